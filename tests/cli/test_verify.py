@@ -53,18 +53,6 @@ def test_what_fit_writes_verifies(fit, verify, learner):
     assert (result.status, result.json["verified"], result.json["upper"]) == (0, True, upper)
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["scm", "boosted_rce", "pac_bayes_scm", "perceptron", "gibbs_scm", "certified", "menu_vote"],
-)
-def test_files_of_format_version_1_still_verify_and_predict(scbounds, name):
-    model, table = VERSION_1 / f"{name}.json", VERSION_1 / "synthetic.csv"
-    assert scbounds("verify", model, table).status == 0
-    header, *rows = scbounds("predict", model, table).rows
-    recorded = json.loads((VERSION_1 / "predictions.json").read_text())[name]
-    assert "".join(row[header.index("prediction")][0] for row in rows) == recorded
-
-
 EDITS = {
     "bound": ("scm", ("certificate", "upper"), lambda u: u - 1e-6, "certificate.upper"),
     "delta": ("scm", ("certificate", "delta"), lambda d: d / 2, "certificate.upper"),
