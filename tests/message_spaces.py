@@ -7,9 +7,9 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 import numpy as np
 
-from scbounds.compression.distance import METRICS
 from scbounds.compression.product import Factor, Product, ProductPosterior
 from scbounds.compression.voter import Voter
+from scbounds.support.distance import METRICS
 
 
 def bit_strings(longest):

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.distance import distances
 from scbounds.compression.posterior import rebuild
-from scbounds.learners.greedy import Run, Step
+from scbounds.search.greedy import Run, Step
+from scbounds.support.distance import distances
 
 tail_bound = cache(binomial_tail_inverse)
 

@@ -19,8 +19,8 @@ from scbounds import (
     SetCoveringMachine,
 )
 from scbounds.learners.one_row import OneRowVote
-from scbounds.learners.sample import set_aside
 from scbounds.learners.stumps import StumpVote
+from scbounds.search.sample import set_aside
 
 WEAK = {"penalty": 1, "max_rules": 2}
 HOLES = {"features": "balls_and_holes"}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from scbounds.studies.claims import CLAIMS
-from scbounds.studies.recipes import RECIPES
+from scbounds.experiments.claims import CLAIMS
+from scbounds.learners.registry import RECIPES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/*.md"))]

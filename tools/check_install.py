@@ -18,7 +18,7 @@ PACKAGED = ("pyproject.toml", "README.md", "LICENSE", ".gitignore")
 CHECK = """
 import importlib.util, pathlib, sys
 import scbounds
-from scbounds.data.prepare import read_bundled
+from scbounds.datasets.prepare import read_bundled
 
 package = pathlib.Path(scbounds.__file__).parent
 assert package.is_relative_to(sys.prefix), package
@@ -27,7 +27,7 @@ source = pathlib.Path(sys.argv[1])
 for file in source.rglob("*"):
     if file.is_file():
         assert (package / file.relative_to(source)).read_bytes() == file.read_bytes(), file
-sets = sorted(file.stem for file in source.glob("data/bundled/*.csv"))
+sets = sorted(file.stem for file in source.glob("datasets/bundled/*.csv"))
 assert sets and all(len(read_bundled(name).y) for name in sets)
 print(f"{len(sets)} bundled sets load")
 """

@@ -17,14 +17,14 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from scbounds.planning.settings import checked
+from scbounds.experiments.claims import CLAIMS
+from scbounds.experiments.results import read_table
+from scbounds.pipeline.settings import checked
 from scbounds.report.agreement import COMPARED, comparable
 from scbounds.report.comparison import FOREST, OURS, contending, headline_blocks, overall
 from scbounds.report.findings import claim_name, value_text
 from scbounds.report.markup import markdown, markdown_table
 from scbounds.report.summary import Block
-from scbounds.studies.claims import CLAIMS
-from scbounds.studies.results import read_table
 
 ROOT = Path(__file__).parents[1]
 RESULTS = ROOT / "results"

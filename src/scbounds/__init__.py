@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scbounds.certificate.certificate import Certificate
     from scbounds.certificate.certify import certify, certify_rates
-    from scbounds.certificate.model_file import load, save
     from scbounds.certificate.rates import RateCertificate
-    from scbounds.ensembles.bagging import Bagging
-    from scbounds.ensembles.boosting import Boosting
-    from scbounds.ensembles.certified import CertifiedClassifier
-    from scbounds.ensembles.encoder import TableEncoder
-    from scbounds.ensembles.pilot import PilotPipeline
-    from scbounds.ensembles.subsampling import Subsampling
+    from scbounds.learners.bagging import Bagging
+    from scbounds.learners.boosting import Boosting
+    from scbounds.learners.certified import CertifiedClassifier
     from scbounds.learners.decision_list import DecisionListMachine
+    from scbounds.learners.encoder import TableEncoder
     from scbounds.learners.gibbs_scm import GibbsSCM
     from scbounds.learners.perceptron import KernelPerceptron
+    from scbounds.learners.pilot import PilotPipeline
     from scbounds.learners.rce import RCENetwork
     from scbounds.learners.scm import SetCoveringMachine
     from scbounds.learners.soft_scm import PACBayesSCM
+    from scbounds.learners.subsampling import Subsampling
     from scbounds.learners.svc import CompressedSVC
+    from scbounds.model_file.document import load, save
 
 __all__ = [
     "Bagging",
@@ -48,25 +48,25 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Bagging": "ensembles.bagging",
-    "Boosting": "ensembles.boosting",
+    "Bagging": "learners.bagging",
+    "Boosting": "learners.boosting",
     "Certificate": "certificate.certificate",
-    "CertifiedClassifier": "ensembles.certified",
+    "CertifiedClassifier": "learners.certified",
     "CompressedSVC": "learners.svc",
     "DecisionListMachine": "learners.decision_list",
     "GibbsSCM": "learners.gibbs_scm",
     "KernelPerceptron": "learners.perceptron",
     "PACBayesSCM": "learners.soft_scm",
-    "PilotPipeline": "ensembles.pilot",
+    "PilotPipeline": "learners.pilot",
     "RCENetwork": "learners.rce",
     "RateCertificate": "certificate.rates",
     "SetCoveringMachine": "learners.scm",
-    "Subsampling": "ensembles.subsampling",
-    "TableEncoder": "ensembles.encoder",
+    "Subsampling": "learners.subsampling",
+    "TableEncoder": "learners.encoder",
     "certify": "certificate.certify",
     "certify_rates": "certificate.certify",
-    "load": "certificate.model_file",
-    "save": "certificate.model_file",
+    "load": "model_file.document",
+    "save": "model_file.document",
 }
 
 

@@ -13,7 +13,7 @@ from scbounds import Bagging, Boosting, PilotPipeline, RCENetwork, SetCoveringMa
 from scbounds.bounds import binomial_tail_inverse
 from scbounds.compression.posterior import ListedPosterior
 from scbounds.compression.voter import Voter
-from scbounds.data.splits import half_splits
+from scbounds.datasets.splits import half_splits
 from scbounds.learners.scm import SCMSearch
 
 X, y = disc(150, noise=0.1)

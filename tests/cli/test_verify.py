@@ -13,13 +13,12 @@ from tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
 from scbounds.cli import learners
-from scbounds.compression.randomness import draw_pilot
+from scbounds.compression.menu import kernels
 from scbounds.compression.subsets import Family
-from scbounds.data.user_table import read_table
-from scbounds.ensembles import pilot
-from scbounds.ensembles.menu import kernels
-from scbounds.learners import options
-from scbounds.learners.sample import Sample
+from scbounds.learners import options, pilot
+from scbounds.search.sample import Sample
+from scbounds.support.randomness import draw_pilot
+from scbounds.tables.user_table import read_table
 
 ROWS = patients()
 VERSION_1 = Path(__file__).with_name("version_1")

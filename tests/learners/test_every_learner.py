@@ -14,7 +14,7 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 from support import coin_flips, disc, every_learner, every_model, seeded, tiny_samples
 
 from scbounds import certify
-from scbounds.certificate.menu import applicable
+from scbounds.certificate.issuer import applicable
 from scbounds.compression.posterior import rebuild
 from scbounds.compression.product import ProductPosterior
 from scbounds.compression.storage import decode, encode

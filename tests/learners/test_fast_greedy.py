@@ -6,11 +6,11 @@ from plain_greedy import plain_choice, plain_runs
 from support import disc, search_of
 
 from scbounds import DecisionListMachine, SetCoveringMachine
-from scbounds.compression.distance import METRICS, distances
-from scbounds.learners.greedy_screen import Screen, integer_width
-from scbounds.learners.neighbours import sort_neighbours
-from scbounds.learners.selection import contending_scores, tail_scores
-from scbounds.learners.threads import alone
+from scbounds.search.greedy_screen import Screen, integer_width
+from scbounds.search.neighbours import sort_neighbours
+from scbounds.search.selection import contending_scores, tail_scores
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.threads import alone
 
 M = 50
 LEARNERS = {

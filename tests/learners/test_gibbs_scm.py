@@ -14,8 +14,8 @@ from support import disc, tiny_samples
 from scbounds import GibbsSCM, SetCoveringMachine, certify
 from scbounds.compression.product import Factor, Product, ProductPosterior, marginals
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.learners.gibbs_scm_kernel import dense_marginals, pair_errors
-from scbounds.learners.neighbours import sort_neighbours
+from scbounds.search.gibbs_scm_loops import dense_marginals, pair_errors
+from scbounds.search.neighbours import sort_neighbours
 
 
 def random_factor(m, pairs, rng):

@@ -16,10 +16,10 @@ from scbounds import (
     certify,
 )
 from scbounds.compression.storage import encode
-from scbounds.ensembles import bagging
+from scbounds.learners import bagging
 from scbounds.learners.errors import UnsuitableSampleError
 from scbounds.learners.one_row import OneRowVote
-from scbounds.learners.search_space import draw_rows
+from scbounds.search.space import draw_rows
 
 SMALL = {"memory_mb": 0.1}
 

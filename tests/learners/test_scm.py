@@ -10,10 +10,10 @@ from support import disc, search_of, tiny_samples
 
 from scbounds import SetCoveringMachine, certify
 from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.distance import METRICS
 from scbounds.compression.posterior import rebuild
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.learners.selection import tail_scores
+from scbounds.search.selection import tail_scores
+from scbounds.support.distance import METRICS
 
 
 def kept_by(d, positive, centre, border):

@@ -14,7 +14,7 @@ from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.posterior import ListedPosterior
 from scbounds.compression.schemes.soft_scm import SoftSCMScheme
 from scbounds.compression.voter import Voter
-from scbounds.learners.soft_scm_kernel import best_centre, best_interval
+from scbounds.search.soft_scm_loops import best_centre, best_interval
 
 
 def utility(d, gains, a, b, is_ball):

@@ -8,7 +8,7 @@ from support import disc
 
 from scbounds import Bagging, Boosting, PACBayesSCM, RCENetwork, certify
 from scbounds.compression.mistakes import Mistakes
-from scbounds.learners.vote_weights import VOTE_BOUNDS, vote_weights
+from scbounds.search.vote_weights import VOTE_BOUNDS, vote_weights
 
 RNG = np.random.default_rng(0)
 MISTAKES = Mistakes(

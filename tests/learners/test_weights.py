@@ -8,7 +8,7 @@ from scbounds import Bagging, Boosting, CompressedSVC, PACBayesSCM, RCENetwork, 
 from scbounds.bounds import corollary11, theorem3
 from scbounds.compression.counts import Counts
 from scbounds.compression.posterior import ListedPosterior
-from scbounds.learners.weights import heaviest, optimal_weights
+from scbounds.search.weights import heaviest, optimal_weights
 
 
 @pytest.mark.parametrize("abstains", [False, True])

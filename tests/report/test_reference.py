@@ -9,9 +9,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from scbounds.experiments.results import read_table
+from scbounds.pipeline.steps import evaluate, prepare, split, train
 from scbounds.report.agreement import agreement, differences
-from scbounds.steps import evaluate, prepare, split, train
-from scbounds.studies.results import read_table
 
 ROOT = Path(__file__).parents[2]
 REFERENCE = ROOT / "results/reference"

@@ -28,7 +28,7 @@ def run() -> None:
 """,
     "fail": """
 import os
-from scbounds.data.errors import DataError
+from scbounds.support.errors import DataError
 def run(how: str) -> None:
     if how == "killed":
         os.kill(os.getpid(), 9)
@@ -45,7 +45,7 @@ def run(megabytes: int, seconds: float) -> None:
 }
 RUN = """
 import os, sys
-from scbounds.planning import launcher
+from scbounds.pipeline import launcher
 if sys.argv[1:]:
     os.sched_setaffinity(0, [int(sys.argv[1])])
 launcher.start(local=True)
@@ -63,7 +63,7 @@ def variables(tmp_path_factory):
     for name, source in STEPS.items():
         (folder / f"{name}.py").write_text(source)
     (folder / "sitecustomize.py").write_text(
-        f"import scbounds.steps; scbounds.steps.__path__.append({str(folder)!r})"
+        f"import scbounds.pipeline.steps; scbounds.pipeline.steps.__path__.append({str(folder)!r})"
     )
     path = os.pathsep.join([str(folder), str(Path(scbounds.__file__).parents[1])])
     return os.environ | {"PYTHONPATH": path, "OMP_NUM_THREADS": "1", "SCBOUNDS_FORK": "1"}
@@ -89,7 +89,7 @@ def either(request):
 
 
 def command(*arguments):
-    return [sys.executable, "-m", "scbounds.steps", *map(str, arguments)]
+    return [sys.executable, "-m", "scbounds.pipeline.steps", *map(str, arguments)]
 
 
 def job(variables, *arguments, folder=None):

@@ -17,14 +17,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from data.local_server import local_server
+from datasets.local_server import local_server
 from matplotlib.image import imread
 from scipy.stats import beta
 from support import disc
 
+from scbounds.experiments.claims import CLAIMS
+from scbounds.learners.registry import RECIPES
 from scbounds.report.agreement import comparable
-from scbounds.studies.claims import CLAIMS
-from scbounds.studies.recipes import RECIPES
 
 ROOT = Path(__file__).parents[2]
 NO_STUDIES = ["claims=[]", "published=none"]
@@ -146,10 +146,10 @@ def test_another_delta_retrains_nothing(finished):
 @pytest.mark.parametrize(
     ("file", "families"),
     [
-        ("learners/rce_kernel.py", {"rce"}),
+        ("search/rce_loops.py", {"rce"}),
         ("compression/schemes/rce.py", {"rce"}),
         ("learners/scm.py", {"scm", "gibbs_scm"}),
-        ("learners/greedy_kernel.py", {"scm", "gibbs_scm", "dlm"}),
+        ("search/greedy_loops.py", {"scm", "gibbs_scm", "dlm"}),
         ("bounds/single.py", set()),
         ("report/style.py", set()),
     ],

@@ -17,15 +17,17 @@ for variable, first in [
         filter(None, [str(first), os.getenv(variable)])
     )
 
-from scbounds.data.catalogue import CATALOGUE
-from scbounds.planning import launcher, lock, own_tables
-from scbounds.planning.announce import announce
-from scbounds.planning.fingerprint import folder_fingerprint, step_code
-from scbounds.planning.plan import Plan
-from scbounds.planning.resources import costs
-from scbounds.planning.settings import ConfigError, checked
-from scbounds.studies.claims import CLAIMS
-from scbounds.studies.recipes import RECIPES
+from scbounds.datasets.catalogue import CATALOGUE
+from scbounds.pipeline import launcher
+from scbounds.pipeline import lock
+from scbounds.pipeline import own_tables
+from scbounds.pipeline.announce import announce
+from scbounds.pipeline.fingerprint import folder_fingerprint, step_code
+from scbounds.pipeline.plan import Plan
+from scbounds.pipeline.resources import costs
+from scbounds.pipeline.settings import ConfigError, checked
+from scbounds.experiments.claims import CLAIMS
+from scbounds.learners.registry import RECIPES
 
 schema = yaml.safe_load(
     (ROOT / "workflow" / "schemas" / "config.yaml").read_text("utf-8")

@@ -17,7 +17,7 @@ rule nest:
         sizes=lambda w: plan.sample_sizes(w.dataset),
         code=step_code("nest"),
     shell:
-        "python3 -m scbounds.steps nest --splits {input:q} --sizes {params.sizes} --out {output:q}"
+        "python3 -m scbounds.pipeline.steps nest --splits {input:q} --sizes {params.sizes} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
 
@@ -78,5 +78,5 @@ rule draw_comparison:
     params:
         code=step_code("draw_comparison"),
     shell:
-        "python3 -m scbounds.steps draw_comparison --bounds {input:q} --figure {wildcards.figure}"
+        "python3 -m scbounds.pipeline.steps draw_comparison --bounds {input:q} --figure {wildcards.figure}"
         " --out {output:q} --timing {log.timing:q} 2>&1 | tee {log.text:q}"

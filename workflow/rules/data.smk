@@ -15,7 +15,7 @@ rule download:
         mirror=lambda _: settings["mirror"] or "",
         files=lambda w: repr(CATALOGUE[w.dataset].files),
     shell:
-        "python3 -m scbounds.steps download --dataset {wildcards.dataset}"
+        "python3 -m scbounds.pipeline.steps download --dataset {wildcards.dataset}"
         " --mirror={params.mirror:q} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -40,7 +40,7 @@ rule prepare:
     params:
         code=lambda w: plan.preparation_code(w.dataset),
     shell:
-        "python3 -m scbounds.steps prepare --dataset {wildcards.dataset}"
+        "python3 -m scbounds.pipeline.steps prepare --dataset {wildcards.dataset}"
         " --originals {input:q} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -67,7 +67,7 @@ rule prepare_own:
         pilot_size=settings["pilot_size"],
         code=step_code("prepare_own"),
     shell:
-        "python3 -m scbounds.steps prepare_own --file={input:q} --options {params.options:q}"
+        "python3 -m scbounds.pipeline.steps prepare_own --file={input:q} --options {params.options:q}"
         " --seed {params.seed} --pilot-size {params.pilot_size} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -93,7 +93,7 @@ rule split:
         seed=settings["seed"],
         code=step_code("split"),
     shell:
-        "python3 -m scbounds.steps split --table {input:q} --splits {params.splits}"
+        "python3 -m scbounds.pipeline.steps split --table {input:q} --splits {params.splits}"
         " --max-rows {params.max_rows} --seed {params.seed} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 

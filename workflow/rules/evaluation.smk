@@ -24,7 +24,7 @@ rule evaluate:
         abstain_cost=settings["abstain_cost"],
         code=lambda w: plan.evaluation_code(plan.learners(w.dataset)),
     shell:
-        "python3 -m scbounds.steps evaluate --dataset={params.name:q} --table {input.table:q}"
+        "python3 -m scbounds.pipeline.steps evaluate --dataset={params.name:q} --table {input.table:q}"
         " --splits {input.splits:q} --posteriors {input.posteriors:q} --learners {params.learners}"
         " --delta {params.delta} --abstain-cost {params.abstain_cost}"
         " --bounds {output.bounds:q} --stages {output.stages:q}"

@@ -19,7 +19,7 @@ rule draw_certificates:
     params:
         code=step_code("draw_certificates"),
     shell:
-        "python3 -m scbounds.steps draw_certificates --bounds {input:q}"
+        "python3 -m scbounds.pipeline.steps draw_certificates --bounds {input:q}"
         " --figure {wildcards.figure} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -43,7 +43,7 @@ rule draw_region:
     params:
         code=step_code("draw_region"),
     shell:
-        "python3 -m scbounds.steps draw_region --bounds {input:q} --out {output:q}"
+        "python3 -m scbounds.pipeline.steps draw_region --bounds {input:q} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
 
@@ -66,7 +66,7 @@ rule draw_ensemble_size:
     params:
         code=step_code("draw_ensemble_size"),
     shell:
-        "python3 -m scbounds.steps draw_ensemble_size --stages {input:q}"
+        "python3 -m scbounds.pipeline.steps draw_ensemble_size --stages {input:q}"
         " --learner {wildcards.learner} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -88,7 +88,7 @@ rule draw_plane:
         seed=settings["seed"],
         code=step_code("draw_plane"),
     shell:
-        "python3 -m scbounds.steps draw_plane --seed {params.seed} --out {output:q}"
+        "python3 -m scbounds.pipeline.steps draw_plane --seed {params.seed} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
 
@@ -111,7 +111,7 @@ rule draw_claim:
     params:
         code=step_code("draw_claim"),
     shell:
-        "python3 -m scbounds.steps draw_claim --claim {wildcards.claim} --measurements {input:q}"
+        "python3 -m scbounds.pipeline.steps draw_claim --claim {wildcards.claim} --measurements {input:q}"
         " --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 

@@ -19,7 +19,7 @@ rule compare:
         reference=folder_fingerprint(ROOT / "results" / "reference"),
         code=step_code("compare"),
     shell:
-        "python3 -m scbounds.steps compare --tables {input:q} --config {params.config:q}"
+        "python3 -m scbounds.pipeline.steps compare --tables {input:q} --config {params.config:q}"
         ' --reference "$SCBOUNDS_ROOT"/results/reference --out {output:q}'
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -45,7 +45,7 @@ rule manifest:
         times=[f"results/times/{rule}/{job}.tsv" for rule, job in plan.jobs()],
         code=step_code("manifest"),
     shell:
-        "python3 -m scbounds.steps manifest --config {params.config:q} --tables {input.tables:q}"
+        "python3 -m scbounds.pipeline.steps manifest --config {params.config:q} --tables {input.tables:q}"
         ' --splits {input.splits:q} --times {params.times:q} --root "$SCBOUNDS_ROOT"'
         " --out {output:q} 2>&1 | tee {log:q}"
 
@@ -70,7 +70,7 @@ rule page:
     params:
         code=step_code("page"),
     shell:
-        "python3 -m scbounds.steps page --tables {input.tables:q} --figures {input.figures:q}"
+        "python3 -m scbounds.pipeline.steps page --tables {input.tables:q} --figures {input.figures:q}"
         " --agreement {input.agreement:q} --manifest {input.manifest:q} --out {output:q}"
         " 2>&1 | tee {log:q}"
 

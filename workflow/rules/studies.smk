@@ -30,9 +30,9 @@ rule study:
         names=lambda w: plan.study_names(w.claim),
         seed=settings["seed"],
         samples=lambda w: settings["coverage_samples"] if w.claim == "coverage" else 0,
-        code=lambda w: step_code("study", f"scbounds.studies.claims.{w.claim}"),
+        code=lambda w: step_code("study", f"scbounds.experiments.claims.{w.claim}"),
     shell:
-        "python3 -m scbounds.steps study --claim {wildcards.claim} --bounds {input.bounds:q}"
+        "python3 -m scbounds.pipeline.steps study --claim {wildcards.claim} --bounds {input.bounds:q}"
         " --names {params.names:q}"
         " --tables {input.tables:q} --splits {input.splits:q} --posteriors {input.posteriors:q}"
         " --seed {params.seed} --samples {params.samples} --measurements {output.measurements:q}"
@@ -59,6 +59,6 @@ rule reproduce:
         scope=settings["published"],
         code=step_code("reproduce"),
     shell:
-        "python3 -m scbounds.steps reproduce --dataset {wildcards.dataset} --table {input:q}"
+        "python3 -m scbounds.pipeline.steps reproduce --dataset {wildcards.dataset} --table {input:q}"
         " --seed {params.seed} --scope {params.scope} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"

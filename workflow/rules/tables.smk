@@ -19,7 +19,7 @@ rule gather:
         order=lambda w: plan.parts(w.table),
         code=step_code("gather"),
     shell:
-        "python3 -m scbounds.steps gather --parts {input:q} --out {output:q}"
+        "python3 -m scbounds.pipeline.steps gather --parts {input:q} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
 
@@ -43,7 +43,7 @@ rule summarise:
     params:
         code=step_code("summarise"),
     shell:
-        "python3 -m scbounds.steps summarise --bounds {input:q} --table {wildcards.table}"
+        "python3 -m scbounds.pipeline.steps summarise --bounds {input:q} --table {wildcards.table}"
         " --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 
@@ -69,7 +69,7 @@ rule typeset:
     params:
         code=step_code("typeset"),
     shell:
-        "python3 -m scbounds.steps typeset --table {input:q} --md {output.md:q}"
+        "python3 -m scbounds.pipeline.steps typeset --table {input:q} --md {output.md:q}"
         " --tex {output.tex:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
 

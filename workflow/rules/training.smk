@@ -20,7 +20,7 @@ rule train:
         pilot_size=plan.pilot_size,
         code=lambda w: plan.training_code(plan.learners(w.dataset, w.family)),
     shell:
-        "python3 -m scbounds.steps train --table {input.table:q} --splits {input.splits:q}"
+        "python3 -m scbounds.pipeline.steps train --table {input.table:q} --splits {input.splits:q}"
         " --learners {params.learners} --members {params.members} --seed {params.seed}"
         " --pilot-size {params.pilot_size} --out {output:q}"
         " --timing {log.timing:q} 2>&1 | tee {log.text:q}"

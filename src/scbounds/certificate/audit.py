@@ -9,19 +9,19 @@ from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from scbounds.certificate.differences import Difference, compare, drawn
-from scbounds.certificate.estimators import encode_transformer
 from scbounds.certificate.menu_audit import audit_menu
-from scbounds.certificate.model_record import BAD_VALUE, layers, plain
-from scbounds.certificate.predictor import encode_vote
 from scbounds.compression import storage
-from scbounds.compression.arrays import Floats, Signs
-from scbounds.compression.randomness import draw_pilot
-from scbounds.ensembles.base import Ensemble
-from scbounds.ensembles.pilot import PilotPipeline
-from scbounds.ensembles.subset_base import SubsetClassifier
 from scbounds.learners.base import Learner
-from scbounds.learners.sample import set_aside
+from scbounds.learners.ensemble import Ensemble
+from scbounds.learners.pilot import PilotPipeline
+from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.learners.validation import as_labels, digest, to_signs
+from scbounds.model_file.estimators import encode_transformer
+from scbounds.model_file.model_record import BAD_VALUE, layers, plain
+from scbounds.model_file.predictor import encode_vote
+from scbounds.search.sample import set_aside
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.randomness import draw_pilot
 
 
 def audit(model: Any, X: Any, y: Any, declared: Any = None) -> list[Difference]:

@@ -10,12 +10,12 @@ from sklearn.pipeline import Pipeline
 from scbounds.bounds.checks import check_delta, check_fraction
 from scbounds.certificate.audit import audit
 from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.menu import Issuer
-from scbounds.certificate.model_record import is_loaded
+from scbounds.certificate.issuer import Issuer
 from scbounds.certificate.rates import RateCertificate
-from scbounds.ensembles.pilot import PilotPipeline
-from scbounds.ensembles.subset_base import SubsetClassifier
 from scbounds.learners.base import CompressedClassifier
+from scbounds.learners.pilot import PilotPipeline
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.model_file.model_record import is_loaded
 
 Result = TypeVar("Result")
 

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scbounds.certificate.certify import counted
-from scbounds.compression.arrays import Indices
 from scbounds.compression.posterior import ListedPosterior
 from scbounds.compression.subsets import SubsetPosterior
 from scbounds.compression.vote import TIE, Tally
+from scbounds.support.arrays import Indices
 
 
 class Confusion(NamedTuple):

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import clone
 
 from scbounds.certificate.differences import Difference, compare, drawn
-from scbounds.certificate.menu_record import encode_voter
-from scbounds.certificate.model_record import plain
-from scbounds.ensembles.subset_base import rebuild_all
+from scbounds.learners.subset_base import rebuild_all
+from scbounds.model_file.menu_record import encode_voter
+from scbounds.model_file.model_record import plain
 
 # Linear algebra and exp round differently on another processor. These arrays only add to a
 # score, with factors of at most 1, so their total change limits the change of every score.

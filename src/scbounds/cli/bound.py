@@ -10,7 +10,7 @@ from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.names import ON_PAIRS
 from scbounds.certificate.certificate import Certificate, percent
-from scbounds.certificate.menu import MENU
+from scbounds.certificate.issuer import MENU
 from scbounds.cli import guarantee, terminal
 
 THEOREMS = (*(name for name in MENU if name not in ON_PAIRS), "theorem10")

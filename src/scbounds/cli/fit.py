@@ -9,17 +9,17 @@ import numpy as np
 
 from scbounds.bounds.checks import check_count, check_delta
 from scbounds.certificate.certify import certify, certify_rates
-from scbounds.certificate.model_file import make_document, write_document
-from scbounds.certificate.model_record import layers
 from scbounds.certificate.rates import has_rates
 from scbounds.cli import fit_report, guarantee, learners, terminal
 from scbounds.cli.paths import check_output
-from scbounds.compression.randomness import draw_pilot
-from scbounds.data.columns import NUMERIC
-from scbounds.data.user_table import UserTable, read_table
-from scbounds.ensembles.menu.family import MOST_CATEGORIES
-from scbounds.ensembles.pilot import PilotPipeline
+from scbounds.compression.menu.family import MOST_CATEGORIES
 from scbounds.learners.options import positive
+from scbounds.learners.pilot import PilotPipeline
+from scbounds.model_file.document import make_document, write_document
+from scbounds.model_file.model_record import layers
+from scbounds.support.randomness import draw_pilot
+from scbounds.tables.columns import NUMERIC
+from scbounds.tables.user_table import UserTable, read_table
 
 # Rows times features, once categories are expanded: 320 MB for each copy.
 MAX_ENCODED_CELLS = 40_000_000

@@ -7,14 +7,14 @@ import numpy as np
 
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.confusion import confusion
-from scbounds.certificate.model_record import layers
 from scbounds.certificate.rates import RateCertificate
 from scbounds.cli import guarantee, inputs, terminal
-from scbounds.data.cells import listed, quoted
-from scbounds.data.columns import NUMERIC
-from scbounds.data.user_table import UserTable
-from scbounds.ensembles.menu.family import MODELS
-from scbounds.ensembles.subset_base import SubsetClassifier
+from scbounds.compression.menu.family import MODELS
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.model_file.model_record import layers
+from scbounds.tables.cells import listed, quoted
+from scbounds.tables.columns import NUMERIC
+from scbounds.tables.user_table import UserTable
 
 # Longer lists are cut in the printout, and whole in the JSON.
 MOST_COLUMNS = 60

@@ -6,7 +6,7 @@ from typing import Any
 
 from scbounds.certificate.certificate import Certificate, confidence_level, percent
 from scbounds.cli import terminal
-from scbounds.data.cells import quoted
+from scbounds.tables.cells import quoted
 
 
 def sentence(certificate: Certificate) -> str:

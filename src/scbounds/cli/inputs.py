@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from scbounds.data.columns import NUMERIC
-from scbounds.data.errors import DataError
-from scbounds.data.sheet import Sheet
+from scbounds.support.errors import DataError
+from scbounds.tables.columns import NUMERIC
+from scbounds.tables.sheet import Sheet
 
 
 def feature_names(model: Any) -> list[str]:

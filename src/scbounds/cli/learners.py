@@ -3,7 +3,7 @@
 from typing import Any
 
 import scbounds
-from scbounds.studies.recipes import RECIPES
+from scbounds.learners.registry import RECIPES
 
 DEFAULT = "certified"
 NAMES = [name for name, recipe in RECIPES.items() if recipe.storable]

@@ -9,15 +9,15 @@ from typing import Any, TextIO
 import numpy as np
 import pandas as pd
 
-from scbounds.certificate.model_file import decode_file, read_document
 from scbounds.cli import inputs, terminal
 from scbounds.cli.paths import check_output
 from scbounds.cli.text import inert, printable
-from scbounds.data.atomic import atomic_write
-from scbounds.data.cells import key, listed, quoted
-from scbounds.data.errors import DataError
-from scbounds.data.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.data.user_table import typed_columns
+from scbounds.model_file.document import decode_file, read_document
+from scbounds.support.atomic import atomic_write
+from scbounds.support.errors import DataError
+from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.user_table import typed_columns
 
 # Rows times features for each batch, which keeps the expanded categories small.
 BATCH_CELLS = 2_000_000

@@ -5,18 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from scbounds.certificate.differences import Difference
-from scbounds.certificate.errors import InconsistentModelError
-from scbounds.certificate.model_file import library_versions, read_document
-from scbounds.certificate.model_record import decode_model, layers
-from scbounds.certificate.verify import Verdict, verify
 from scbounds.cli import guarantee, inputs, learners, terminal
 from scbounds.compression.storage import Record, encode
-from scbounds.data.cells import key
-from scbounds.data.columns import CATEGORICAL
-from scbounds.data.errors import DataError
-from scbounds.data.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.data.user_table import UserTable, parse_table
-from scbounds.ensembles.subset_base import SubsetClassifier
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.model_file.document import library_versions, read_document
+from scbounds.model_file.errors import InconsistentModelError
+from scbounds.model_file.model_record import decode_model, layers
+from scbounds.model_file.verify import Verdict, verify
+from scbounds.support.errors import DataError
+from scbounds.tables.cells import key
+from scbounds.tables.columns import CATEGORICAL
+from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.user_table import UserTable, parse_table
 
 MOST_DIFFERENCES = 10
 CHECKED = (

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats, Indices
-from scbounds.compression.distance import gram
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.distance import gram
 
 # Rows per block, so that the table of kernel values stays small.
 BLOCK = 256

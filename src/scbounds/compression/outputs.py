@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats
 from scbounds.compression.voter import Classifier
+from scbounds.support.arrays import Floats
 
 # A block takes 8 MB.
 VOTERS, ROWS = 128, 8192

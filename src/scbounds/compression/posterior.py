@@ -10,12 +10,12 @@ from typing import Self
 import numpy as np
 
 from scbounds.bounds.evidence import Evidence
-from scbounds.compression.arrays import Floats, Indices, Signs
 from scbounds.compression.counts import Counts, ExpectedCounts
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.outputs import output_blocks
 from scbounds.compression.vote import Vote
 from scbounds.compression.voter import Classifier, Scheme, Voter
+from scbounds.support.arrays import Floats, Indices, Signs
 
 # What one run of a learner returns: voters with their relative weights.
 Member = Mapping[Voter, float]

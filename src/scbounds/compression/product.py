@@ -11,13 +11,13 @@ from itertools import combinations, pairwise, permutations
 
 import numpy as np
 
-from scbounds.compression.arrays import Flags, Floats, Indices, Signs
 from scbounds.compression.counts import ExpectedCounts
-from scbounds.compression.distance import distances, paired_distances
 from scbounds.compression.posterior import Posterior, normalised
-from scbounds.compression.product_kernel import add_kept, cumulate
+from scbounds.compression.product_loops import add_kept, cumulate
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.vote import Vote
+from scbounds.support.arrays import Flags, Floats, Indices, Signs
+from scbounds.support.distance import distances, paired_distances
 
 # The credit for ignoring the order of the rules sums over all s! orders.
 MAX_RULES = 8

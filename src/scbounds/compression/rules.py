@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.compression.arrays import Flags, Floats
-from scbounds.compression.distance import distances
+from scbounds.support.arrays import Flags, Floats
+from scbounds.support.distance import distances
 
 
 class Rule(NamedTuple):

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats, Indices
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes
-from scbounds.compression.randomness import child_seed, stream
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.randomness import child_seed, stream
 
 
 class Draw(NamedTuple):

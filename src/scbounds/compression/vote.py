@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scbounds.compression.arrays import Flags, Floats, Signs
-from scbounds.compression.compiled import compiled
 from scbounds.compression.outputs import output_blocks
 from scbounds.compression.voter import Classifier
+from scbounds.support.arrays import Flags, Floats, Signs
+from scbounds.support.compiled import compiled
 
 # Weights that cancel exactly on paper leave this much at most after rounding.
 TIE = 1e-13

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, ClassVar, NamedTuple, Protocol
 
-from scbounds.compression.arrays import Floats, Signs
+from scbounds.support.arrays import Floats, Signs
 
 # Nested tuples of strings and numbers, so that a message can be hashed and stored as JSON.
 Message = tuple[Any, ...]

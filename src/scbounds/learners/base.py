@@ -11,12 +11,9 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
-from scbounds.compression.arrays import Flags, Floats, Signs
 from scbounds.compression.posterior import ListedPosterior, Member, Posterior
-from scbounds.compression.randomness import resolve_seed, stream
 from scbounds.compression.vote import Tally
 from scbounds.compression.voter import Scheme, Voter
-from scbounds.learners.sample import Sample, set_aside
 from scbounds.learners.validation import (
     OTHER_ROWS,
     ROWS,
@@ -26,6 +23,9 @@ from scbounds.learners.validation import (
     to_signs,
     two_classes,
 )
+from scbounds.search.sample import Sample, set_aside
+from scbounds.support.arrays import Flags, Floats, Signs
+from scbounds.support.randomness import resolve_seed, stream
 
 # One deterministic voter, a vote, or a vote of voters that abstain.
 Kind = Literal["single", "vote", "abstaining"]

@@ -5,15 +5,15 @@ from itertools import product
 from typing import Any
 
 from scbounds.bounds.checks import check_choice
-from scbounds.compression.arrays import Flags, Floats
-from scbounds.compression.distance import METRICS
 from scbounds.compression.schemes.decision_list import DecisionListScheme
 from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.describe import RuleLearner
-from scbounds.learners.greedy import AUTO_PENALTIES, GreedySearch, Run
-from scbounds.learners.sample import Sample
-from scbounds.learners.search_space import MEMORY_MB, search_space
+from scbounds.search.greedy import AUTO_PENALTIES, GreedySearch, Run
+from scbounds.search.sample import Sample
+from scbounds.search.space import MEMORY_MB, search_space
+from scbounds.support.arrays import Flags, Floats
+from scbounds.support.distance import METRICS
 
 
 class DecisionListMachine(RuleLearner):

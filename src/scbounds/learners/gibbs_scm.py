@@ -10,10 +10,10 @@ from scbounds.compression.schemes.scm import TYPES
 from scbounds.learners import options
 from scbounds.learners.base import CompressedClassifier, Kind
 from scbounds.learners.errors import check_rows
-from scbounds.learners.gibbs_scm_search import ProductSearch
-from scbounds.learners.sample import Sample
 from scbounds.learners.scm import SetCoveringMachine
-from scbounds.learners.weights import heaviest, optimal_weights
+from scbounds.search.gibbs_scm import ProductSearch
+from scbounds.search.sample import Sample
+from scbounds.search.weights import heaviest, optimal_weights
 
 MAX_ROWS = 3_000
 

@@ -11,8 +11,8 @@ from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.base import CompressedClassifier, Kind
 from scbounds.learners.errors import check_rows
-from scbounds.learners.sample import Sample
-from scbounds.learners.weights import optimised
+from scbounds.search.sample import Sample
+from scbounds.search.weights import optimised
 
 PILOT_SIZE = 10
 # Counting takes every pair of rows.

@@ -7,9 +7,9 @@ import numpy as np
 from joblib import cpu_count
 
 from scbounds.bounds.checks import check_choice, check_count, is_number
-from scbounds.compression.distance import KERNELS, METRICS
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.learners.sample import Sample
+from scbounds.search.sample import Sample
+from scbounds.support.distance import KERNELS, METRICS
 
 
 def positive(name: str, value: Any, *, other: str = "", infinite: bool = False) -> float:

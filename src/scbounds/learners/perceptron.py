@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.checks import check_choice, is_number
-from scbounds.compression.distance import gram
 from scbounds.compression.posterior import ListedPosterior, Posterior
 from scbounds.compression.schemes.perceptron import PerceptronScheme
 from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.base import CompressedClassifier, Kind
 from scbounds.learners.errors import check_rows
-from scbounds.learners.sample import Sample
-from scbounds.learners.weights import optimised
+from scbounds.search.sample import Sample
+from scbounds.search.weights import optimised
+from scbounds.support.distance import gram
 
 MAX_ROWS = 6_000
 

@@ -6,16 +6,16 @@ from functools import cache, cached_property
 import numpy as np
 
 from scbounds.bounds.checks import check_choice
-from scbounds.compression.arrays import Flags, Floats, Indices, Signs
-from scbounds.compression.distance import METRICS
 from scbounds.compression.posterior import Member
 from scbounds.compression.schemes.rce import RCEScheme, ball_voter
 from scbounds.compression.voter import Voter
 from scbounds.learners.base import Kind, Learner, Search
 from scbounds.learners.errors import check_rows
-from scbounds.learners.neighbours import MAX_ROWS, Neighbours, sort_neighbours
-from scbounds.learners.rce_kernel import boosting_scores, grow_balls
-from scbounds.learners.sample import Sample
+from scbounds.search.neighbours import MAX_ROWS, Neighbours, sort_neighbours
+from scbounds.search.rce_loops import boosting_scores, grow_balls
+from scbounds.search.sample import Sample
+from scbounds.support.arrays import Flags, Floats, Indices, Signs
+from scbounds.support.distance import METRICS
 
 
 class RCENetwork(Learner):

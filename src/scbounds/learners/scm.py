@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from scbounds.bounds.checks import check_choice
-from scbounds.compression.arrays import Flags
 from scbounds.compression.schemes.scm import MESSAGE_PRIORS, TYPES, ZETAS, SCMScheme
 from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.describe import RuleLearner
-from scbounds.learners.greedy import AUTO_PENALTIES, GreedySearch, Run
-from scbounds.learners.sample import Sample
-from scbounds.learners.search_space import MEMORY_MB, search_space
+from scbounds.search.greedy import AUTO_PENALTIES, GreedySearch, Run
+from scbounds.search.sample import Sample
+from scbounds.search.space import MEMORY_MB, search_space
+from scbounds.support.arrays import Flags
 
 
 class SetCoveringMachine(RuleLearner):

@@ -10,8 +10,6 @@ import numpy as np
 
 from scbounds.bounds.checks import check_choice
 from scbounds.bounds.kl import kl_upper
-from scbounds.compression.arrays import Floats, Signs
-from scbounds.compression.distance import METRICS, distances
 from scbounds.compression.posterior import Member
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.schemes.soft_scm import SoftSCMScheme, keep_probability
@@ -19,11 +17,13 @@ from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.base import Kind, Learner, Search
 from scbounds.learners.errors import check_rows
-from scbounds.learners.neighbours import sort_neighbours
-from scbounds.learners.sample import Sample
-from scbounds.learners.selection import TRAINING_DELTA
-from scbounds.learners.soft_scm_kernel import best_centre, best_interval
-from scbounds.learners.threads import sharing
+from scbounds.search.neighbours import sort_neighbours
+from scbounds.search.sample import Sample
+from scbounds.search.selection import TRAINING_DELTA
+from scbounds.search.soft_scm_loops import best_centre, best_interval
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.threads import sharing
 
 MAX_ROWS = 6_000
 

@@ -7,8 +7,8 @@ from scbounds.compression.posterior import ListedPosterior, Posterior
 from scbounds.compression.schemes.stump import THRESHOLDS, StumpScheme
 from scbounds.compression.voter import Voter
 from scbounds.learners.base import CompressedClassifier, Kind
-from scbounds.learners.sample import Sample
-from scbounds.learners.weights import heaviest, optimal_weights
+from scbounds.search.sample import Sample
+from scbounds.search.weights import heaviest, optimal_weights
 
 LABELS = (-1, 1)
 

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats, Signs
-from scbounds.compression.distance import gram
 from scbounds.compression.posterior import Member
 from scbounds.compression.schemes.svc import SVCScheme
 from scbounds.compression.voter import Voter
 from scbounds.learners import options
 from scbounds.learners.base import Learner, Search
 from scbounds.learners.errors import check_rows
-from scbounds.learners.sample import Sample
+from scbounds.search.sample import Sample
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.distance import gram
 
 MAX_ROWS = 6_000
 

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from scbounds.compression.arrays import Floats, Signs
 from scbounds.learners.errors import UnsuitableSampleError
+from scbounds.support.arrays import Floats, Signs
 
 # Arguments of scikit-learn's validation that give the rows every kernel expects.
 ROWS: dict[str, Any] = {"dtype": np.float64, "order": "C"}

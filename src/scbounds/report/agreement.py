@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from scbounds.studies.results import read_table
+from scbounds.experiments.results import read_table
 
 # Equal code and versions give equal bytes. This leaves room for another processor's exp.
 TOLERANCE = 1e-3

@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from scbounds.learners.registry import RECIPES
 from scbounds.report import style
 from scbounds.report.summary import headline, summarise
-from scbounds.studies.recipes import RECIPES
 
 TARGETS = {"predict": ("predict", "o", -0.18), "gibbs": ("Gibbs classifier", "s", 0.18)}
 

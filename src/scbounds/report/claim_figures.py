@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
+from scbounds.experiments.claims import Claim
 from scbounds.report import style
-from scbounds.studies.claims import Claim
 
 SPREAD = "mean ± standard deviation over splits"
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from scbounds.experiments.comparison import CONTENDERS, OUTSIDE_DELTA, OUTSIDE_VOTE
 from scbounds.report.summary import BLOCK_WIDTH, Block
-from scbounds.studies.comparison import CONTENDERS, OUTSIDE_DELTA, OUTSIDE_VOTE
 
 OURS, FOREST = "CertifiedClassifier", "Hold-out forest"
 GROUPS = {contender.label: contender.group for contender in CONTENDERS}

@@ -5,9 +5,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
+from scbounds.learners.registry import RECIPES
 from scbounds.report import style
 from scbounds.report.summary import summarise
-from scbounds.studies.recipes import RECIPES
 
 NAMES = {"predict": "Vote", "gibbs": "Gibbs"}
 BOUNDS = {

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
+from scbounds.experiments.claims import CLAIMS
 from scbounds.report.summary import Block
-from scbounds.studies.claims import CLAIMS
 
 BY_NUMBER = {str(claim.number): name for name, claim in CLAIMS.items()}
 

@@ -7,9 +7,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from scbounds.compression.randomness import split_seed
-from scbounds.data.splits import read_splits
-from scbounds.data.table import Table
+from scbounds.datasets.splits import read_splits
+from scbounds.datasets.table import Table
+from scbounds.support.randomness import split_seed
 
 PACKAGES = ("snakemake", "numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
 

@@ -8,13 +8,13 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from scbounds.experiments.claims import CLAIMS
+from scbounds.experiments.published import CELLS, FAR
+from scbounds.learners.registry import RECIPES
 from scbounds.report.comparison import headline_blocks, set_blocks
 from scbounds.report.findings import claim_name, published_blocks, value_text
 from scbounds.report.spread import spread_blocks
 from scbounds.report.summary import overview_blocks
-from scbounds.studies.claims import CLAIMS
-from scbounds.studies.published import CELLS, FAR
-from scbounds.studies.recipes import RECIPES
 
 CAPTIONS = {
     "certificates": "SCMs and RCE networks: single, bagged and boosted. Each certificate is "

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Circle, Patch
 
+from scbounds.experiments.plane import Drawing
 from scbounds.report import style
-from scbounds.studies.plane import Drawing
 
 CLASSES = {1: ("Positive", style.BLUE, "o"), -1: ("Negative", style.ORANGE, "s")}
 SHADES = {-1: "#FBE9DD", 0: "white", 1: "#DCECF6"}

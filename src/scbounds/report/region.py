@@ -6,8 +6,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from scbounds.bounds import Region
+from scbounds.learners.registry import RECIPES
 from scbounds.report import style
-from scbounds.studies.recipes import RECIPES
 
 
 def draw(results: pd.DataFrame) -> Figure:

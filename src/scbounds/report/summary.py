@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from scbounds.bounds.names import marked
-from scbounds.studies.recipes import RECIPES
+from scbounds.learners.registry import RECIPES
 
 MEASURES = ("lower", "upper", "test_risk", "empirical_error", "mean_size", "kl")
 BLOCK_WIDTH = 5

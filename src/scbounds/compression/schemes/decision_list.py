@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior, log_zeta
-from scbounds.compression.arrays import Floats, Signs
-from scbounds.compression.distance import distances
 from scbounds.compression.rules import RuleList, bounded_rule
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.distance import distances
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass
 
-from scbounds.compression.arrays import Floats, Signs
 from scbounds.compression.rules import Rule, RuleList
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Signs
 
 
 @dataclass(frozen=True)

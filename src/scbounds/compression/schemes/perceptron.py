@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.arrays import Floats, Indices, Signs
-from scbounds.compression.compiled import compiled
-from scbounds.compression.distance import gram
 from scbounds.compression.kernel_machine import KernelMachine
-from scbounds.compression.randomness import stream
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Indices, Signs
+from scbounds.support.compiled import compiled
+from scbounds.support.distance import gram
+from scbounds.support.randomness import stream
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats, Signs
-from scbounds.compression.distance import distances
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.distance import distances
 
 
 @dataclass(frozen=True, eq=False)

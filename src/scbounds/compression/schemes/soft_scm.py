@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.arrays import Flags, Floats, Signs
-from scbounds.compression.distance import distances
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Flags, Floats, Signs
+from scbounds.support.distance import distances
 
 
 def keep_probability(d: Floats, a: float, b: float, is_ball: bool) -> Floats:

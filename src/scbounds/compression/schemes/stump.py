@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scbounds.compression.arrays import Floats, Signs
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Signs
 
 # Fixed before any scale is known: zero, and six steps per decade from 0.01 to 7,000.
 _STEPS = [float(f"{step}e{power}") for power in range(-2, 4) for step in (1, 1.5, 2, 3, 5, 7)]

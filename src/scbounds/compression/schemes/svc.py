@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.arrays import Floats, Indices, Signs
-from scbounds.compression.distance import gram
 from scbounds.compression.kernel_machine import KernelMachine
 from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.support.arrays import Floats, Indices, Signs
+from scbounds.support.distance import gram
 
 # A linear kernel on unscaled features can keep the solver busy for hours.
 MAX_ITERATIONS = 1_000_000

@@ -1,0 +1,132 @@
+"""Clones of any scikit-learn classifiers as the voters of a family."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import clone, is_classifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils import _safe_indexing, get_tags
+from sklearn.utils.multiclass import type_of_target
+
+from scbounds.compression.subsets import Draw, Family, SubsetVoter
+from scbounds.support.arrays import Indices
+
+# Rows that are predicted one at a time, to see whether the others matter.
+PROBES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatorVoter:
+    estimator: Any
+    labels: NDArray[Any]
+
+    def predict(self, table: Any) -> Indices:
+        try:
+            # On a copy, because some transformers work in place.
+            matches = np.reshape(self.estimator.predict(table.copy()), (-1, 1)) == self.labels
+        except ValueError as error:
+            raise ValueError(
+                f"A voter could not label these rows: {error}\nIt was fitted on a subset, which "
+                "may lack a rare category. An encoder then needs handle_unknown='ignore'."
+            ) from error
+        if len(matches) != len(table) or not matches.any(axis=1).all():
+            raise ValueError(f"{self.estimator!r} must predict one of its labels for each row.")
+        return matches.argmax(axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatorFamily(Family):
+    """Voters take the estimators in turn, and the next size after each round. P is uniform."""
+
+    estimators: tuple[Any, ...]
+    sizes: tuple[int, ...]
+    voters: int
+    classes: NDArray[Any]
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        turns = (divmod(number, len(self.estimators)) for number in range(self.voters))
+        log_prior = -math.log(self.voters)
+        return [Draw(model, self.sizes[lap % len(self.sizes)], log_prior) for lap, model in turns]
+
+    def take(self, table: Any, rows: Indices) -> Any:
+        return _safe_indexing(table, rows) if hasattr(table, "iloc") else table[rows]
+
+    def fit(self, model: int, table: Any, y: Indices, seen: Indices, seed: int) -> EstimatorVoter:
+        estimator = clone(self.estimators[model])
+        estimator.set_params(**dict.fromkeys(self._seeds[model], seed))
+        # Real labels, which options such as class_weight name, unless they pass for a regression.
+        labels = self.classes[seen]
+        if labels.dtype.kind not in "biuU" and not _are_classes(labels):
+            labels = np.arange(len(seen))
+        try:
+            return EstimatorVoter(estimator.fit(table, labels[y]), labels)
+        except ValueError as error:
+            raise ValueError(
+                f"{self.estimators[model]!r} could not be fitted on a subset of {len(y)} rows: "
+                f"{error}"
+            ) from error
+
+    @cached_property
+    def _seeds(self) -> list[list[str]]:
+        return [[n for n in e.get_params() if n.endswith("random_state")] for e in self.estimators]
+
+    def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, table: Any) -> None:
+        """Refuse an estimator whose label for a row depends on the rows passed with it."""
+        fitted = {
+            self.draws[number].model: voter.predictor
+            for number, voter in zip(numbers, voters, strict=True)
+            if voter.predictor
+        }
+        for model, predictor in fitted.items():
+            together = predictor.predict(table)
+            # Rows of every predicted class, since a row on its own often gets one fixed label.
+            rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in {*together}])
+            alone = [predictor.predict(self.take(table, row[None]))[0] for row in rows]
+            # One difference may be the rounding of a tie.
+            if np.count_nonzero(together[rows] != alone) > 1:
+                raise ValueError(
+                    f"The label that {self.estimators[model]!r} gives a row depends on the other "
+                    "rows passed with it, or on chance, which voids the bound."
+                )
+
+
+def check_estimator(estimator: Any) -> None:
+    if isinstance(estimator, type) or not (
+        hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator)
+    ):
+        raise TypeError(
+            f"estimators must be scikit-learn classifiers, or 'menu', and got {estimator!r}."
+        )
+    if _holds_frozen(estimator):
+        raise ValueError(
+            "A frozen estimator may have been fitted on these very rows, which voids the bound. "
+            "Pass it unfitted. If it was fitted on other data, apply it to X beforehand."
+        )
+    if get_tags(estimator).input_tags.pairwise:
+        raise ValueError(
+            "A precomputed kernel or distance has a column for every row, so a voter would read "
+            "rows outside its subset. Pass the features, and let the estimator compute it."
+        )
+
+
+def _holds_frozen(value: Any) -> bool:
+    """Also in a grid of options, where `get_params` does not look."""
+    if isinstance(value, FrozenEstimator):
+        return True
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        value = value.get_params(deep=False)
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    elif isinstance(value, np.ndarray) and value.dtype == object:
+        value = list(value.flat)
+    return isinstance(value, list | tuple | set) and any(map(_holds_frozen, value))
+
+
+def _are_classes(labels: NDArray[Any]) -> bool:
+    return type_of_target(np.repeat(labels, 3)) in ("binary", "multiclass")

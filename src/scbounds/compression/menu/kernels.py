@@ -1,0 +1,79 @@
+"""Least-squares kernel machines, averaged by their leave-one-out loss.
+
+All tuning reads the voter's own rows, so the bound pays nothing for it.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from scbounds.support.arrays import Floats, Indices
+
+# Gaussian and Laplace kernels, with γ as a multiple of 1 / (mean distance).
+KERNELS = (("sqeuclidean", 0.1), ("sqeuclidean", 2.0), ("cityblock", 0.3), ("cityblock", 1.5))
+RIDGES = (0.001, 0.01, 0.1, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelMix:
+    """`coefficients` has one entry for each kernel, class and row."""
+
+    rows: Floats
+    gammas: Floats
+    coefficients: Floats
+    intercepts: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        tables = _distances(_squashed(X), self.rows)
+        scores = np.tile(self.intercepts, (len(X), 1))
+        for (metric, _), gamma, each in zip(KERNELS, self.gammas, self.coefficients, strict=True):
+            kernel = np.exp(-gamma * tables[metric])
+            # Not a matrix product: a row's score must not depend on the rows passed with it.
+            for label, coefficients in enumerate(each):
+                scores[:, label] += (kernel * coefficients).sum(axis=1)
+        return scores
+
+
+def fit_kernels(X: Floats, y: Indices, seed: int) -> KernelMix:
+    rows, targets = _squashed(X), np.eye(y.max() + 1)[y]
+    tables = _distances(rows, rows)
+    gammas = np.array([width / (tables[metric].mean() + 1e-12) for metric, width in KERNELS])
+    machines = [
+        _solve(np.exp(-gamma * tables[metric]), targets)
+        for (metric, _), gamma in zip(KERNELS, gammas, strict=True)
+    ]
+    coefficients, intercepts, losses = map(np.array, zip(*machines, strict=True))
+    # As if the residuals were Gaussian, each machine gets its likelihood.
+    weights = ((losses.min() + 1e-9) / (losses + 1e-9)) ** (len(y) / 2)
+    weights /= weights.sum()
+    return KernelMix(
+        rows,
+        gammas,
+        np.einsum("kr,krnc->kcn", weights, coefficients),
+        np.einsum("kr,krc->c", weights, intercepts),
+    )
+
+
+def _solve(kernel: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
+    """For each ridge: coefficients, a free intercept, and the exact leave-one-out loss."""
+    eigenvalues, basis = np.linalg.eigh(kernel)
+    inverses = 1 / (eigenvalues + np.array(RIDGES)[:, None])
+    ones = (inverses * basis.sum(axis=0)) @ basis.T
+    total = ones.sum(axis=1, keepdims=True)
+    intercepts = ones @ targets / total
+    coefficients = basis @ (inverses[:, :, None] * (basis.T @ targets))
+    coefficients -= ones[:, :, None] * intercepts[:, None]
+    residuals = coefficients / (inverses @ (basis**2).T - ones**2 / total)[:, :, None]
+    # Overshooting on the right side is no loss.
+    short = np.maximum(residuals * (2 * targets - 1), 0)
+    return coefficients, intercepts, (short**2).mean(axis=(1, 2))
+
+
+def _squashed(X: Floats) -> Floats:
+    """Linear near the centre and logarithmic in the tails, so that no outlier rules a distance."""
+    return np.arcsinh(2 * X)
+
+
+def _distances(X: Floats, rows: Floats) -> dict[str, Floats]:
+    return {metric: cdist(X, rows, metric) for metric in dict(KERNELS)}

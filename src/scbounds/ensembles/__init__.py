@@ -1,1 +1,0 @@
-"""Posteriors over many runs of a learner, and preprocessing on pilot rows."""

@@ -1,0 +1,106 @@
+"""Sections 5 and 9: a stochastic average can certify better than the best single voter."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from scbounds.bounds.gibbs import theorem3
+from scbounds.bounds.kl import kl_upper
+from scbounds.bounds.result import Bound
+from scbounds.bounds.single import binomial_tail
+from scbounds.compression.counts import Counts
+from scbounds.compression.product import Factor
+from scbounds.experiments.claims import CLAIMS
+from scbounds.experiments.claims.pool import POOLED, pool
+from scbounds.experiments.run import Fit, Run
+from scbounds.experiments.verdicts import (
+    LEVEL,
+    Finding,
+    estimates,
+    log_ratio,
+    per_split,
+    pooled,
+    verdict,
+)
+
+AVERAGES = ("bagged_scm", "boosted_scm", "optimal_bagged_scm", "gibbs_scm")
+
+
+def best_voter(counts: Counts, delta: float) -> tuple[Bound, float]:
+    """The least Theorem 3 and the least tail bound. Each holds for all voters at once."""
+    # Among voters of one size and prior, only the one with fewest errors can win.
+    ranked = np.argsort(-counts.errors, kind="stable")
+    rivals = {(counts.sizes[j], counts.log_priors[j]): j for j in ranked}.values()
+    alone = [counts.evidence((np.arange(len(ranked)) == j) * 1.0) for j in rivals]
+    gibbs = min((theorem3(evidence, delta) for evidence in alone), key=lambda bound: bound.upper)
+    return gibbs, min(binomial_tail(evidence, delta).upper for evidence in alone)
+
+
+def likeliest(fit: Fit) -> Counts:
+    """Each product's likeliest voter, on its own and under the Gibbs SCM's prior."""
+    posterior = fit.posteriors["gibbs_scm"]
+    modes = tuple(
+        replace(product, factors=tuple(_mode(factor) for factor in product.factors))
+        for product in posterior.products
+    )
+    c = replace(posterior, products=modes).counts(fit.X, fit.y)
+    return Counts(c.m, c.sizes, c.log_priors, np.round(c.errors), c.abstentions)
+
+
+def _mode(factor: Factor) -> Factor:
+    top = [factor.weights.argmax()]
+    return Factor(factor.centres[top], factor.borders[top], np.ones(1))
+
+
+def study(run: Run) -> pd.DataFrame:
+    records, rows = [], {name: run.rows(name, "theorem3") for name in AVERAGES}
+    for fit in run.fits(*POOLED, "gibbs_scm"):
+        key = (fit.dataset, fit.split)
+        if all(key in each.index for each in rows.values()):
+            # Picking between two priors is not paid for, which favours the single voter.
+            rivals = [
+                best_voter(c, run.delta) for c in (pool(fit).counts(fit.X, fit.y), likeliest(fit))
+            ]
+            best, tail = (
+                min((b for b, _ in rivals), key=lambda b: b.upper),
+                min(t for _, t in rivals),
+            )
+            bounds = {"best": best} | {name: rows[name].loc[[key]].iloc[0] for name in AVERAGES}
+            for name, b in bounds.items():
+                n = b.m - b.mean_size
+                without_kl = kl_upper(b.empirical_error, b.confidence / n if n else math.inf)
+                records.append((*key, name, b.empirical_error, without_kl, b.upper, tail))
+    columns = ["dataset", "split", "posterior", "empirical", "without_kl", "upper", "tail"]
+    return pd.DataFrame(records, columns=columns)
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    upper = table.pivot(index=["dataset", "split"], columns="posterior", values="upper")
+    tail = per_split(table[table.posterior == "best"])["tail"]
+    return [
+        _compare("Theorem 3 over the best voter's Theorem 3", upper, upper.best),
+        _compare("Theorem 3 over the best voter's binomial tail", upper, tail),
+        _compare("the vote's bound over the best voter's tail", (2 * upper).clip(upper=1), tail),
+    ]
+
+
+def _compare(measure: str, averages: pd.DataFrame, single: pd.Series) -> Finding | None:
+    """A set is won if any of the averages wins it, with the intervals widened for that choice."""
+    by_name = {name: estimates(log_ratio(averages[name], single)) for name in AVERAGES}
+    level, sets = 1 - (1 - LEVEL) / len(AVERAGES), list(by_name[AVERAGES[0]])
+    if not sets:
+        return None
+    met = sum(any(each[s].interval(level)[1] < 0 for each in by_name.values()) for s in sets)
+    overall = {name: pooled(each.values()) for name, each in by_name.items()}
+    name = min(overall, key=lambda name: overall[name].mean)
+    low, high = map(math.exp, overall[name].interval())
+    return Finding(
+        f"Best average ({CLAIMS['averaging'].series[name]}): {measure}",
+        math.exp(overall[name].mean),
+        (low, high) if overall[name].error else None,
+        verdict(met, len(sets), "a third"),
+        f"{met} of {len(sets)} sets",
+        "below 1 for one of the four averages on a third of the sets",
+    )

@@ -1,0 +1,19 @@
+"""Section 9: boosting gives a large Gibbs risk and a small vote risk."""
+
+import pandas as pd
+
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import LOOSE, TIGHT, Finding, judge_mean, per_split, tidy
+
+
+def study(run: Run) -> pd.DataFrame:
+    gibbs, vote = (run.rows("boosted_scm", bound).test_risk for bound in ("theorem3", "factor_two"))
+    return tidy({"vote": vote, "gibbs": gibbs, "twice": 2 * gibbs})
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    t = per_split(table)
+    return [
+        judge_mean("Gibbs test risk less the vote's", t.gibbs - t.vote, above=TIGHT),
+        judge_mean("Twice the Gibbs test risk less the vote's", t.twice - t.vote, above=LOOSE),
+    ]

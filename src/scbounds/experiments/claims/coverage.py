@@ -1,0 +1,175 @@
+"""Sections 3 to 8: every bound holds with probability at least 1 − δ.
+
+Samples come from distributions on a grid, so that true risks are finite sums. The study has
+its own two values of δ, and so does not rerun when the config's changes.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.tree import DecisionTreeClassifier
+
+from scbounds.bounds.abstention import theorem10
+from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.certificate.issuer import Issuer
+from scbounds.experiments import subset_runs
+from scbounds.experiments.claims.worlds import SUPPORT, WORLDS, Truth, draw, truth, truth_of
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import Finding, rate_interval, verdict
+from scbounds.learners.bagging import Bagging
+from scbounds.learners.boosting import Boosting
+from scbounds.learners.gibbs_scm import GibbsSCM
+from scbounds.learners.rce import RCENetwork
+from scbounds.learners.scm import SetCoveringMachine
+from scbounds.learners.soft_scm import PACBayesSCM
+from scbounds.learners.stumps import StumpVote
+from scbounds.learners.subsampling import Subsampling
+from scbounds.support.arrays import Floats, Signs
+from scbounds.support.randomness import stream
+
+ROWS, REPEATED_ROWS, ABSTAIN_COST = 80, 400, 0.5
+DELTAS = (0.05, 0.5)
+# The bounds on pairs would be vacuous with fewer.
+EXTENSION_ROWS = 600
+CONTROL, EXTENSION = "Control: ", "Extension: "
+
+
+def subjects(seed: int) -> dict[str, tuple[Any, list[str]]]:
+    weak = SetCoveringMachine(penalty=1, max_rules=2)
+    bagging = Bagging(weak, n_estimators=5, weights="optimal", random_state=seed)
+    return {
+        "stumps": (StumpVote(), ["theorem1"]),
+        "SCM": (SetCoveringMachine(max_rules=4), ["binomial_tail", "theorem7", "theorem9"]),
+        "optimised bagging": (bagging, ["theorem3", "theorem9", "factor_two"]),
+        "boosting": (Boosting(n_estimators=5), ["theorem3", "factor_two"]),
+        "Gibbs SCM": (GibbsSCM(max_rules=2), ["theorem3"]),
+        "PAC-Bayes SCM": (PACBayesSCM(max_radius=3, penalty=1, max_rules=2), ["corollary8"]),
+        "RCE": (RCENetwork(centres="uncovered"), ["theorem10", "corollary11", "corollary12"]),
+    }
+
+
+def extensions(seed: int) -> dict[str, tuple[Any, list[str]]]:
+    """All of these weigh the same voters."""
+    trees = partial(
+        Subsampling, DecisionTreeClassifier(max_depth=4), n_estimators=6, random_state=seed
+    )
+    first_order = ["kl_maurer", "factor_two_maurer", "catoni", "factor_two_catoni"]
+    return {
+        "optimised trees": (trees(), first_order),
+        "three trees": (trees(bound="committee"), ["committee"]),
+        "tandem trees": (trees(bound="tandem"), ["tandem", "c_bound"]),
+        "best tree": (trees(voting="best"), ["binomial_tail"]),
+        "best tree for a cost": (trees(voting="best", miss_cost=3), ["class rates"]),
+    }
+
+
+def violations(
+    model: Any, X: Floats, y: Signs, chance: Floats, names: list[str]
+) -> Iterator[tuple[str, float, bool]]:
+    """For each bound and δ, whether the truth lies outside it, on either side."""
+    issuer, true = Issuer(model.fit(X, y)._posterior, X, y), truth(model, chance)
+    return (
+        (name, delta, not _holds(issuer, true, name, delta)) for name in names for delta in DELTAS
+    )
+
+
+def extension_violations(
+    chance: Floats, rng: np.random.Generator
+) -> Iterator[tuple[str, float, bool]]:
+    X, y = draw(chance, EXTENSION_ROWS, rng)
+    pools: dict[str, Any] = {}
+    for learner, (model, names) in extensions(int(rng.integers(2**31))).items():
+        record = subset_runs.train(model, X, y, pools)
+        posterior, mistakes, tally = subset_runs.rebuild(model, record, X, y, SUPPORT, pools)
+        issuer = Issuer(posterior, X, y, mistakes)
+        true = truth_of(tally, tally.plus > tally.minus, chance)
+        for name, delta in product(names, DELTAS):
+            yield f"{EXTENSION}{name} ({learner})", delta, not _holds(issuer, true, name, delta)
+
+
+def _holds(issuer: Issuer, true: Truth, name: str, delta: float) -> bool:
+    if name == "theorem10":
+        region = theorem10(issuer.counts.evidence(issuer.posterior.weights), delta)
+        return region.contains(true.error, true.abstention)
+    if name == "class rates":
+        rates = issuer.rates(delta)
+        return true.miss_rate <= rates.miss_rate and true.false_alarm_rate <= rates.false_alarm_rate
+    bound = issuer.issue(name, delta, ABSTAIN_COST)
+    risk = true.error + ABSTAIN_COST * true.abstention if bound.target == "gibbs" else true.vote
+    # These two bound more than the vote's risk, and holding them to it makes a sharper test.
+    sharper = {"tandem": min(1.0, 4 * true.joint_error), "c_bound": true.c_bound}
+    return bound.lower <= max(risk, sharper.get(name, 0)) <= bound.upper
+
+
+def one_sample(chance: Floats, rng: np.random.Generator) -> Iterator[tuple[str, float, bool]]:
+    X, y = draw(chance, ROWS, rng)
+    for learner, (model, names) in subjects(int(rng.integers(2**31))).items():
+        for name, delta, violated in violations(model, X, y, chance, names):
+            yield f"{name} ({learner})", delta, violated
+
+    chosen = SetCoveringMachine(penalty=1, prune=False).fit(X, y)
+    evidence = chosen._posterior.evidence(X, y)
+    n, k = ROWS - int(evidence.sizes[0]), int(evidence.errors[0])
+    for delta in DELTAS:
+        unpaid = binomial_tail_inverse(n, k, float(np.log(delta)))
+        yield f"{CONTROL}no prior paid, binomial_tail", delta, truth(chosen, chance).vote > unpaid
+
+    # An RCE network fits its rows so loosely that it takes fewer subjects to break its bound.
+    for model, names, per_class in [
+        (SetCoveringMachine(penalty=1), ["binomial_tail", "theorem3"], 20),
+        (RCENetwork(centres="uncovered"), ["theorem10"], 4),
+    ]:
+        few = np.concatenate([np.flatnonzero(y == label)[:per_class] for label in (-1, 1)])
+        visits = np.resize(few, REPEATED_ROWS)
+        for name, delta, violated in violations(model, X[visits], y[visits], chance, names):
+            yield f"{CONTROL}repeated subjects, {name}", delta, violated
+
+    yield from extension_violations(chance, rng)
+
+
+def study(run: Run) -> pd.DataFrame:
+    counts: Counter[tuple[str, str, float]] = Counter()
+    for world, chance in WORLDS.items():
+        for sample in range(run.samples):
+            for bound, delta, violated in one_sample(chance, stream(run.seed, f"{world} {sample}")):
+                counts[world, bound, delta] += int(violated)
+    return pd.DataFrame(
+        [
+            (*key, run.samples, count, count / run.samples, *rate_interval(count, run.samples))
+            for key, count in counts.items()
+        ],
+        columns=["world", "bound", "delta", "samples", "violations", "rate", "low", "high"],
+    )
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    caught, is_control = table.low > table.delta, table.bound.str.startswith(CONTROL)
+    usual = table[table.delta == DELTAS[0]]
+    worst = usual[~is_control[usual.index]].nlargest(1, "rate").iloc[0]
+    weakest = usual[is_control[usual.index]].nsmallest(1, "rate").iloc[0]
+    kept, cases = int((~caught[~is_control]).sum()), int((~is_control).sum())
+    controls = caught[is_control & (table.delta == DELTAS[0])]
+    return [
+        Finding(
+            f"Highest violation rate of any bound at δ = {DELTAS[0]}",
+            worst.rate,
+            (worst.low, worst.high),
+            # One broken bound refutes "every".
+            verdict(int(kept == cases), 1),
+            f"{kept} of {cases} cases",
+            "no bound's interval lies above its δ",
+        ),
+        Finding(
+            f"Lowest violation rate of a broken control at δ = {DELTAS[0]}",
+            weakest.rate,
+            (weakest.low, weakest.high),
+            verdict(int(controls.sum()), len(controls)),
+            f"{controls.sum()} of {len(controls)} cases",
+            "every control's interval lies above δ",
+        ),
+    ]

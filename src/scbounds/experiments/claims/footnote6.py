@@ -1,0 +1,71 @@
+"""Section 5.1: footnote 6's message prior can be tighter."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from scbounds.experiments.claims.pool import POOLED, pool
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import (
+    EXACTLY,
+    Finding,
+    estimates,
+    per_split,
+    pooled,
+    rate_interval,
+    tidy,
+    verdict,
+)
+
+
+def study(run: Run) -> pd.DataFrame:
+    cheaper = {}
+    for fit in run.fits(*POOLED):
+        found = pool(fit)
+        schemes = (replace(fit.posteriors["scm"].scheme, message_prior="borders"), found.scheme)
+        borders, bits = np.array(
+            [
+                [
+                    scheme.log_prior(len(fit.y), fit.y[list(i)], message)
+                    for i, message in found.voters
+                ]
+                for scheme in schemes
+            ]
+        )
+        cheaper[fit.dataset, fit.split] = np.mean(borders > bits + EXACTLY)
+    if not cheaper:
+        return pd.DataFrame()
+    uniform, footnote = (run.rows(name, "binomial_tail").upper for name in ("scm", "scm_borders"))
+    shares = pd.Series(cheaper).rename_axis(["dataset", "split"])
+    table = tidy({"uniform": uniform, "footnote": footnote, "cheaper": shares})
+    return table.assign(tighter=(table.footnote < table.uniform - EXACTLY).astype(int))
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    overall = pooled(by_set.values()) if (by_set := estimates(per_split(table).cheaper)) else None
+    return [
+        _ever(
+            "Share of ensemble members whose message it makes cheaper",
+            table,
+            "cheaper",
+            overall.interval() if overall and overall.error else None,
+        ),
+        _ever(
+            "Share of fitted SCMs that it certifies lower",
+            table,
+            "tighter",
+            rate_interval(int(table.tighter.sum()), len(table)),
+        ),
+    ]
+
+
+def _ever(
+    measure: str, table: pd.DataFrame, column: str, interval: tuple[float, float] | None
+) -> Finding:
+    means = table.groupby("dataset")[column].mean()
+    met, criterion = int((means > 0).sum()), "at least once on a third of the sets"
+    judged = verdict(met, len(means), "a third")
+    return Finding(
+        measure, means.mean(), interval, judged, f"{met} of {len(means)} sets", criterion
+    )

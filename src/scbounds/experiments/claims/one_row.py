@@ -1,0 +1,24 @@
+"""Section 4: a vote of m one-row voters has d = 1, although it uses every row."""
+
+import pandas as pd
+
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import Finding, judge_exact, judge_mean, per_split, tidy
+
+SMALL_KL, SMALL_RISK, SMALL_BOUND = 1.0, 0.25, 0.40
+
+
+def study(run: Run) -> pd.DataFrame:
+    rows = run.rows("one_row_vote", "theorem3").rename(columns={"empirical_error": "empirical"})
+    return tidy(rows[["m", "voters", "mean_size", "kl", "empirical", "test_risk", "upper"]])
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    t = per_split(table)
+    off = (t.mean_size - 1).abs() + (t.m - t.voters).abs()
+    small = t[(t.kl <= SMALL_KL) & (t.empirical <= SMALL_RISK)]
+    measure = f"The bound, on splits with KL ≤ {SMALL_KL:g} and empirical risk ≤ {SMALL_RISK:g}"
+    return [
+        judge_exact("Distance of d from 1, plus the rows that no voter uses", off),
+        judge_mean(measure, small.upper, below=SMALL_BOUND),
+    ]

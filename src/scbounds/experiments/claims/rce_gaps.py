@@ -1,0 +1,19 @@
+"""Section 8.1: for RCE networks the Gibbs bound is tight, and the vote's may be loose."""
+
+import pandas as pd
+
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import LOOSE, TIGHT, Finding, judge_mean, per_split, tidy
+
+
+def study(run: Run) -> pd.DataFrame:
+    gibbs, vote = run.rows("rce", "corollary11"), run.rows("rce", "corollary12")
+    return tidy({"gibbs": gibbs.upper - gibbs.test_risk, "vote": vote.upper - vote.test_risk})
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    t = per_split(table)
+    return [
+        judge_mean("Corollary 11 less the Gibbs test risk", t.gibbs, below=TIGHT),
+        judge_mean("Corollary 12 less the vote's test risk", t.vote, above=LOOSE, quorum="a third"),
+    ]

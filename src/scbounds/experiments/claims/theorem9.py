@@ -1,0 +1,47 @@
+"""Section 7: Theorem 9 against Theorem 3, without errors and with them."""
+
+import pandas as pd
+
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.gibbs import theorem3, theorem9
+from scbounds.experiments.run import Run
+from scbounds.experiments.verdicts import SLIGHTLY, Finding, judge_mean, per_split
+
+ERRORS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 40, 50)
+
+
+def both(row: pd.Series, errors: int) -> tuple[float, float]:
+    evidence = Evidence(
+        m=int(row.m), weights=[1], sizes=[row.mean_size], log_priors=[-row.kl], errors=[errors]
+    )
+    lossy = evidence.compress_errors() if errors else evidence
+    return theorem3(evidence, row.delta).upper, theorem9(lossy, row.delta).upper
+
+
+def study(run: Run) -> pd.DataFrame:
+    records = []
+    for _, row in run.rows("scm", "theorem3").reset_index().iterrows():
+        n = round(row.m - row.mean_size)
+        own = round(n * row.empirical_error)
+        for errors in (k for k in ERRORS if k <= n):
+            records.append(
+                (row.dataset, row.split, errors, *both(row, errors), own, *both(row, own))
+            )
+    columns = ["dataset", "split", "x", "theorem3", "theorem9", "own_errors", "own3", "own9"]
+    return pd.DataFrame(records, columns=columns)
+
+
+def findings(table: pd.DataFrame) -> list[Finding | None]:
+    t = per_split(table[table.x == 0])
+    gain, loss = t.theorem9 - t.theorem3, (t.own9 - t.own3)[t.own_errors > 0]
+    measure = "Theorem 9 less Theorem 3, "
+    return [
+        judge_mean(measure + "without errors", gain, above=-SLIGHTLY, below=0),
+        judge_mean(
+            measure + "with the SCM's own errors",
+            loss,
+            above=0,
+            below=SLIGHTLY,
+            quorum="two thirds",
+        ),
+    ]

@@ -1,0 +1,52 @@
+"""Distributions on a grid, under which true risks are finite sums."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scbounds.compression.vote import Tally
+from scbounds.support.arrays import Flags, Floats, Signs
+
+SUPPORT = np.stack(np.meshgrid(*[np.linspace(-1, 1, 20)] * 2), axis=-1).reshape(-1, 2)
+# The probability of the label +1 at each point, all of which are equally likely.
+WORLDS = {
+    "Noisy disc": np.where(np.hypot(*SUPPORT.T) < 0.8, 0.9, 0.1),
+    "Coin flips": np.full(len(SUPPORT), 0.5),
+}
+
+
+class Truth(NamedTuple):
+    vote: float
+    error: float
+    abstention: float
+    miss_rate: float
+    false_alarm_rate: float
+    # The chance that two drawn voters both err.
+    joint_error: float
+
+    @property
+    def c_bound(self) -> float:
+        disagreement = 2 * (self.error - self.joint_error)
+        first, second = 1 - 2 * self.error, 1 - 2 * disagreement
+        return 1 - first**2 / second if min(first, second) > 1e-9 else 1.0
+
+
+def draw(chance: Floats, rows: int, rng: np.random.Generator) -> tuple[Floats, Signs]:
+    points = rng.integers(len(SUPPORT), size=rows)
+    return SUPPORT[points], np.where(rng.random(rows) < chance[points], 1, -1).astype(np.int8)
+
+
+def truth(model: Any, chance: Floats) -> Truth:
+    tally = model._vote.tally(SUPPORT)
+    return truth_of(tally, model._vote.decide(tally) > 0, chance)
+
+
+def truth_of(tally: Tally, positive: Flags, chance: Floats) -> Truth:
+    """From the tally and the vote's label at each point."""
+    misses, false_alarms = (chance * ~positive).mean(), ((1 - chance) * positive).mean()
+    error, joint_error = (
+        float((chance * tally.minus**power + (1 - chance) * tally.plus**power).mean())
+        for power in (1, 2)
+    )
+    rates = misses / chance.mean(), false_alarms / (1 - chance.mean())
+    return Truth(float(misses + false_alarms), error, tally.gibbs_abstention(), *rates, joint_error)

@@ -1,0 +1,99 @@
+"""Certificates and test risks, from a stored posterior and the data alone."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from scbounds.bounds.names import EXTENSIONS
+from scbounds.certificate.certificate import Certificate
+from scbounds.certificate.issuer import MENU, Issuer
+from scbounds.compression.storage import decode
+from scbounds.compression.vote import Tally
+from scbounds.datasets.splits import Split
+from scbounds.datasets.table import Table
+from scbounds.learners.registry import Recipe
+from scbounds.support.arrays import Floats, Signs
+
+Record = dict[str, Any]
+
+COLUMNS = (
+    *("dataset", "split", "learner", "bound", "target", "lower", "upper", "test_risk"),
+    *("delta", "abstain_cost", "m", "voters", "mean_size", "kl", "confidence", "budget"),
+    *("empirical_error", "empirical_abstention", "test_error", "test_abstention"),
+    *("status", "reason", "extension", "effective_voters", "joint_error", "disagreement"),
+)
+STAGE_COLUMNS = (*COLUMNS[:3], "members", *COLUMNS[3:])
+
+
+def evaluate(
+    trained: Record,
+    table: Table,
+    split: Split,
+    recipe: Recipe,
+    delta: float,
+    abstain_cost: float,
+    pools: dict[str, Any] | None = None,
+) -> Iterator[Record]:
+    """One record per bound. Those of an ensemble's first members also have `members`.
+
+    Calls on one split may share `pools`, and so the voters that they rebuild.
+    """
+
+    def named(name: str) -> Record:
+        extension = name in EXTENSIONS or recipe.on_subsets
+        return {"bound": name, "target": MENU[name].target, "extension": extension}
+
+    if trained["status"] != "ok":
+        yield from (named(name) | {"delta": delta} | trained for name in recipe.bounds)
+        return
+    X, y, X_test = counted_rows(table, split, trained["scaling_rows"])
+    stages = trained["stages"]
+    if recipe.on_subsets:
+        from scbounds.experiments.subset_runs import rebuild
+
+        model = recipe.build(**trained["built"])
+        pools = {} if pools is None else pools
+        fitted, mistakes, tally = rebuild(model, trained["posterior"], X, y, X_test, pools)
+        issuer, tallies = Issuer(fitted, X, y, mistakes), [tally]
+        predicted = [np.where(tally.plus > tally.minus, 1, -1)]
+    else:
+        issuer = Issuer(decode(trained["posterior"]), X, y)
+        issuer.counts, vote = issuer.posterior.counts_and_vote(X, y)
+        tallies = vote.tallies(X_test, np.array([vote.weights, *stages.values()]))
+        predicted = list(map(vote.decide, tallies))
+
+    weightings = [(None, issuer.posterior.weights), *stages.items()]
+    for (size, weights), tally, labels in zip(weightings, tallies, predicted, strict=True):
+        for name in recipe.bounds[: 2 if size else None]:
+            certificate = issuer.issue(name, delta, abstain_cost, weights)
+            yield (
+                asdict(certificate)
+                | named(name)
+                | _test_risk(certificate, tally, labels, table.y[split.test])
+                | {"budget": certificate.budget, "status": "ok"}
+                | {"effective_voters": certificate.voters and 1 / float(np.square(weights).sum())}
+                | ({"members": int(size)} if size else {})
+            )
+
+
+def counted_rows(table: Table, split: Split, pilot: list[int]) -> tuple[Floats, Signs, Floats]:
+    """The m rows that the bound counts, their labels, and the test rows."""
+    X, y, X_test = table.X[split.train], table.y[split.train], table.X[split.test]
+    if not pilot:
+        return X, y, X_test
+    from sklearn.preprocessing import StandardScaler
+
+    scale = StandardScaler().fit(X[pilot]).transform
+    return scale(np.delete(X, pilot, axis=0)), np.delete(y, pilot), scale(X_test)
+
+
+def _test_risk(certificate: Certificate, tally: Tally, predicted: Any, y: Signs) -> Record:
+    """The test estimate of the very risk that the certificate bounds."""
+    if certificate.target == "predict":
+        error, abstention = float(np.mean(predicted != y)), 0.0
+    else:
+        error, abstention = tally.gibbs_error(y), tally.gibbs_abstention()
+    risk = error + (certificate.abstain_cost or 0) * abstention
+    return {"test_risk": risk, "test_error": error, "test_abstention": abstention}

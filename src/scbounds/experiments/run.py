@@ -1,0 +1,72 @@
+"""What a study may read of a finished run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from scbounds.compression.storage import decode
+from scbounds.datasets.splits import read_splits
+from scbounds.datasets.table import Table
+from scbounds.experiments import posterior_file
+from scbounds.experiments.evaluation import counted_rows
+from scbounds.experiments.results import read_table
+from scbounds.support.arrays import Floats, Signs
+
+
+class Fit(NamedTuple):
+    """The stored posteriors of one split, with the rows that they were fitted and tested on."""
+
+    dataset: str
+    split: int
+    posteriors: dict[str, Any]
+    X: Floats
+    y: Signs
+    X_test: Floats
+    y_test: Signs
+
+
+@dataclass
+class Run:
+    bounds_file: Path | None
+    names: list[str]
+    tables: list[Path]
+    splits: list[Path]
+    posteriors: list[Path]
+    seed: int
+    samples: int
+
+    @cached_property
+    def bounds(self) -> pd.DataFrame:
+        assert self.bounds_file, "This study does not declare that it reads the bounds."
+        return read_table(self.bounds_file)
+
+    @property
+    def delta(self) -> float:
+        return float(self.bounds.delta.iloc[0])
+
+    def rows(self, learner: str, bound: str) -> pd.DataFrame:
+        """The splits that the learner did not refuse, indexed by data set and split."""
+        b = self.bounds
+        chosen = b[(b.learner == learner) & (b.bound == bound) & (b.status == "ok")]
+        return chosen.set_index(["dataset", "split"])
+
+    def fits(self, *learners: str) -> Iterator[Fit]:
+        """Each split on which all of these learners were trained."""
+        for dataset, table_file, splits_file in zip(
+            self.names, self.tables, self.splits, strict=True
+        ):
+            table, files = Table.read(table_file), self.posteriors
+            own = (
+                posterior_file.read(path) for path in files if path.parent.name == table_file.stem
+            )
+            trained = {name: records for content in own for name, records in content.items()}
+            for number, split in enumerate(read_splits(splits_file)):
+                records = {name: trained[name][number] for name in learners if name in trained}
+                if sum(record["status"] == "ok" for record in records.values()) == len(learners):
+                    rows = counted_rows(table, split, records[learners[0]]["scaling_rows"])
+                    posteriors = {name: decode(r["posterior"]) for name, r in records.items()}
+                    yield Fit(dataset, number, posteriors, *rows, table.y[split.test])

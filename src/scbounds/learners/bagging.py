@@ -1,0 +1,93 @@
+"""Bagging (Section 5)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from scbounds.compression.posterior import Member, Posterior
+from scbounds.learners import options
+from scbounds.learners.base import Learner, Search
+from scbounds.learners.ensemble import Ensemble
+from scbounds.search.sample import Sample
+from scbounds.support.randomness import stream
+
+# Bags times rows held at once: 128 MB.
+MOST_COUNTS = 2**24
+
+
+class Bagging(Ensemble):
+    """A vote of one learner, run on bootstrap samples.
+
+    A bootstrap sample only reweights the search. Compression sets index the original
+    sample, and errors are counted on all of it.
+
+    Parameters
+    ----------
+    estimator : a base learner of this package, default ``SetCoveringMachine()``
+    n_estimators : int
+    weights : {"uniform", "optimal"}
+        "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
+        worse than uniform weights or the best member alone.
+    bound : str or None
+        An extension to use in place of the paper's bound, as the default certificate and for
+        "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".
+        Not for RCE networks or PAC-Bayes SCMs.
+    random_state : int or None
+        Seed of the bags and of any pilot rows. None takes the learner's, or a fresh one.
+    n_jobs : int or None
+        Threads for the learner's search, unless it names its own; −1 is one for each core.
+        The model does not depend on it. `CompressedSVC` uses one.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+    n_estimators_ : int
+    seed_ : int
+        The seed that was used.
+
+    Examples
+    --------
+    >>> from scbounds import SetCoveringMachine
+    >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
+    >>> model = Bagging(SetCoveringMachine(), n_estimators=10, random_state=0).fit(X, y)
+    >>> model.predict([[3], [180]]).tolist()
+    [0, 1]
+    """
+
+    _own_weights = "uniform"
+
+    def __init__(
+        self,
+        estimator: Learner | None = None,
+        *,
+        n_estimators: int = 100,
+        weights: str = "uniform",
+        bound: str | None = None,
+        random_state: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.weights = weights
+        self.bound = bound
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _default_learner(self) -> Learner:
+        from scbounds.learners.scm import SetCoveringMachine
+
+        return SetCoveringMachine()
+
+    def _learn(self, sample: Sample) -> Posterior:
+        return super()._learn(replace(sample, threads=options.threads(self.n_jobs)))
+
+    def _grow(self, search: Search, sample: Sample) -> Iterator[tuple[Member, float]]:
+        rng, m = stream(sample.seed, "bootstrap"), len(sample.y)
+        at_once = max(1, MOST_COUNTS // m)
+        for first in range(0, self.n_estimators, at_once):
+            bags = np.empty((min(at_once, self.n_estimators - first), m))
+            for bag in bags:
+                bag[:] = np.bincount(rng.integers(m, size=m), minlength=m)
+            yield from ((member, 1.0) for member in search.members(bags))

@@ -1,0 +1,57 @@
+"""Extension: the classifier with the smallest certificate that this package can give."""
+
+from typing import Any
+
+from scbounds.compression.mistakes import Mistakes
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.support.arrays import Floats, Indices
+
+
+class CertifiedClassifier(SubsetClassifier):
+    """One deterministic model from a fixed menu, with nothing to tune. An extension.
+
+    Kernel machines and tree ensembles are fitted on random subsets of the rows. The one with
+    the least binomial tail bound on its other rows is kept, and the bound pays for that choice.
+    X may hold text and missing cells, and needs no scaling. A column is numeric if it holds
+    only numbers and gaps. Give numeric codes the dtype "category".
+
+    Parameters
+    ----------
+    miss_cost : float
+        For two classes, what missing a row of ``classes_[1]`` costs against 1 for a false
+        alarm. It sets the models' thresholds, so fix it beforehand. See `certify_rates`.
+    n_jobs : int or None
+        Processes. The model does not depend on it.
+    random_state : int or None
+        None draws a fresh seed. It is not a parameter to tune.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    seed_ : int
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from scbounds import certify
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> model = CertifiedClassifier(random_state=0).fit(X, y)
+    >>> certify(model, X, y).upper < 0.08
+    True
+    """
+
+    def __init__(
+        self, *, miss_cost: float = 1.0, n_jobs: int | None = None, random_state: Any = None
+    ) -> None:
+        self.miss_cost = miss_cost
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _uses_menu(self) -> bool:
+        return True
+
+    def _default_bound(self) -> str:
+        return "binomial_tail"
+
+    def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
+        return self._best_voter(mistakes, y)

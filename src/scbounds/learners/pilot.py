@@ -1,0 +1,211 @@
+"""Preprocessing that keeps a certificate valid: fitted on rows that the bound leaves out."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
+from sklearn.utils import Tags, _safe_indexing, check_array, get_tags
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+
+from scbounds.bounds.checks import check_count
+from scbounds.learners.base import BinaryClassifier
+from scbounds.learners.describe import describe
+from scbounds.learners.errors import UnsuitableSampleError
+from scbounds.learners.validation import OTHER_ROWS, ROWS, as_labels, digest, to_signs, two_classes
+from scbounds.support.arrays import Flags, Floats
+from scbounds.support.randomness import child_seed, draw_pilot, resolve_seed
+
+
+def _inner_has(method: str) -> Any:
+    return available_if(lambda self: hasattr(getattr(self, "estimator_", self.estimator), method))
+
+
+class PilotPipeline(BinaryClassifier):
+    """Fit a transformer on a few random rows, and a learner on the rest.
+
+    A scaler, imputer or encoder fitted on the whole sample voids the bound. Fitted on pilot
+    rows that are then left out of m, it is a constant as far as the bound is concerned.
+
+    Parameters
+    ----------
+    transformer : scikit-learn transformer
+        Unfitted. It must map each row on its own, and cope with values and categories that
+        the pilot rows lack.
+    estimator : a learner or ensemble of this package
+    size : int
+        The number of pilot rows; never more than half of the sample.
+    random_state : int or None
+        Seed of the draw, and of parts that have no seed of their own. None draws a fresh one.
+        It is not a parameter to tune.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+    transformer_, estimator_ : the fitted clones
+    pilot_indices_ : ndarray
+    seed_ : int
+
+    Examples
+    --------
+    >>> from sklearn.preprocessing import StandardScaler
+    >>> from scbounds import SetCoveringMachine, certify
+    >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
+    >>> model = PilotPipeline(StandardScaler(), SetCoveringMachine(), random_state=0).fit(X, y)
+    >>> certify(model, X, y).m
+    170
+    """
+
+    def __init__(
+        self, transformer: Any, estimator: Any, *, size: int = 30, random_state: Any = None
+    ) -> None:
+        self.transformer = transformer
+        self.estimator = estimator
+        self.size = size
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit on independent rows with any two labels. X may hold text and missing cells."""
+        self.__dict__.pop("estimator_", None)
+        check_count("size", self.size, 1)
+        _check_transformer(self.transformer)
+        labels, table = as_labels(y), self._table(X, reset=True)
+        check_consistent_length(table, labels)
+        self.classes_ = two_classes(labels)
+        self.seed_ = resolve_seed(self.random_state)
+        self.pilot_indices_, self._rest = draw_pilot(len(labels), self.size, self.seed_)
+        if len(np.unique(labels[self._rest])) < 2:
+            raise UnsuitableSampleError(
+                f"The {len(self._rest)} rows left after the pilot rows hold one class only. "
+                "Use a smaller size, or more rows."
+            )
+        pilot = _safe_indexing(table, self.pilot_indices_)
+        self.transformer_ = self._seeded_clone(self.transformer)
+        self.transformer_.fit(pilot.copy(), labels[self.pilot_indices_])
+        self._row_by_row = self._needs_single_rows(table)
+        rows = self._transform(table)
+        self._digest = digest(rows, to_signs(labels, self.classes_))
+        self.estimator_ = self._seeded_clone(self.estimator).fit(
+            rows[self._rest], labels[self._rest]
+        )
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The estimator's prediction on the transformed rows."""
+        rows = self._rows(X)
+        return self.estimator_.predict(rows)
+
+    @_inner_has("predict_proba")
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The estimator's shares of the vote on the transformed rows."""
+        rows = self._rows(X)
+        return self.estimator_.predict_proba(rows)
+
+    @_inner_has("predict_gibbs")
+    def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
+        """The estimator's Gibbs prediction on the transformed rows."""
+        rows = self._rows(X)
+        return self.estimator_.predict_gibbs(rows, random_state)
+
+    @_inner_has("describe")
+    def describe(self) -> str:
+        """The estimator's rules, with rows numbered as in `fit` and in transformed units."""
+        check_is_fitted(self)
+        try:
+            names = self.transformer_.get_feature_names_out()
+        except AttributeError:
+            names = None
+        rules = describe(self.estimator_, self._rest.tolist(), names)
+        return f"{rules}\nValues and distances are those after the transformer."
+
+    @_inner_has("abstains")
+    def abstains(self, X: ArrayLike) -> Flags:
+        """Where the estimator abstains on the transformed rows."""
+        rows = self._rows(X)
+        return self.estimator_.abstains(rows)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "estimator_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = get_tags(self.estimator).classifier_tags.poor_score
+        return tags
+
+    def _seeded_clone(self, part: Any) -> Any:
+        """So that the one recorded seed reproduces the whole fit."""
+        copy = clone(part)
+        seeds = {n: seed for n, seed in copy.get_params().items() if n.endswith("random_state")}
+        if all(seed is None for seed in seeds.values()):
+            copy.set_params(**{name: child_seed(self.seed_, name) for name in seeds})
+        return copy
+
+    def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
+        """The rows and labels that the estimator was fitted on."""
+        rows, labels = self._rows(X), as_labels(y)
+        if digest(rows, to_signs(labels, self.classes_)) != self._digest:
+            raise ValueError(OTHER_ROWS)
+        return rows[self._rest], labels[self._rest]
+
+    def _rows(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self._transform(self._table(X, reset=False))
+
+    def _table(self, X: Any, reset: bool) -> Any:
+        """Check the shape only: text and missing cells are the transformer's business."""
+        if not hasattr(X, "iloc"):
+            X = check_array(X, dtype=None, ensure_all_finite=False)
+        X = validate_data(self, X, reset=reset, skip_check_array=True)
+        # In single precision the same number would transform to other bits, and cross a border.
+        if isinstance(X, pd.DataFrame):
+            # Only where needed: this splits a frame into columns, which makes a wide one slow.
+            other = [name for name, kind in X.dtypes.items() if kind.kind == "f" and kind != "f8"]
+            return X.astype(dict.fromkeys(other, float)) if other else X
+        return X.astype(float) if X.dtype.kind == "f" else X
+
+    def _needs_single_rows(self, table: Any) -> bool:
+        """Whether a row's features depend, in their last bits, on the rows passed with it.
+
+        Matrix products do that, and would move a row across the border that it defines.
+        """
+        batches = [*self.pilot_indices_[:, None], *np.array_split(self._rest, 2)]
+        together = self._apply(table)[np.concatenate(batches)]
+        parts = [self._apply(_safe_indexing(table, batch)) for batch in batches if len(batch)]
+        # The ragged case is a transformer whose number of features depends on the batch.
+        apart = np.vstack(parts) if len({part.shape[1] for part in parts}) == 1 else np.empty(0)
+        scale = np.abs(together).max(axis=0)
+        if together.shape != apart.shape or (np.abs(together - apart) > 1e-6 * (1 + scale)).any():
+            raise ValueError(
+                "The transformer's output for a row depends on the other rows passed with it, "
+                "which voids the bound. Use one that learns its constants in fit, such as "
+                "StandardScaler."
+            )
+        return not np.array_equal(together, apart)
+
+    def _transform(self, table: Any) -> Floats:
+        return self._apply_to_each(table) if self._row_by_row else self._apply(table)
+
+    def _apply_to_each(self, table: Any) -> Floats:
+        return np.vstack([self._apply(_safe_indexing(table, [t])) for t in range(len(table))])
+
+    def _apply(self, table: Any) -> Floats:
+        # On a copy, because some transformers work in place.
+        rows = self.transformer_.transform(table.copy())
+        return check_array(
+            rows.toarray() if sparse.issparse(rows) else rows, input_name="X", **ROWS
+        )
+
+
+def _check_transformer(transformer: Any) -> None:
+    if not (hasattr(transformer, "get_params") and hasattr(transformer, "fit")):
+        raise TypeError(f"transformer must be a scikit-learn transformer, got {transformer!r}.")
+    parts = [transformer, *transformer.get_params(deep=True).values()]
+    if any(isinstance(part, FrozenEstimator) for part in parts):
+        raise ValueError(
+            "A frozen transformer may have been fitted on these very rows, which voids the "
+            "bound. Pass it unfitted. If it was fitted on other data, apply it to X beforehand."
+        )

@@ -1,0 +1,188 @@
+"""Extension: a certified vote of any scikit-learn classifiers."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import Tags, get_tags
+from sklearn.utils.metaestimators import available_if
+
+from scbounds.bounds.checks import check_choice, is_number
+from scbounds.bounds.names import ON_PAIRS
+from scbounds.compression.estimator_family import EstimatorFamily, check_estimator
+from scbounds.compression.mistakes import Mistakes, check_paired
+from scbounds.compression.subsets import Family
+from scbounds.learners import options
+from scbounds.learners.errors import UnsuitableSampleError
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.search.vote_weights import VOTE_BOUNDS, vote_weights
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.randomness import resolve_seed, stream
+
+
+class Subsampling(SubsetClassifier):
+    """Voters fitted on random subsets of the rows, and tested on the others. An extension.
+
+    Subsets come from the seed alone, so the bound pays only for a voter's number. Whatever a
+    clone does with its own rows is free: scaling, encoding, even a grid search.
+
+    Parameters
+    ----------
+    estimators : a classifier or pipeline, a list of them, or "menu"
+        Unfitted, and fixed before seeing the data. The default, a randomised decision tree,
+        gives a certified random forest. "menu" takes the voters of `CertifiedClassifier`, with
+        their own sizes, number and prior. Each clone gets a seed of its own.
+    sizes : float, int or a list of them
+        A fraction of the rows in (0, 1), or a number of rows.
+    n_estimators : int
+        The number of voters. They take the estimators in turn, and then the next size.
+    voting : {"vote", "best"}
+        Predict by weighted vote, or with the voter of least binomial tail bound. One voter and
+        "best" give the hold-out bound.
+    bound : str
+        The vote's default bound: "factor_two_catoni", "committee", "tandem", "c_bound",
+        "factor_two_maurer" or "factor_two".
+    weights : {"optimal", "uniform"}
+        "optimal" minimises that bound at δ = 0.05.
+    max_weight : float in (0, 1]
+        The most weight for one voter, or 1 / n_estimators if that is more.
+    miss_cost : float
+        With "best" and two classes, what missing a row of ``classes_[1]`` costs against 1 for
+        a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
+    n_jobs : int or None
+        Processes. The model does not depend on it.
+    random_state : int or None
+        None draws a fresh seed. It is not a parameter to tune.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+    weights_ : ndarray
+        The weight of each voter; 0 for those that were dropped.
+    effective_voters_ : float
+        1 / Σ weight².
+    seed_ : int
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> from scbounds import certify
+    >>> X, y = load_iris(return_X_y=True)
+    >>> forest = Subsampling(n_estimators=20, bound="tandem", random_state=0).fit(X, y)
+    >>> forest.predict(X[[0, 60, 120]]).tolist(), certify(forest, X, y).bound
+    ([0, 1, 2], 'tandem')
+    """
+
+    def __init__(
+        self,
+        estimators: Any = None,
+        *,
+        sizes: float | Sequence[float] = 0.5,
+        n_estimators: int = 100,
+        voting: str = "vote",
+        bound: str = "factor_two_catoni",
+        weights: str = "optimal",
+        max_weight: float = 1 / 3,
+        miss_cost: float = 1.0,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.estimators = estimators
+        self.sizes = sizes
+        self.n_estimators = n_estimators
+        self.voting = voting
+        self.bound = bound
+        self.weights = weights
+        self.max_weight = max_weight
+        self.miss_cost = miss_cost
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    @available_if(lambda self: self.voting == "vote")
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote, which is not a calibrated probability."""
+        return self._shares(X)
+
+    def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
+        """Predict as the Gibbs classifier, with a voter drawn afresh for each row."""
+        totals = self._shares(X).cumsum(axis=1)
+        drawn = stream(resolve_seed(random_state), "gibbs").random((len(totals), 1))
+        return self.classes_[(drawn * totals[:, -1:] < totals).argmax(axis=1)]
+
+    @property
+    def weights_(self) -> Floats:
+        posterior = self._posterior
+        weights = np.zeros(len(posterior.family.draws))
+        weights[posterior.numbers] = posterior.weights
+        return weights
+
+    @property
+    def effective_voters_(self) -> float:
+        return float(1 / (self._posterior.weights**2).sum())
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        parts = [part for part in self._estimators() if hasattr(part, "__sklearn_tags__")]
+        tags.input_tags.allow_nan = all(get_tags(part).input_tags.allow_nan for part in parts)
+        return tags
+
+    def _uses_menu(self) -> bool:
+        return isinstance(self.estimators, str) and self.estimators == "menu"
+
+    def _default_bound(self) -> str:
+        return "binomial_tail" if self.voting == "best" else self.bound
+
+    def _estimators(self) -> list[Any]:
+        if self.estimators is None:
+            return [DecisionTreeClassifier(max_features="sqrt")]
+        return _listed(self.estimators)
+
+    def _family(self, m: int) -> Family:
+        self._check_options()
+        if self._uses_menu():
+            return super()._family(m)
+        for estimator in self._estimators():
+            check_estimator(estimator)
+        estimators = tuple(map(clone, self._estimators()))
+        sizes = tuple(_size(size, m) for size in _listed(self.sizes))
+        voters = options.count("n_estimators", self.n_estimators, 1)
+        if self._default_bound() in ON_PAIRS:
+            check_paired(voters)
+        return EstimatorFamily(m, self.seed_, estimators, sizes, voters, self.classes_)
+
+    def _check_options(self) -> None:
+        check_choice("voting", self.voting, ("vote", "best"))
+        check_choice("bound", self.bound, tuple(VOTE_BOUNDS))
+        check_choice("weights", self.weights, ("optimal", "uniform"))
+        if not (is_number(self.max_weight) and 0 < self.max_weight <= 1):
+            raise ValueError(f"max_weight must be a number in (0, 1], got {self.max_weight!r}.")
+        if self.voting == "vote" and self.miss_cost != 1:
+            raise ValueError("miss_cost steers the choice of one voter. Pass voting='best'.")
+        if self._default_bound() == "c_bound" and len(self.classes_) > 2:
+            raise ValueError(f"c_bound is for two classes, not {len(self.classes_)}. Use tandem.")
+
+    def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
+        if self.voting == "best":
+            return self._best_voter(mistakes, y)
+        if self.weights == "uniform":
+            return np.full(len(mistakes.log_priors), 1 / len(mistakes.log_priors))
+        return vote_weights(mistakes, self.bound, self.max_weight)
+
+
+def _listed(value: Any) -> list[Any]:
+    several = isinstance(value, list | tuple | np.ndarray) and len(value)
+    return list(value) if several else [value]
+
+
+def _size(size: Any, m: int) -> int:
+    if is_number(size) and 0 < size < 1:
+        return max(1, int(size * m))
+    if not (is_number(size) and isinstance(size, Integral) and int(size) > 0):
+        raise ValueError(f"sizes must be fractions in (0, 1) or numbers of rows, got {size!r}.")
+    if int(size) >= m:
+        raise UnsuitableSampleError(f"A subset of {size} rows leaves none of the {m} to test on.")
+    return int(size)

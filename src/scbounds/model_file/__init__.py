@@ -1,0 +1,1 @@
+"""Saving, loading and verifying models, in every version of the format."""

@@ -1,0 +1,92 @@
+"""Check a config against the schema, with one plain line for each mistake."""
+
+import copy
+import difflib
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from scbounds.datasets.catalogue import CATALOGUE
+from scbounds.experiments.claims import CLAIMS
+from scbounds.learners.registry import RECIPES
+from scbounds.pipeline import own_tables
+
+
+class ConfigError(ValueError):
+    """The config cannot be run."""
+
+
+def checked(config: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
+    """The config with its values in their declared types."""
+    schema = copy.deepcopy(schema)
+    schema["$defs"]["dataset"]["enum"] = list(CATALOGUE)
+    schema["$defs"]["learner"]["enum"] = list(RECIPES)
+    schema["$defs"]["claim"]["enum"] = list(CLAIMS)
+    config = _typed(config, schema)
+    own = config["tables"] if isinstance(config["tables"], dict) else {}
+    schema["$defs"]["any_dataset"]["enum"] = [*CATALOGUE, *map(str, own)]
+    mistakes = sorted(map(_describe, Draft202012Validator(schema).iter_errors(config)))
+    mistakes = mistakes or _beyond_the_schema(config)
+    if mistakes:
+        raise ConfigError("\n  ".join(["The config is not valid:", *mistakes]))
+    return config
+
+
+def _beyond_the_schema(config: dict[str, Any]) -> list[str]:
+    mistakes = own_tables.mistakes(config["tables"])
+    if not config["datasets"] and not config["tables"]:
+        mistakes.append("datasets: name at least one, or give a table of your own under `tables`.")
+    if config["source"] == "bundled" and not config["mirror"]:
+        mistakes += [
+            f"datasets: {name} is not bundled. Add source=uci, or mirror=<folder or URL>."
+            for name in config["datasets"]
+            if not CATALOGUE[name].bundled
+        ]
+    return mistakes
+
+
+def _typed(value: Any, schema: Any) -> Any:
+    """Nested --config values arrive as text, and so does 1e-3 in YAML."""
+    if not isinstance(schema, dict):
+        return value
+    kind = schema.get("type")
+    if kind == "object" and isinstance(value, dict):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties")
+        return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
+    if kind == "array" and isinstance(value, str | list):
+        items = [value] if isinstance(value, str) else value
+        return [_typed(item, schema["items"]) for item in items]
+    if kind == "string" and type(value) is int:
+        return str(value)  # A label or a column may be called 1.
+    if kind == "boolean" and str(value).lower() in ("true", "false"):
+        return str(value).lower() == "true"
+    if kind in ("number", "integer") and isinstance(value, str | float):
+        try:
+            number = float(value)
+        except ValueError:
+            return value
+        if not math.isfinite(number):
+            return str(value)  # NaN would pass every range check.
+        return int(number) if kind == "integer" and number.is_integer() else number
+    return value
+
+
+def _describe(error: ValidationError) -> str:
+    place = ".".join(str(key) for key in error.absolute_path if isinstance(key, str))
+    message = error.message
+    rules: Any = error.schema
+    given: Any = error.instance
+    if error.validator == "additionalProperties":
+        unknown = [key for key in given if key not in rules["properties"]]
+        message = " ".join(_unknown("key", key, rules["properties"]) for key in unknown)
+    elif error.validator == "enum":
+        message = _unknown("value", given, rules["enum"])
+    return f"{place}: {message}" if place else message
+
+
+def _unknown(what: str, given: Any, choices: Iterable[str]) -> str:
+    close = difflib.get_close_matches(str(given), list(choices), n=1)
+    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
+    return f"unknown {what} {given!r}. {advice}"

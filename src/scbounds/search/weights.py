@@ -1,0 +1,103 @@
+"""The weights that minimise the bound on the Gibbs risk.
+
+The bound is Theorem 3 or, for voters that abstain, Corollary 11 at cost 1/2, which is half of
+Corollary 12. Both equal the minimum over λ > 0 of (1 − exp(−μ)) / (1 − exp(−λ)), where
+
+    μ = (Σ Q-bar·loss + KL(Q-bar ‖ P) + confidence) / Σ Q-bar·n,
+
+and a voter's loss is λ for each error and −ln((1 + exp(−λ)) / 2) for each abstention. For one λ,
+Dinkelbach's iteration Q-bar ∝ P·exp(μ·n − loss) finds the least μ, which leaves a search over λ.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize_scalar
+
+from scbounds.bounds.abstention import corollary11
+from scbounds.bounds.gibbs import theorem3
+from scbounds.bounds.result import Bound
+from scbounds.compression.counts import Counts
+from scbounds.compression.posterior import ListedPosterior, Member
+from scbounds.search.sample import Sample
+from scbounds.search.selection import TRAINING_DELTA
+from scbounds.search.vote_weights import vote_weights
+from scbounds.support.arrays import Floats, Indices
+
+LOG_LAMBDAS = np.linspace(-5, 4, 37)
+# Voters below this share of the largest weight cost prediction time and gain nothing.
+NEGLIGIBLE = 1e-7
+
+
+def optimised(
+    posterior: ListedPosterior,
+    sample: Sample,
+    members: Iterable[Member] = (),
+    bound: str | None = None,
+) -> ListedPosterior:
+    """The same voters reweighted: never worse than they were, than uniform, or than a member.
+
+    `bound` names another bound to minimise than the paper's.
+    """
+    # The sample has already lost its pilot rows.
+    counted = replace(posterior, pilot=())
+    rivals = [np.array(posterior.weights), np.ones(len(posterior.voters))]
+    rivals += [np.array([member.get(v, 0.0) for v in posterior.voters]) for member in members]
+    if bound and bound != "factor_two":
+        mistakes = counted.mistakes(sample.X, sample.y)
+        return posterior.reweighted(vote_weights(mistakes, bound, rivals=rivals))
+    counts = counted.counts(sample.X, sample.y)
+    return posterior.reweighted(optimal_weights(counts, posterior.scheme.abstains, rivals))
+
+
+def optimal_weights(counts: Counts, abstains: bool, rivals: Iterable[Floats] = ()) -> Floats:
+    def bound(weights: Floats) -> Bound:
+        return (corollary11 if abstains else theorem3)(counts.evidence(weights), TRAINING_DELTA)
+
+    uniform = np.ones(len(counts.sizes))
+    if (counts.sizes == counts.m).all():
+        return uniform
+    confidence = bound(uniform).confidence
+    weights = best_over_lambda(lambda lam: _solve(counts, confidence, lam))
+    weights[weights < NEGLIGIBLE * weights.max()] = 0
+    # The exact bound has the last word, since the search ignores that soft voters merge.
+    return min([weights, *rivals], key=lambda candidate: bound(candidate).upper)
+
+
+def best_over_lambda(solve: Callable[[float], tuple[float, Floats]]) -> Floats:
+    """The Q of the least bound, where `solve` gives a bound and its Q for one λ."""
+
+    def value(log_lambda: float) -> float:
+        return solve(math.exp(log_lambda))[0]
+
+    start = min(LOG_LAMBDAS, key=value)
+    best = minimize_scalar(value, bounds=(start - 0.25, start + 0.25), method="bounded").x
+    return solve(math.exp(best))[1]
+
+
+def _solve(counts: Counts, confidence: float, lam: float) -> tuple[float, Floats]:
+    """The least bound for one λ, and the Q that gives it."""
+    n = counts.m - counts.sizes
+    loss = lam * counts.errors - math.log((1 + math.exp(-lam)) / 2) * counts.abstentions
+    # Any weight on a voter without test rows would make the bound 1.
+    base = np.where(n > 0, counts.log_priors - loss, -np.inf)
+    mu = 0.0
+    for _ in range(50):
+        logits = base + mu * n
+        top = logits.max()
+        q_bar = np.exp(logits - top)
+        total = q_bar.sum()
+        step = (confidence - top - math.log(total)) * total / (q_bar * n).sum()
+        mu += step
+        if abs(step) < 1e-12 * mu:
+            break
+    return math.expm1(-mu) / math.expm1(-lam), q_bar * n
+
+
+def heaviest(weights: Floats, share: float, most: int) -> Indices:
+    """Positions, in order, of the fewest weights that hold `share` of the total; at most `most`."""
+    ranked = np.argsort(-weights, kind="stable")[:most]
+    needed = np.searchsorted(weights[ranked].cumsum(), share * weights.sum()) + 1
+    return np.sort(ranked[:needed])

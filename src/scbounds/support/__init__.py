@@ -1,0 +1,1 @@
+"""Arrays, distances, seeds, compiling, threads and atomic writes."""

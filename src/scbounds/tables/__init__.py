@@ -1,0 +1,1 @@
+"""Users' files and data frames: reading, column types, guards against leaks, and encoding."""

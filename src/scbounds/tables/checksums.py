@@ -1,0 +1,35 @@
+"""The digest of a parsed table, with enough detail to say where another table differs."""
+
+import hashlib
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from scbounds.tables.cells import key
+
+# Hexadecimal digits for each row: enough to find a change, and too few to give a row away.
+ROW_DIGITS = 4
+
+
+def checksums(columns: Mapping[str, Any]) -> dict[str, Any]:
+    """Columns are arrays of numbers or lists of text. Their order does not matter."""
+    digests, cells = {}, []
+    for name in sorted(columns, key=key):
+        values = columns[name]
+        if isinstance(values, np.ndarray):
+            bits = np.where(np.isnan(values), np.inf, values).astype("<f8")
+            content = bits.tobytes()
+            cells.append(bits.view("<u8"))
+        else:
+            content = json.dumps(values).encode()
+            cells.append(np.array([zlib.crc32(value.encode()) for value in values], "<u8"))
+        digests[key(name)] = hashlib.sha256(content).hexdigest()
+    rows = (zlib.crc32(row.tobytes()) % 16**ROW_DIGITS for row in np.column_stack(cells))
+    return {
+        "digest": hashlib.sha256(json.dumps(digests).encode()).hexdigest(),
+        "column_checks": {name: digest[:8] for name, digest in digests.items()},
+        "row_checks": "".join(f"{row:0{ROW_DIGITS}x}" for row in rows),
+    }

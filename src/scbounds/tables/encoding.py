@@ -1,0 +1,143 @@
+"""A table of numbers and text, parsed once, and its encoding by constants from some of its rows."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype
+
+from scbounds.support.arrays import Floats, Indices
+from scbounds.tables.cells import category
+from scbounds.tables.columns import CATEGORICAL, NUMERIC
+
+# For each column its kind, with centre, scale and fill, or with categories.
+Constants = list[dict[str, Any]]
+# An array of numbers turns True into 1, which must not make it an unseen category.
+SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Numbers with NaN for gaps, and in the other columns positions among their `names`."""
+
+    values: Floats
+    names: dict[int, list[str]]
+
+    @classmethod
+    def parse(cls, table: pd.DataFrame, kinds: list[str]) -> Self:
+        numeric = [c for c, kind in enumerate(kinds) if kind == NUMERIC]
+        values, names = np.empty(table.shape), {}
+        values[:, numeric] = _numbers(table.iloc[:, numeric])
+        for c in sorted({*range(len(kinds))} - {*numeric}):
+            cells = table.iloc[:, c]
+            # By spelling: 1 and True are equal, and the first row to hold one would name both.
+            cells = cells.map(str, na_action="ignore") if cells.dtype == object else cells
+            codes, seen = pd.factorize(cells)
+            spelled = [*(category(str(value)) for value in seen), ""]  # A gap has code −1.
+            values[:, c], names[c] = codes % len(spelled), spelled
+        return cls(values, names)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: Indices | slice) -> "Cells":
+        return Cells(self.values[rows], self.names)
+
+    def spelled(self, c: int) -> list[str]:
+        return [self.names[c][code] for code in self.values[:, c].astype(int).tolist()]
+
+    def check_finite(self) -> None:
+        if np.isinf(self.values).any():
+            raise ValueError("X contains infinity. Use a finite number, or NaN for a missing cell.")
+
+    def constants(self, most_categories: int | None = None) -> Constants:
+        """From these rows alone: a name that only other rows have is not a category."""
+        self.check_finite()
+        ranked, present = np.sort(self.values, axis=0), (~np.isnan(self.values)).sum(axis=0)
+        return [
+            _categories(self.spelled(c), most_categories)
+            if c in self.names
+            else _scaling(ranked[: present[c], c])
+            for c in range(ranked.shape[1])
+        ]
+
+    def encode(self, constants: Constants) -> Floats:
+        """Each row on its own."""
+        starts = np.cumsum([0, *(len(c.get("categories", "1")) for c in constants)])
+        rows = np.zeros((len(self), starts[-1]))
+        numeric = [c for c, column in enumerate(constants) if column["kind"] == NUMERIC]
+        centre, scale, fill = (
+            np.array([constants[c][name] for c in numeric]) for name in ("centre", "scale", "fill")
+        )
+        values = self.values[:, numeric]
+        rows[:, starts[numeric]] = (np.where(np.isnan(values), fill, values) - centre) / scale
+        for c, names in self.names.items():
+            known = {name: at for at, name in enumerate(constants[c]["categories"])}
+            known = {SAME[name]: at for name, at in known.items() if name in SAME} | known
+            codes = np.array([known.get(name, -1) for name in names])[self.values[:, c].astype(int)]
+            rows[codes >= 0, starts[c] + codes[codes >= 0]] = 1
+        return rows
+
+
+def column_kinds(table: pd.DataFrame) -> list[str]:
+    """By dtype, which counts as declared. Objects must be all numbers, or all something else."""
+    return [_kind(name, column) for name, column in table.items()]
+
+
+def dtype_kinds(table: pd.DataFrame) -> list[str]:
+    """For callers that only tell numbers from the rest, and refuse nothing."""
+    return list(map(_dtype_kind, table.dtypes))
+
+
+def _dtype_kind(dtype: Any) -> str:
+    return NUMERIC if is_any_real_numeric_dtype(dtype) else CATEGORICAL
+
+
+def _kind(name: Any, column: pd.Series) -> str:
+    if column.dtype.kind in "mM":
+        raise ValueError(f"Column {name!r} holds dates or durations. Turn them into numbers.")
+    if column.dtype != object:
+        return _dtype_kind(column.dtype)
+    types = set(map(type, column.dropna()))
+    numbers = {kind for kind in types if issubclass(kind, Real | Decimal) and kind is not bool}
+    # Otherwise one stray cell would change how every voter reads the column.
+    if numbers and any(issubclass(kind, str) for kind in types):
+        word = next(cell for cell in column if isinstance(cell, str))
+        raise ValueError(
+            f"Column {name!r} mixes numbers with text such as {word!r:.40}. Make it numeric, with "
+            "NaN for a missing cell, or make it all text."
+        )
+    return NUMERIC if numbers and numbers == types else CATEGORICAL
+
+
+def _numbers(table: pd.DataFrame) -> Floats:
+    if any(dtype.kind == "O" for dtype in table.dtypes):
+        table = table.astype(object).where(table.notna(), np.nan)
+    try:
+        return table.to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        if table.shape[1] == 1:
+            raise ValueError(f"Column {table.columns[0]!r} must be numeric: {error}") from error
+    return np.hstack([_numbers(table.iloc[:, [c]]) for c in range(table.shape[1])])
+
+
+def _categories(spelled: list[str], most: int | None) -> dict[str, Any]:
+    common = Counter(sorted(spelled)).most_common(most)
+    return {"kind": CATEGORICAL, "categories": sorted(name for name, _ in common)}
+
+
+def _scaling(ranked: Floats) -> dict[str, Any]:
+    seen = ranked if len(ranked) else np.zeros(1)
+    # Exact sums give the same constants on every machine, which `verify` relies on.
+    centre = math.fsum(seen.tolist()) / len(seen)
+    with np.errstate(over="ignore"):
+        spread = math.sqrt(math.fsum(((seen - centre) ** 2).tolist()) / len(seen))
+    if seen[0] == seen[-1] or spread < 1e-50:
+        spread = max(abs(centre), 1.0)
+    median = float(seen[(len(seen) - 1) // 2] + seen[len(seen) // 2]) / 2
+    return {"kind": NUMERIC, "centre": centre, "scale": spread, "fill": median}

@@ -1,0 +1,129 @@
+"""CSV and TSV files: their encoding, their separator, and their rows."""
+
+import codecs
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+
+from scbounds.support.errors import DataError
+from scbounds.tables import limits
+from scbounds.tables.cells import key, quoted
+
+# A row's line in its file, counted from 1, and its cells.
+Row = tuple[int, list[str]]
+
+# In order of preference: a comma is the likeliest to be part of a cell.
+SEPARATORS = "\t;|,"
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+_END = "\ufdd0"  # A noncharacter, which no text holds.
+
+
+def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
+    name = encoding or _evident_encoding(data)
+    try:
+        text = data.decode(name or "utf-8")
+    except LookupError:
+        raise DataError(f"--encoding {quoted(name)} is unknown. Try utf-8 or cp1252.") from None
+    except UnicodeError:
+        if name:
+            raise DataError(f"It is not {name} text. Name its encoding with --encoding.") from None
+        text = _western(data)
+        notes.append("The file is not UTF-8, and was read as Windows-1252 (see --encoding).")
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise DataError(
+            f"Line {line} holds a NUL character, so the file is damaged or is not text. Save it "
+            "as CSV, TSV, xlsx or Parquet."
+        )
+    # Some DOS programs end a file with Ctrl-Z.
+    return text.lstrip("\ufeff").removesuffix("\x1a")
+
+
+def _evident_encoding(data: bytes) -> str | None:
+    for mark, name in _MARKS.items():
+        if data.startswith(mark):
+            return name
+    even, odd = data[:2000:2].count(0), data[1:2000:2].count(0)
+    if max(even, odd) > len(data[:2000]) / 4 > 4 * min(even, odd):
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return None
+
+
+def _western(data: bytes) -> str:
+    """Code pages cannot be told apart on a few words, so only the commonest is assumed."""
+    text = data.decode("cp1252", errors="replace")
+    # Western words have few accents in a row. Other scripts, misread, have little else.
+    if "\0" not in text and re.search("\ufffd|[^\0-\x7f]{4}", text):
+        raise DataError(
+            "It is neither UTF-8 nor Western European text. Name its encoding, as in "
+            "--encoding cp1251, or save it as 'CSV UTF-8'."
+        )
+    return text
+
+
+def split(text: str, separator: str | None, wanted: set[str]) -> list[Row]:
+    """`wanted` holds the keys of column names that the header should have."""
+    if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):
+        text, separator = text[hint.end() :], separator or hint[1]
+    separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
+    if separator is None:
+        separator = max(SEPARATORS, key=lambda mark: _fit(text[:2_000_000], mark, wanted))
+    if len(separator) != 1 or separator in '"\r\n':
+        raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
+    lines = max(text.count("\n"), text.count("\r"))
+    limits.check_shape(lines - 1, 1)
+    limits.check_shape(lines - 1, text.count(separator) // (lines + 1))
+    rows: list[Row] = []
+    try:
+        rows.extend(_rows(text, separator))
+    except csv.Error:
+        raise DataError(
+            f"A cell from line {rows[-1][0] + 1 if rows else 1} on has more than "
+            f"{csv.field_size_limit():,} characters. Look for an open quotation mark."
+        ) from None
+    if rows[-1][1] != [_END]:
+        raise DataError(f"A quotation mark on line {rows[-1][0]} is never closed.")
+    if '"' in text:
+        _refuse_swallowed_rows(rows, separator)
+    return rows[:-1]
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    # The last line comes back on its own unless an open quotation swallows it.
+    lines = chain(io.StringIO(text, newline=""), [_END])
+    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    for cells in reader:
+        yield line, cells
+        line = reader.line_num + 1
+
+
+def _fit(text: str, separator: str, wanted: set[str]) -> tuple[int, float]:
+    """How many wanted names this separator finds, and how even it makes the rows."""
+    try:
+        rows = [cells for _, cells in islice(_rows(text, separator), 100) if len(cells) > 1]
+    except csv.Error:
+        return 0, 0
+    names = max((len(wanted.intersection(map(key, cells))) for cells in rows), default=0)
+    return names, max(Counter(map(len, rows)).values(), default=0) or (separator == ",") / 2
+
+
+def _refuse_swallowed_rows(rows: list[Row], separator: str) -> None:
+    for (line, cells), (following, _) in pairwise(rows):
+        # Two stray marks in one column enclose a whole row's separators for each line break.
+        enclosed = (len(cells) - 1) * (following - line - 1)
+        if enclosed > 1 and any(
+            cell.count(separator) == enclosed and f"{separator} " not in cell for cell in cells
+        ):
+            raise DataError(
+                f"A quotation mark on line {line} runs on to line {following - 1}, over what look "
+                "like rows. Close it or remove it."
+            )

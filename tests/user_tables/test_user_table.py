@@ -1,0 +1,289 @@
+import contextlib
+from collections import Counter
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from tables import HEADER, as_text, changed, patients, with_column, write
+
+from scbounds.support.errors import DataError
+from scbounds.tables import limits
+from scbounds.tables.cells import number
+from scbounds.tables.subjects import looks_like_id, one_row_each
+from scbounds.tables.user_table import read_table
+
+ROWS = patients()
+TEXT = as_text(ROWS)
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def run(content, **options):
+        content = as_text(content) if isinstance(content, list) else content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_table(path, **{"label": "outcome", "seed": 0} | options)
+
+    return run
+
+
+def each_cell(change):
+    return [ROWS[0], *([change(cell) for cell in row] for row in ROWS[1:])]
+
+
+def test_columns_are_typed_and_labels_are_signs(read):
+    table = read("a,b,outcome\n1.5,Red,no\nNA,,yes\n-2,red ,no\n")
+    np.testing.assert_array_equal(table.X["a"], [1.5, np.nan, -2])
+    assert table.X["b"].tolist() == ["red", "", "red"]
+    assert table.kinds == {"a": "numeric", "b": "categorical"}
+    assert (table.y.tolist(), table.classes, table.lines) == ([-1, 1, -1], ("no", "yes"), [2, 3, 4])
+
+
+SAVED = {
+    "tabs": as_text(ROWS, "\t"),
+    "decimal commas": as_text(each_cell(lambda cell: cell.replace(".", ",")), ";"),
+    "quoted decimal commas": as_text(each_cell(lambda cell: cell.replace(".", ","))),
+    "separator hint": "sep=|\n" + as_text(ROWS, "|"),
+    "crlf": as_text(ROWS, ending="\r\n"),
+    "cr": as_text(ROWS, ending="\r"),
+    **{
+        name: TEXT.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+    },
+    "blank rows": "\n" + TEXT.replace("\n", "\n\n,,,\n", 5),
+    "title": "Patients, spring; by outcome\noutcome,,,\n\n" + TEXT,
+    "footnote": TEXT + "Source: none\n",
+    "header again": TEXT.replace("yes\n", f"yes\n{','.join(HEADER)}\n", 1),
+    "empty columns": as_text([["", *row, ""] for row in ROWS]),
+    "spaces": TEXT.replace(",", " ,\u00a0 "),
+    "full width": TEXT.replace("yes", "ｙｅｓ", 3).replace("5", "５"),
+    "upper case": TEXT.upper(),
+    "mixed case": TEXT.replace("yes", "Yes", 7),
+    "columns in another order": as_text([row[::-1] for row in ROWS]),
+    **{
+        f"missing as {w}": as_text(each_cell(lambda c, w=w: c or w))
+        for w in ("NA", "?", "#N/A", "null", "-")
+    },
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_file_as_people_save_it_is_the_clean_table(read, content):
+    table, clean = read(content), read(TEXT)
+    assert table.digest == clean.digest
+    assert table.y.tolist() == clean.y.tolist()
+
+
+def test_workbooks_and_parquet_are_the_clean_table(read, tmp_path):
+    frame = pd.read_csv(write(tmp_path / "table.csv", ROWS))
+    with pd.ExcelWriter(tmp_path / "table.xlsx") as book:
+        pd.DataFrame({"About": ["synthetic"]}).to_excel(book, sheet_name="Notes")
+        frame.to_excel(book, sheet_name="Data", index=False, startrow=2, startcol=1)
+    frame.astype({"glucose": "float32"}).set_axis(frame.index**2).to_parquet(
+        tmp_path / "table.parquet"
+    )
+    for name in ("table.xlsx", "table.parquet"):
+        assert read_table(tmp_path / name, label="outcome").digest == read(TEXT).digest
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for title, rows in sheets.items():
+        page = book.create_sheet(title)
+        for row in rows:
+            page.append(row)
+    book.save(path)
+    return path
+
+
+def test_two_likely_sheets_need_a_choice(tmp_path):
+    path = workbook(tmp_path / "table.xlsx", First=ROWS, Second=ROWS[:41])
+    with pytest.raises(DataError, match="--sheet: 'First', 'Second'"):
+        read_table(path, label="outcome")
+    assert len(read_table(path, label="outcome", sheet="second").y) == 40
+
+
+def test_a_stored_number_keeps_its_point_beside_text_with_commas(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", A=[["a", "outcome"], [1.234, "no"], ["2,5", "yes"]])
+    assert read_table(path, label="outcome").X["a"].tolist() == [1.234, 2.5]
+
+
+def test_formulas_without_results_are_not_missing_cells(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", A=[["a", "outcome"], ["=1+1", "no"], [3, "yes"]])
+    with pytest.raises(DataError, match="no stored results"):
+        read_table(path, label="outcome")
+
+
+REFUSED = {
+    "stray word": (changed(ROWS, 5, "age", "old"), r"line 5 has 'old'.*--numeric 'age'.*--categ"),
+    "one word, often": ("a,outcome\n1,no\n2,no\n" + "untested,yes\n" * 5, "line 4 has 'untested'"),
+    "nul": (changed(ROWS, 5, "smoker", "a\0"), "Line 5 holds a NUL"),
+    "infinity": (changed(ROWS, 5, "age", "inf"), "line 5 has 'inf'"),
+    "two units": (changed(ROWS, 5, "age", "12%"), "mixes units"),
+    "third label": (changed(ROWS, 7, "outcome", "yse"), "3 classes.*'yse'. Line 7"),
+    "one class": ("a,outcome\n1,yes\n2,NA\n", "only 'yes'"),
+    "no header": (ROWS[1:], "--header 0"),
+    "misspelt name": (TEXT.replace("outcome", "outcomes"), "Did you mean 'outcomes'"),
+    "same name": (TEXT.replace("glucose", "Age"), "2 columns are named 'age'"),
+    "short row": ([*ROWS[:3], ROWS[3][1:], *ROWS[4:]], "Line 4 has 3 cell"),
+    "long row": ([*ROWS[:3], ["1", *ROWS[3]], *ROWS[4:]], "Line 4 has 5 cell"),
+    "endless cell": (TEXT + '"' + "x" * 140_000, "from line 92 on has more than"),
+    "open quote": (TEXT.replace(",no\n", ',"no\n', 1), "never closed"),
+    "two stray quotes": (TEXT.replace(",never", ',"never', 2), "runs on to line"),
+    "thousands or decimals": ('a,outcome\n"1,234",no\n5,yes\n', "line 2 has '1,234'.*--decimal"),
+    "points among semicolons": ("a;outcome\n1.234;no\n5;yes\n", "--decimal"),
+    "other script": ("a,outcome\nкрасный,no\nсиний,yes\n".encode("cp1251"), "--encoding"),
+    "dates": (with_column(ROWS, "seen", lambda t: f"2020-01-{t % 28 + 1}"), "dates.*--drop"),
+    "measures": (with_column(ROWS, "mass", lambda t: f"{t}.5 kg"), "mixes numbers with text"),
+    "empty": ("\n\n", "empty"),
+    "label only": ("outcome\nyes\nno\n", "No column is left"),
+    "old workbook": (b"\xd0\xcf\x11\xe0\x00", "Save it as plain xlsx"),
+    "damaged workbook": (b"PK\x03\x04\x00", "cannot be read as an xlsx"),
+    "damaged parquet": (b"PAR1\x00\x01", "cannot be read as a Parquet"),
+}
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED.values(), ids=REFUSED)
+def test_what_is_ambiguous_or_broken_is_named(read, content, message):
+    with pytest.raises(DataError, match=f"table.csv: .*{message}"):
+        read(content)
+
+
+def test_flags_settle_what_is_ambiguous(read):
+    thousands = 'a,outcome\n"1,234",no\n5,yes\n'
+    assert [read(thousands, decimal=mark).X["a"][0] for mark in ".,"] == [1234, 1.234]
+    stray = changed(ROWS, 5, "age", "old")
+    assert read(stray, numeric=["age"]).digest == read(changed(ROWS, 5, "age", "")).digest
+    assert read(stray, categorical=["AGE"]).kinds["age"] == "categorical"
+    assert (
+        read("a,outcome\nсиний,no\nb,yes\n".encode("cp1251"), encoding="cp1251").X["a"][0]
+        == "синий"
+    )
+    assert read(ROWS[1:], header=0, label="4").y.tolist() == read(ROWS).y.tolist()
+    assert read(with_column(ROWS, "Ward Name", str), drop=["ward_name"]).digest == read(ROWS).digest
+    assert read(ROWS, positive="NO").y.tolist() == (-read(ROWS).y).tolist()
+
+
+@pytest.mark.parametrize("label", ["yes", "57"])
+def test_a_cell_of_a_file_without_header_is_not_taken_for_a_name(read, label):
+    with pytest.raises(DataError, match="--header 0"):
+        read("50,yes\n57,no\n61,yes\n", label=label)
+
+
+@pytest.mark.parametrize("classes", [("-", "+"), ("none", "some"), ("2", "10"), ("FALSE", "TRUE")])
+def test_the_later_label_is_positive(read, classes):
+    assert read(f"a,outcome\n1,{classes[1]}\n2,{classes[0]}\n").classes == classes
+
+
+def test_rows_without_a_label_are_left_out_with_a_note(read):
+    table = read(changed(ROWS, 4, "outcome", "n/a"))
+    assert 4 not in table.lines
+    assert "line 4" in table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1,234.5", 1234.5),
+        ("1.234,5", 1234.5),
+        ("1 234,5", 1234.5),
+        ("−3", -3),
+        ("(1,200.5)", -1200.5),
+        ("7.25-", -7.25),
+        ("1,5E-3", 0.0015),
+        ("0,125", 0.125),
+        ("1.1%", 0.011),
+        ("-$1,200.50", -1200.5),
+        ("12,34,567.5", 1234567.5),
+    ],
+)
+def test_a_number_that_has_one_reading_gets_it(text, value):
+    assert {number(text).value(mark) for mark in ".,"} == {value}
+
+
+@pytest.mark.parametrize("name", ["id", "Patient ID", "patientId", "subject", "MRN", "case_no"])
+def test_a_repeated_id_stops_the_reader_even_when_dropped(read, name):
+    visits = with_column(ROWS, name, lambda t: str(t // 3))
+    with pytest.raises(DataError, match=r"on 3 rows.*--group.*--independent"):
+        read(visits, drop=[name])
+    assert len(read(visits, group=name).y) == 30
+    assert "certificate is false unless" in read(visits, drop=[name], independent=True).notes[0]
+
+
+def test_codes_and_row_numbers_are_ids_and_measurements_are_not():
+    assert looks_like_id("who", [f"P{t // 2:03}" for t in range(60)])
+    assert looks_like_id("column 1", list(map(str, range(60))))
+    assert looks_like_id("who", [str(1 + t // 2) for t in range(60)])
+    for name in ("patient_age", "acid", "valid"):
+        assert not looks_like_id(name, [str(20 + t // 2) for t in range(60)])
+
+
+def test_grouping_by_one_id_does_not_excuse_another(read):
+    rows = with_column(with_column(ROWS, "visit_id", str), "patient", lambda t: str(t // 3))
+    with pytest.raises(DataError, match="'patient' looks like an id"):
+        read(rows, group="visit_id")
+
+
+def test_the_draw_is_uniform_seeded_and_blind_to_spelling(read):
+    draws = Counter(tuple(one_row_each(["a", "b", "a", "a"], seed)) for seed in range(900))
+    assert set(draws) == {(0, 1), (1, 2), (1, 3)}
+    assert min(draws.values()) > 250
+    rows = with_column(ROWS, "who", lambda t: [" {}", "00{}", "{}.0"][t % 3].format(t // 3))
+    first, again, other = (read(rows, group="who", seed=seed) for seed in (1, 1, 2))
+    assert first.lines == again.lines != other.lines
+    assert [(line - 2) // 3 for line in first.lines] == list(range(30))
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS"])
+def test_a_table_past_a_limit_is_refused(read, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 3)
+    with pytest.raises(DataError, match="limit"):
+        read(TEXT)
+
+
+def test_too_many_categories_are_refused(read):
+    rows = with_column(patients(1001), "remark", lambda t: f"a remark, {t} long")
+    with pytest.raises(DataError, match=r"1,001 categories.*--drop 'remark'"):
+        read(rows)
+
+
+words = st.text('abcé ,;"\t', max_size=5).map(lambda text: f"w{text}w")
+records = st.tuples(st.floats(-1e30, 1e30) | st.none(), words, st.booleans())
+
+
+@given(
+    st.lists(records, max_size=8),
+    st.sampled_from(",;\t|"),
+    st.sampled_from(".,"),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_any_table_comes_back_from_any_dialect(read, drawn, separator, mark, encoding, ending):
+    drawn = [(0.5, "w", True), (None, "w", False), *drawn]
+    rows = [["" if x is None else repr(x).replace(".", mark), word, y] for x, word, y in drawn]
+    table = read(as_text([["x", "word", "outcome"], *rows], separator, ending).encode(encoding))
+    np.testing.assert_array_equal(table.X["x"], np.array([x for x, _, _ in drawn], float))
+    assert table.X["word"].tolist() == [" ".join(word.split()) for _, word, _ in drawn]
+    assert (table.y > 0).tolist() == [y for _, _, y in drawn]
+
+
+@given(
+    st.integers(0, 200),
+    st.integers(0, 9),
+    st.binary(max_size=4) | st.text(',"\n;e%²', max_size=4).map(str.encode),
+)
+def test_a_damaged_file_gives_a_table_or_a_data_error(read, at, cut, inserted):
+    data = as_text(ROWS[:12]).encode()
+    with contextlib.suppress(DataError):
+        table = read(data[:at] + inserted + data[at + cut :])
+        assert len(table.X) == len(table.y) == len(table.lines)
+        assert set(table.y) == {-1, 1}
+
+
+@given(st.integers(2, len(ROWS)), st.sampled_from(HEADER[:3]))
+def test_any_changed_cell_changes_the_digest(read, line, column):
+    assert read(changed(ROWS, line, column, "1000")).digest != read(ROWS).digest
