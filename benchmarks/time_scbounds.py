@@ -24,7 +24,8 @@ from scbounds import (
     Subsampling,
     certify,
 )
-from scbounds.learners.errors import UnsuitableSampleError
+from scbounds.learners.parts import Parts
+from scbounds.support.errors import UnsuitableSampleError
 
 REPEATS = 15
 
@@ -74,9 +75,9 @@ def speed(name: str, rows: int) -> dict[str, Any]:
         "cpu": median(times["cpu"]),
         # Within each pair of fits, since a shared machine's speed drifts.
         "gain": median(a / b for a, b in zip(times["one"], times["two"], strict=True)),
-        "same": one._posterior == two._posterior,
+        "same": Parts.of(one).posterior == Parts.of(two).posterior,
         "errors": int((one.predict(X) != y).sum()),
-        "rules": min(len(voter.rules) for voter in one._vote.classifiers),
+        "rules": min(len(voter.rules) for voter in Parts.of(one).vote.classifiers),
     }
 
 

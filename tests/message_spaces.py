@@ -7,6 +7,7 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 import numpy as np
 
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.product import Factor, Product, ProductPosterior
 from scbounds.compression.voter import Voter
 from scbounds.support.distance import METRICS
@@ -47,14 +48,12 @@ def stump_messages(scheme, y):
     return product(range(-1, 3), range(-1, 80 if not len(y) else 2), (-1, 0, 1))
 
 
+# Any other scheme is taken to have no message, or a small number.
 MESSAGES = {
     "scm": scm_messages,
     "rce": rce_messages,
     "decision_list": decision_list_messages,
     "soft_scm": soft_scm_messages,
-    "perceptron": numbered_messages,
-    "svc": numbered_messages,
-    "one_row": numbered_messages,
     "stump": stump_messages,
 }
 
@@ -65,7 +64,7 @@ def enumerate_prior(scheme, y):
     for size in range(len(y) + 1):
         for indices in combinations(range(len(y)), size):
             labels = y[list(indices)]
-            for message in MESSAGES[scheme.name](scheme, labels):
+            for message in MESSAGES.get(scheme.name, numbered_messages)(scheme, labels):
                 try:
                     log_priors[Voter(indices, message)] = scheme.log_prior(len(y), labels, message)
                 except ValueError:
@@ -92,5 +91,5 @@ def enumerate_product_prior(metrics, X, y, max_rules):
         for rules in range(max_rules + 1):
             for chosen in combinations_with_replacement(pairs, rules):
                 posterior = ProductPosterior(metrics, (point_product(*kind, chosen),), (1,))
-                log_priors[kind, chosen] = posterior.counts(X, y).log_priors[0]
+                log_priors[kind, chosen] = posterior.counts(TrainingSet(X, y)).log_priors[0]
     return log_priors

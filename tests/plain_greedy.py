@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
 from scbounds.search.greedy import Run, Step
 from scbounds.support.distance import distances
 

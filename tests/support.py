@@ -18,9 +18,10 @@ from scbounds import (
     RCENetwork,
     SetCoveringMachine,
 )
+from scbounds.learners.compressed import CompressedClassifier
 from scbounds.learners.one_row import OneRowVote
+from scbounds.learners.registry import RECIPES
 from scbounds.learners.stumps import StumpVote
-from scbounds.search.sample import set_aside
 
 WEAK = {"penalty": 1, "max_rules": 2}
 HOLES = {"features": "balls_and_holes"}
@@ -57,6 +58,13 @@ LEARNERS = {
     "stump_vote": StumpVote(),
     "one_row_vote": OneRowVote(),
 }
+# So does any learner of the registry whose class is not among those.
+LEARNERS |= {
+    name: model
+    for name, recipe in RECIPES.items()
+    if isinstance(model := recipe.build(members=4, seed=0), CompressedClassifier)
+    and type(model) not in set(map(type, LEARNERS.values()))
+}
 MODELS = LEARNERS | {"pilot": PilotPipeline(StandardScaler(), SetCoveringMachine())}
 
 every_learner = pytest.mark.parametrize("model", LEARNERS.values(), ids=LEARNERS)
@@ -66,10 +74,6 @@ every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 def seeded(model, seed=0):
     seeds = [name for name in model.get_params() if name.endswith("random_state")]
     return clone(model).set_params(**dict.fromkeys(seeds, seed))
-
-
-def search_of(learner, X, y):
-    return learner._search(set_aside(X, y, pilot_size=0, seed=0))
 
 
 def disc(m=120, seed=0, noise=0.05):

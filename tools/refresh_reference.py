@@ -18,7 +18,7 @@ import pandas as pd
 import yaml
 
 from scbounds.experiments.claims import CLAIMS
-from scbounds.experiments.results import read_table
+from scbounds.experiments.results import read_results
 from scbounds.pipeline.settings import checked
 from scbounds.report.agreement import COMPARED, comparable
 from scbounds.report.comparison import FOREST, OURS, contending, headline_blocks, overall
@@ -54,7 +54,7 @@ def copy_full_run(results: Path) -> None:
     for name in (*TABLES, "summary"):
         shutil.copy(results / f"tables/{name}.csv", FULL)
     shutil.copy(results / "figures/sample_size.png", FULL)
-    sizes = contending(read_table(results / "tables/sample_size.csv"))
+    sizes = contending(read_results(results / "tables/sample_size.csv"))
     means = sizes.groupby(["dataset", "m", "contender"], sort=False)[["upper", "test_risk"]].mean()
     means.sort_index().to_csv(FULL / "sample_size.csv", float_format="%.6g", lineterminator="\n")
 
@@ -66,7 +66,7 @@ def copy_run() -> None:
     REFERENCE.mkdir(exist_ok=True)
     (REFERENCE / "config.json").write_text(json.dumps(config, indent=1) + "\n", "utf-8")
     keys, columns = COMPARED["bounds"]
-    bounds = read_table(RESULTS / "tables/bounds.csv")[keys + columns].round(6)
+    bounds = read_results(RESULTS / "tables/bounds.csv")[keys + columns].round(6)
     bounds.to_csv(REFERENCE / "bounds.csv", index=False, lineterminator="\n")
     for name in TABLES:
         shutil.copy(RESULTS / f"tables/{name}.csv", REFERENCE)
@@ -76,7 +76,7 @@ def copy_run() -> None:
 
 def verdicts() -> str:
     rows, previous = [], None
-    for _, row in read_table(REFERENCE / "claims.csv").iterrows():
+    for _, row in read_results(REFERENCE / "claims.csv").iterrows():
         claim = CLAIMS[claim_name(row.claim)]
         statement = "" if claim is previous else f"§{claim.section}: {claim.statement}"
         rows.append((row.claim, statement, row.measure, row.verdict, value_text(row)))
@@ -86,7 +86,7 @@ def verdicts() -> str:
 
 
 def headline() -> str:
-    spread = read_table(REFERENCE / "spread.csv")
+    spread = read_results(REFERENCE / "spread.csv")
     gain, loss = (
         spread[ratio].prod() ** (1 / len(spread))
         for ratio in ("ratio_theorem3", "ratio_binomial_tail")
@@ -99,7 +99,7 @@ def headline() -> str:
 
 
 def extensions_headline() -> str:
-    means = overall(read_table(REFERENCE / "comparison.csv"))
+    means = overall(read_results(REFERENCE / "comparison.csv"))
     ours, forest, committee = (means.loc[name] for name in (OURS, FOREST, "Menu committee"))
     return (
         f"On the nine default sets, `CertifiedClassifier` certifies at {ours.forest:.2f} times the "
@@ -111,7 +111,7 @@ def extensions_headline() -> str:
 
 def comparison() -> str:
     """The default sets come from the default run, which the full run repeats."""
-    default, full = (read_table(folder / "comparison.csv") for folder in (REFERENCE, FULL))
+    default, full = (read_results(folder / "comparison.csv") for folder in (REFERENCE, FULL))
     table = pd.concat([default, full[~full.dataset.isin(default.dataset)]], ignore_index=True)
     return markdown(headline_blocks(table, default_config()["delta"])).rstrip("\n") + "\n"
 

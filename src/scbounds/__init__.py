@@ -71,10 +71,12 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "bounds":
+        return importlib.import_module(f"{__name__}.bounds")
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *__all__, "bounds"})

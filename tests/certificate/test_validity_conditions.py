@@ -7,14 +7,16 @@ import numpy as np
 import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import coin_flips, disc, every_model, search_of, seeded
+from support import coin_flips, disc, every_model, seeded
 
 from scbounds import Bagging, Boosting, PilotPipeline, RCENetwork, SetCoveringMachine, certify
 from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.posterior import ListedPosterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.voter import Voter
 from scbounds.datasets.splits import half_splits
-from scbounds.learners.scm import SCMSearch
+from scbounds.learners.parts import search_of
+from scbounds.search.scm import SCMSearch
 
 X, y = disc(150, noise=0.1)
 
@@ -124,7 +126,10 @@ def test_6_the_prior_reads_no_label_outside_the_compression_set():
     own = list(posterior.voters[0].indices)
     relabelled = np.ones_like(y)
     relabelled[own] = y[own]
-    assert posterior.evidence(X, relabelled).kl == posterior.evidence(X, y).kl
+    assert (
+        posterior.evidence(TrainingSet(X, relabelled)).kl
+        == posterior.evidence(TrainingSet(X, y)).kl
+    )
 
 
 def test_6_a_voter_that_the_prior_does_not_cover_is_refused():
@@ -132,7 +137,7 @@ def test_6_a_voter_that_the_prior_does_not_cover_is_refused():
     ((indices, (model_type, _, bits)),) = posterior.voters
     unpaid = Voter(indices, (model_type, "manhattan", bits))
     with pytest.raises(ValueError, match="not a message"):
-        ListedPosterior.merge(posterior.scheme, [(unpaid, 1)]).evidence(X, y)
+        ListedPosterior.merge(posterior.scheme, [(unpaid, 1)]).evidence(TrainingSet(X, y))
 
 
 def test_7_the_default_bound_is_not_the_least_of_those_that_apply():
@@ -193,7 +198,9 @@ def test_10_predict_is_one_flat_vote_over_all_members_balls():
     margins = []
     for member, _ in model._members:
         tally = (
-            ListedPosterior.merge(model._posterior.scheme, member.items()).vote(X, y).tally(probes)
+            ListedPosterior.merge(model._posterior.scheme, member.items())
+            .vote(TrainingSet(X, y))
+            .tally(probes)
         )
         margins.append(tally.plus - tally.minus)
     flat, nested = np.mean(margins, axis=0), np.sign(margins).sum(axis=0)
@@ -208,6 +215,8 @@ def test_10_the_vote_is_under_q_not_q_bar():
     constant = Voter((), ("conjunction", "euclidean", ()))
     hole = Voter((1, 2), ("conjunction", "euclidean", (0,)))
     # Q-bar would give the hole two thirds of the weight.
-    vote = ListedPosterior.merge(scheme, [(constant, 0.6), (hole, 0.4)]).vote(rows, labels)
+    vote = ListedPosterior.merge(scheme, [(constant, 0.6), (hole, 0.4)]).vote(
+        TrainingSet(rows, labels)
+    )
     assert vote.decide(vote.tally(rows[[2]])).tolist() == [1]
     assert replace(vote, weights=np.array([1, 2]) / 3).tally(rows[[2]]).minus > 0.5

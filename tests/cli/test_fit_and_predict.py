@@ -12,7 +12,7 @@ from tables import changed, patients, with_column, write
 from scbounds import CertifiedClassifier, certify, load
 from scbounds.bounds import binomial_tail_inverse
 from scbounds.cli import fit as fit_command
-from scbounds.cli import learners
+from scbounds.learners import registry
 
 ROWS = patients()
 
@@ -197,4 +197,4 @@ def test_help_loads_no_heavy_library():
 
 def test_the_manual_lists_every_learner():
     page = (Path(__file__).parents[2] / "docs/cli.md").read_text(encoding="utf-8")
-    assert [name for name in learners.NAMES if f"`{name}`" not in page] == []
+    assert [name for name in registry.OFFERED if f"`{name}`" not in page] == []

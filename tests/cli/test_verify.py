@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
-from scbounds.cli import learners
+from scbounds.compression.family import Family
 from scbounds.compression.menu import kernels
-from scbounds.compression.subsets import Family
-from scbounds.learners import options, pilot
+from scbounds.learners import pilot, registry
+from scbounds.search import options
 from scbounds.search.sample import Sample
 from scbounds.support.randomness import draw_pilot
 from scbounds.tables.user_table import read_table
@@ -29,11 +29,6 @@ def verify(scbounds):
     return lambda *flags: scbounds("verify", "model.json", "table.csv", *flags)
 
 
-@pytest.fixture(autouse=True)
-def small_ensembles(monkeypatch):
-    monkeypatch.setattr(learners, "MEMBERS", 4)
-
-
 def edit(where, change):
     document = json.loads(Path("model.json").read_text())
     parent = reduce(getitem, where[:-1], document)
@@ -45,7 +40,7 @@ def fails(result, words):
     return result.status == 1 and "Not verified" in result.out and words in result.out
 
 
-@pytest.mark.parametrize("learner", learners.NAMES)
+@pytest.mark.parametrize("learner", registry.OFFERED)
 def test_what_fit_writes_verifies(fit, verify, learner):
     upper = fit("--learner", learner, "--json").json["upper"]
     result = verify("--json")
@@ -188,7 +183,7 @@ CHEATS = {
     ),
     "chosen subset": ("certified", Family, "rows", lambda *_: np.arange(20), "indices[0]"),
     "tuned menu": ("menu_vote", kernels, "RIDGES", (0.3,), "is not what its rows give"),
-    "fewer pilot rows": ("scm", learners, "PILOT_ROWS", 5, "size"),
+    "fewer pilot rows": ("scm", registry, "PILOT_ROWS", 5, "size"),
     "tuned gamma": ("svc", options, "kernel_gamma", lambda *_: 0.25, "constants.gamma"),
     "tuned radius": (
         "pac_bayes_scm",

@@ -1,4 +1,4 @@
-"""Compiled kernels under concurrent jobs, damaged files and folders that cannot be written."""
+"""Compiled loops under concurrent jobs, damaged files and folders that cannot be written."""
 
 import errno
 import importlib
@@ -10,7 +10,7 @@ from pathlib import Path
 import numba
 import pytest
 
-from scbounds.support import compiled
+from scbounds.support import compiled, loop_cache
 
 HEADER = "from scbounds.support.compiled import compiled\n"
 INNER = HEADER + "@compiled\ndef add(x):\n    return x + 1\n"
@@ -52,12 +52,12 @@ def imported_anew():
 
 
 def use(name="add"):
-    """The kernel's value at 1, and whether it came from the cache."""
-    kernel = getattr(imported_anew(), name)
-    return kernel(1), bool(kernel.stats.cache_hits)
+    """The loop's value at 1, and whether it came from the cache."""
+    loop = getattr(imported_anew(), name)
+    return loop(1), bool(loop.stats.cache_hits)
 
 
-def test_a_kernel_is_compiled_once(folder):
+def test_a_loop_is_compiled_once(folder):
     assert [use(), use()] == [(2, False), (2, True)]
 
 
@@ -82,7 +82,7 @@ def test_concurrent_jobs_compile_each_signature_once_between_them(folder):
 
 def test_a_suspended_job_does_not_hold_up_the_others(folder, monkeypatch):
     use()
-    monkeypatch.setattr(compiled, "PATIENCE", 0.1)
+    monkeypatch.setattr(loop_cache, "PATIENCE", 0.1)
     (lock,) = folder.glob("__pycache__/*.lock")
     with subprocess.Popen([sys.executable, "-c", HOLD, lock], **PIPES) as holder:
         holder.stdout.readline()
@@ -100,16 +100,16 @@ def test_a_suspended_job_does_not_hold_up_the_others(folder, monkeypatch):
 )
 def test_a_damaged_entry_is_replaced(folder, damage):
     use()
-    (entry,) = folder.glob("__pycache__/*.kernel")
+    (entry,) = folder.glob("__pycache__/*.loop")
     entry.write_bytes(damage(entry.read_bytes()))
     assert [use(), use()] == [(2, False), (2, True)]
 
 
 def test_code_for_other_types_is_never_taken(folder):
     imported_anew().add(0.5)
-    (for_floats,) = folder.glob("__pycache__/*.kernel")
+    (for_floats,) = folder.glob("__pycache__/*.loop")
     use()
-    (for_integers,) = set(folder.glob("__pycache__/*.kernel")) - {for_floats}
+    (for_integers,) = set(folder.glob("__pycache__/*.loop")) - {for_floats}
     for_floats.replace(for_integers)
     assert use() == (2, False)
 
@@ -123,7 +123,7 @@ def test_unlike_processors_keep_an_entry_each(folder, monkeypatch):
     assert use() == (2, True)
 
 
-def test_editing_a_called_kernel_in_another_file_recompiles_the_caller(folder):
+def test_editing_a_called_loop_in_another_file_recompiles_the_caller(folder):
     assert [use("twice"), use("twice")] == [(4, False), (4, True)]
     (folder / "toy_inner.py").write_text(INNER.replace("+ 1", "+ 10"))
     assert use("twice") == (22, False)
@@ -133,7 +133,7 @@ def test_editing_a_called_kernel_in_another_file_recompiles_the_caller(folder):
 def test_a_read_only_install_caches_in_the_users_folder(folder):
     (folder / "__pycache__").touch()
     assert [use(), use()] == [(2, False), (2, True)]
-    assert list((folder / "home").rglob("*.kernel"))
+    assert list((folder / "home").rglob("*.loop"))
 
 
 def test_with_no_writable_folder_each_process_compiles(folder):
@@ -150,3 +150,8 @@ def test_a_full_disk_costs_only_the_cache(folder, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fill)
     assert use() == (2, False)
     assert [path.suffix for path in folder.glob("__pycache__/*")] == [".lock"]
+
+
+def test_a_numba_whose_internals_have_moved_costs_only_the_cache(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scbounds.support.loop_cache", None)
+    assert [use(), use()] == [(2, False), (2, False)]

@@ -5,7 +5,8 @@ import pytest
 from support import LEARNERS, disc, seeded
 
 from scbounds.compression import kernel_machine, outputs, product
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
+from scbounds.compression.posterior import TrainingSet
 
 VOTES = ["bagged_scm", "bagged_rce", "bagged_pac_bayes_scm", "perceptron_vote", "bagged_svc"]
 
@@ -26,7 +27,7 @@ def test_counting_in_blocks_is_counting_each_voter_outside_its_rows(name, shrink
     X, y = disc(60, noise=0.15)
     posterior = seeded(LEARNERS[name]).fit(X, y)._posterior
     shrink_blocks()
-    counts = posterior.counts(X, y)
+    counts = posterior.counts(TrainingSet(X, y))
     X, y = np.delete(X, posterior.pilot, axis=0), np.delete(y, posterior.pilot)
     for j, voter in enumerate(posterior.voters):
         agreement = np.delete(y * rebuild(posterior.scheme, voter, X, y).outputs(X), voter.indices)

@@ -3,8 +3,9 @@ import math
 import pytest
 from support import disc
 
-from scbounds.compression.posterior import ListedPosterior
-from scbounds.compression.schemes import make_scheme
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.schemes import scheme_named
 from scbounds.compression.schemes.rce import RCEScheme, ball_voter
 from scbounds.compression.voter import Voter
 
@@ -26,9 +27,9 @@ def test_weights_must_make_a_distribution(weight):
 @pytest.mark.parametrize("indices", [(1, 0), (1, 1), (-1, 2), (0, 10)])
 def test_an_index_set_has_one_spelling(indices):
     with pytest.raises(ValueError, match="not increasing indices"):
-        ListedPosterior.merge(SCHEME, [(Voter(indices, (0,)), 1)]).evidence(*disc(10))
+        ListedPosterior.merge(SCHEME, [(Voter(indices, (0,)), 1)]).evidence(TrainingSet(*disc(10)))
 
 
 def test_a_stored_name_can_only_load_a_scheme():
     with pytest.raises(ValueError, match="Unknown reconstruction scheme"):
-        make_scheme("..storage", {})
+        scheme_named("..storage")

@@ -11,9 +11,11 @@ from support import disc
 from scbounds import Bagging, RCENetwork
 from scbounds.bounds import binomial_tail, kl_upper, theorem3
 from scbounds.compression.counts import Counts
+from scbounds.compression.posterior import TrainingSet
 from scbounds.experiments import verdicts
 from scbounds.experiments.claims import averaging, coverage, occam, perceptrons
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
+from scbounds.learners.parts import Parts
 
 
 def by_set(**values):
@@ -79,7 +81,7 @@ def test_the_optimum_with_kl_of_q_is_a_minimum():
 
 def test_the_best_voter_is_the_best_of_all():
     X, y = disc(noise=0.15)
-    counts = Bagging(n_estimators=30, random_state=0).fit(X, y)._posterior.counts(X, y)
+    counts = Bagging(n_estimators=30, random_state=0).fit(X, y)._posterior.counts(TrainingSet(X, y))
     alone = [counts.evidence(weights) for weights in np.eye(len(counts.sizes))]
     best, tail = averaging.best_voter(counts, 0.05)
     assert best.upper == min(theorem3(evidence).upper for evidence in alone)
@@ -95,11 +97,11 @@ def test_the_exact_risks_are_those_of_fresh_rows():
     wrong = model.predict(X) != y
     both = np.where(y > 0, tally.minus, tally.plus) ** 2
     measured += (wrong[y > 0].mean(), wrong[y < 0].mean(), both.mean())
-    assert coverage.truth(model, chance) == pytest.approx(measured, abs=0.006)
+    assert coverage.truth(Parts.of(model), chance) == pytest.approx(measured, abs=0.006)
 
 
 def test_the_simulation_catches_its_controls_and_a_bound_that_forgets_its_kl(monkeypatch):
-    run = Run(None, [], [], [], [], seed=0, samples=40)
+    run = Outputs(None, [], [], [], [], seed=0, samples=40)
     assert [f.verdict for f in coverage.findings(coverage.study(run))] == ["holds", "holds"]
     monkeypatch.setattr("scbounds.bounds.gibbs.kl_upper", lambda q, budget: q)
     run.samples = 8

@@ -1,16 +1,16 @@
-import json
-
 import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 from support import disc
 
 from scbounds import PilotPipeline, certify
+from scbounds.compression.family import sharing_voters
 from scbounds.datasets.splits import half_splits
 from scbounds.datasets.table import Table
 from scbounds.experiments.evaluation import evaluate
 from scbounds.experiments.training import stage_sizes, train
 from scbounds.learners.registry import RECIPES
+from scbounds.support.records import plain
 
 TABLE = Table(disc(160)[0] * [1, 30], disc(160)[1], ("u", "v"))
 (SPLIT,) = half_splits(160, 1, seed=0)
@@ -19,7 +19,7 @@ X, y = TABLE.X[SPLIT.train], TABLE.y[SPLIT.train]
 
 def records(name, members=5, pilot_size=0, labels=y):
     trained = train(RECIPES[name], X, labels, members=members, seed=3, pilot_size=pilot_size)
-    stored = json.loads(json.dumps(trained))
+    stored = plain(trained)
     return list(evaluate(stored, TABLE, SPLIT, RECIPES[name], 0.1, 0.25))
 
 
@@ -27,7 +27,7 @@ def records(name, members=5, pilot_size=0, labels=y):
 @pytest.mark.parametrize("pilot_size", [0, 12])
 def test_the_stored_posterior_gives_the_librarys_certificates(name, pilot_size):
     model = RECIPES[name].build(members=5, seed=3)
-    if pilot_size and not RECIPES[name].on_subsets:
+    if pilot_size and not RECIPES[name].own_scaling:
         model = PilotPipeline(StandardScaler(), model, size=pilot_size, random_state=3)
     model.fit(X, y)
     found = [record for record in records(name, pilot_size=pilot_size) if "members" not in record]
@@ -43,11 +43,10 @@ def test_the_stored_posterior_gives_the_librarys_certificates(name, pilot_size):
 
 
 def test_learners_that_share_their_voters_get_what_they_would_alone():
-    training, evaluating = {}, {}
-    for name in (name for name in RECIPES if RECIPES[name].on_subsets):
-        trained = train(RECIPES[name], X, y, members=5, seed=3, pilot_size=0, pools=training)
-        shared = evaluate(trained, TABLE, SPLIT, RECIPES[name], 0.1, 0.25, evaluating)
-        assert list(shared) == records(name)
+    names = [name for name in RECIPES if RECIPES[name].own_scaling]
+    with sharing_voters():
+        shared = list(map(records, names))
+    assert shared == list(map(records, names))
 
 
 def test_the_gibbs_test_risk_charges_for_abstentions():

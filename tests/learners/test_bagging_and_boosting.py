@@ -15,7 +15,7 @@ from scbounds import (
     SetCoveringMachine,
     certify,
 )
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
 
 ENSEMBLES = [Bagging(), Boosting(), Bagging(RCENetwork()), Boosting(RCENetwork())]
 

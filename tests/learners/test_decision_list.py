@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, search_of, tiny_samples
+from support import disc, tiny_samples
 
 from scbounds import DecisionListMachine, certify
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
 from scbounds.compression.schemes.decision_list import DecisionListScheme
+from scbounds.learners.parts import search_of
 
 FEATURES = st.sampled_from(["balls", "balls_and_holes"])
 
@@ -64,7 +65,7 @@ def test_every_prefix_is_rebuilt_without_naming_its_borders(sample, features):
                 expected[fires(d, y, centre, border)] = output
             voter = search.voter(run, rules)
             assert np.array_equal(rebuild(search.scheme, voter, X, y).outputs(X), expected)
-            assert search._errors(run, weights)[rules] == weights[expected != y].sum()
+            assert search.errors(run, weights)[rules] == weights[expected != y].sum()
             assert search.scheme.log_prior(len(y), y[list(voter.indices)], voter.message) < 0
 
 

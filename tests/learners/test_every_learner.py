@@ -1,6 +1,5 @@
 """What every learner and ensemble owes its users and its certificates."""
 
-import json
 import math
 from functools import partial
 
@@ -15,9 +14,11 @@ from support import coin_flips, disc, every_learner, every_model, seeded, tiny_s
 
 from scbounds import certify
 from scbounds.certificate.issuer import applicable
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.product import ProductPosterior
-from scbounds.compression.storage import decode, encode
+from scbounds.learners.parts import Parts, rebuilt
+from scbounds.support.records import Fields, plain
 
 
 @every_model
@@ -55,11 +56,11 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model):
 @every_learner
 def test_reconstruction_takes_no_constant_from_the_rows_that_are_counted(model):
     X, y = disc(60)
-    first = encode(seeded(model).fit(X, y)._posterior)
+    first = plain(seeded(model).fit(X, y)._posterior.record())
     pilot = list(first.get("pilot", ()))
     other_X, other_y = 7 * disc(60, seed=2)[0], -y
     other_X[pilot] = X[pilot]
-    second = encode(seeded(model).fit(other_X, other_y)._posterior)
+    second = plain(seeded(model).fit(other_X, other_y)._posterior.record())
     assert (first["constants"], first.get("pilot")) == (second["constants"], second.get("pilot"))
     assert certify(seeded(model).fit(X, y), X, y).m == 60 - len(pilot)
 
@@ -70,7 +71,7 @@ def test_reconstruction_takes_no_constant_from_the_rows_that_are_counted(model):
 def test_the_prior_sums_to_at_most_one_and_covers_what_is_learned(model, sample):
     X, y = sample
     posterior = seeded(model).fit(X, y)._posterior
-    charged = posterior.counts(X, y).log_priors
+    charged = posterior.counts(TrainingSet(X, y)).log_priors
     assert np.isfinite(charged).all()
     if isinstance(posterior, ProductPosterior):
         log_priors = enumerate_product_prior(posterior.metrics, X, y, max_rules=2)
@@ -110,12 +111,25 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
 def test_a_stored_posterior_gives_the_same_evidence_and_votes(model):
     X, y = disc(60)
     fitted = seeded(model).fit(X, y)
-    stored = decode(json.loads(json.dumps(encode(fitted._posterior))))
-    before, after = fitted._posterior.evidence(X, y), stored.evidence(X, y)
-    assert after.kl == pytest.approx(before.kl, abs=1e-12)
-    assert after.empirical_error == pytest.approx(before.empirical_error, abs=1e-12)
-    vote = stored.vote(X, y)
-    assert np.array_equal(vote.decide(vote.tally(X)), fitted.predict(X))
+    stored, data = rebuilt(seeded(model), X, y, Fields(plain(fitted._posterior.record())))
+    before, after = fitted._posterior.evidence(data), stored.posterior.evidence(data)
+    assert (after.kl, after.empirical_error) == (before.kl, before.empirical_error)
+    assert np.array_equal(stored.model.predict(X), fitted.predict(X))
+
+
+@every_model
+def test_the_compression_sets_are_positions_in_the_callers_rows(model):
+    X, y = disc(90)
+    fitted = seeded(model).fit(X, y)
+    parts = Parts.of(fitted)
+    if isinstance(parts.posterior, ProductPosterior):
+        assert not hasattr(fitted, "compression_indices_")
+        assert not hasattr(fitted, "voter_weights_")
+        return
+    assert fitted.voter_weights_.tolist() == list(parts.posterior.weights)
+    counted = np.delete(parts.training_set(X, y).X, parts.posterior.pilot, axis=0)
+    for rows, voter in zip(fitted.compression_indices_, parts.posterior.voters, strict=True):
+        assert np.array_equal(parts.rows(X)[rows], counted[list(voter.indices)])
 
 
 @every_model

@@ -3,9 +3,10 @@ import math
 import numpy as np
 import pytest
 from plain_greedy import plain_choice, plain_runs
-from support import disc, search_of
+from support import disc
 
 from scbounds import DecisionListMachine, SetCoveringMachine
+from scbounds.learners.parts import search_of
 from scbounds.search.greedy_screen import Screen, integer_width
 from scbounds.search.neighbours import sort_neighbours
 from scbounds.search.selection import contending_scores, tail_scores

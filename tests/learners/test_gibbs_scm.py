@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import GibbsSCM, SetCoveringMachine, certify
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.product import Factor, Product, ProductPosterior, marginals
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.search.gibbs_scm_loops import dense_marginals, pair_errors
@@ -67,8 +68,8 @@ def test_the_closed_form_brackets_the_enumeration(sample, seed):
         for s in range(min(3, (len(y) - 1) // 2) + 1)
     )
     posterior = ProductPosterior(("euclidean",), products, tuple(rng.random(len(products))))
-    evidence, (error, kl, size) = posterior.evidence(X, y), enumerated(posterior, X, y)
-    assert evidence._least_error - 1e-12 <= error <= evidence.empirical_error + 1e-12
+    evidence, (error, kl, size) = posterior.evidence(TrainingSet(X, y)), enumerated(posterior, X, y)
+    assert evidence.least_error - 1e-12 <= error <= evidence.empirical_error + 1e-12
     assert kl - 1e-12 <= evidence.kl <= kl + math.log(6)
     assert evidence.mean_size == pytest.approx(size)
     probes = np.vstack([X, X + 0.5])
@@ -77,7 +78,7 @@ def test_the_closed_form_brackets_the_enumeration(sample, seed):
         for each, weight in zip(products, posterior.weights, strict=True)
         for pairs, q in multisets(each).items()
     )
-    assert posterior.vote(X, y).tally(probes).plus == pytest.approx(plus)
+    assert posterior.vote(TrainingSet(X, y)).tally(probes).plus == pytest.approx(plus)
 
 
 def test_the_closed_form_is_exact_when_factors_share_no_row():
@@ -88,8 +89,8 @@ def test_the_closed_form_is_exact_when_factors_share_no_row():
     posterior = ProductPosterior(
         ("euclidean",), (Product("disjunction", "euclidean", factors),), (1,)
     )
-    evidence, (error, kl, _) = posterior.evidence(X, y), enumerated(posterior, X, y)
-    assert (evidence._least_error, evidence.empirical_error) == pytest.approx((error, error))
+    evidence, (error, kl, _) = posterior.evidence(TrainingSet(X, y)), enumerated(posterior, X, y)
+    assert (evidence.least_error, evidence.empirical_error) == pytest.approx((error, error))
     assert evidence.kl == pytest.approx(kl)
 
 
@@ -155,5 +156,7 @@ def test_a_list_of_metrics_is_paid_for():
     X, y = disc(60)
     one = GibbsSCM(max_rules=1).fit(X, y)._posterior
     three = ProductPosterior(("euclidean", "manhattan", "chebyshev"), one.products, one.weights)
-    assert three.evidence(X, y).kl - one.evidence(X, y).kl == pytest.approx(math.log(3))
+    assert three.evidence(TrainingSet(X, y)).kl - one.evidence(
+        TrainingSet(X, y)
+    ).kl == pytest.approx(math.log(3))
     assert len(GibbsSCM(max_rules=1, metric=three.metrics).fit(X, y)._posterior.metrics) == 3

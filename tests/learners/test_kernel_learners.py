@@ -7,6 +7,7 @@ from support import coin_flips, disc
 
 from scbounds import CompressedSVC, KernelPerceptron, certify
 from scbounds.bounds.combinatorics import log_subset_prior
+from scbounds.compression.posterior import TrainingSet
 from scbounds.support.distance import gram
 
 X, y = disc(100, noise=0.1)
@@ -36,7 +37,7 @@ def test_the_diagonal_lets_training_end_on_contradictory_rows():
 
 def test_the_permutations_number_is_paid_for():
     posterior = KernelPerceptron(n_permutations=7, gamma=1).fit(X, y)._posterior
-    evidence = posterior.evidence(X, y)
+    evidence = posterior.evidence(TrainingSet(X, y))
     expected = [log_subset_prior(100, size) - math.log(7) for size in evidence.sizes]
     assert evidence.log_priors == pytest.approx(expected)
 

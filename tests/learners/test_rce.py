@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, search_of, tiny_samples
+from support import disc, tiny_samples
 
 from scbounds import Bagging, RCENetwork, SetCoveringMachine, certify
+from scbounds.learners.parts import search_of
 
 
 def balls(member):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
-from support import disc, search_of, seeded
+from support import disc, seeded
 
 from scbounds import (
     Bagging,
@@ -15,11 +15,12 @@ from scbounds import (
     SetCoveringMachine,
     certify,
 )
-from scbounds.compression.storage import encode
 from scbounds.learners import bagging
-from scbounds.learners.errors import UnsuitableSampleError
 from scbounds.learners.one_row import OneRowVote
+from scbounds.learners.parts import search_of
 from scbounds.search.space import draw_rows
+from scbounds.support.errors import UnsuitableSampleError
+from scbounds.support.records import plain
 
 SMALL = {"memory_mb": 0.1}
 
@@ -39,7 +40,7 @@ SMALL = {"memory_mb": 0.1}
 def test_threads_do_not_change_the_model(model, n_jobs):
     X, y = disc(200)
     one, many = (seeded(model).set_params(n_jobs=n).fit(X, y) for n in (None, n_jobs))
-    assert encode(one._posterior) == encode(many._posterior)
+    assert plain(one._posterior.record()) == plain(many._posterior.record())
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, search_of, tiny_samples
+from support import disc, tiny_samples
 
 from scbounds import SetCoveringMachine, certify
 from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
 from scbounds.compression.schemes.scm import TYPES
+from scbounds.learners.parts import search_of
 from scbounds.search.selection import tail_scores
 from scbounds.support.distance import METRICS
 

@@ -6,14 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, search_of, tiny_samples
+from support import disc, tiny_samples
 
 from scbounds import PACBayesSCM, certify
 from scbounds.bounds import kl_upper
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.posterior import ListedPosterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.schemes.soft_scm import SoftSCMScheme
 from scbounds.compression.voter import Voter
+from scbounds.learners.parts import search_of
 from scbounds.search.soft_scm_loops import best_centre, best_interval
 
 
@@ -66,7 +68,7 @@ def test_overlapping_intervals_on_one_index_set_gain_no_entropy():
     scheme = SoftSCMScheme("euclidean", 2.0)
     near_copies = [Voter((3,), ("conjunction", ((0.5, 1 + j * 1e-12),))) for j in range(100)]
     one, hundred = (
-        ListedPosterior.merge(scheme, ((voter, 1) for voter in voters)).evidence(X, y)
+        ListedPosterior.merge(scheme, ((voter, 1) for voter in voters)).evidence(TrainingSet(X, y))
         for voters in (near_copies[:1], near_copies)
     )
     assert (hundred.kl, hundred.empirical_error) == pytest.approx((one.kl, one.empirical_error))

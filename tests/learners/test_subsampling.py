@@ -68,15 +68,16 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
 )
 def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
     (X, y), probes = sample(90), sample(200, seed=1)[0]
-    drawn, table, codes = seeded(model)._start(X, y)
+    first = seeded(model)
+    data, drawn = first._start(X, y), first._family(90)
     for number in {draw.model: number for number, draw in enumerate(drawn.draws)}.values():
-        voter, (other_X, other_y) = drawn.rebuild(number, table, codes), sample(90, seed=2)
+        voter, (other_X, other_y) = drawn.rebuild(number, data), sample(90, seed=2)
         own = other_X.iloc if sample is mixed_table else other_X
         own[voter.rows], other_y[voter.rows] = drawn_rows(X, voter.rows), y[voter.rows]
         other = seeded(model)
-        other_family, *other_sample = other._start(other_X, other_y)
-        rebuilt = other_family.rebuild(number, *other_sample)
-        parsed = other._parsed(other._frame(probes, reset=False))
+        other_data = other._start(other_X, other_y)
+        rebuilt = other._family(90).rebuild(number, other_data)
+        parsed = other._read(probes, reset=False)
         assert len(set(voter.outputs(parsed))) == 2
         assert np.array_equal(rebuilt.outputs(parsed), voter.outputs(parsed))
 
@@ -120,7 +121,7 @@ def drawn_rows(X, rows):
 
 @pytest.mark.parametrize("m", [2, 100, 1999, 2000, 10**6])
 def test_the_menus_prior_sums_to_one_and_leaves_rows_to_test_on(m):
-    draws = family.MenuFamily(m, 0, 1.0).draws
+    draws = family.MenuFamily(m, 0, 2, [], 1.0).draws
     assert math.fsum(math.exp(draw.log_prior) for draw in draws) == pytest.approx(1, abs=1e-14)
     assert all(0 < draw.size < m for draw in draws)
 
@@ -129,7 +130,7 @@ def test_the_menus_prior_sums_to_one_and_leaves_rows_to_test_on(m):
 def test_the_best_voter_has_a_hold_out_interval_at_its_share_of_delta(voters):
     X, y = disc(200)
     model = Subsampling(PIPELINE, n_estimators=voters, voting="best", random_state=0).fit(X, y)
-    rows = model._posterior.voters[0].rows
+    rows = model.compression_indices_[0]
     by_hand = make_pipeline(StandardScaler(), SVC()).fit(X[rows], y[rows])
     assert np.array_equal(model.predict(X), by_hand.predict(X))
     wrong, labels = np.delete(by_hand.predict(X) != y, rows), np.delete(y, rows)
@@ -177,7 +178,7 @@ def test_many_classes_are_predicted_and_certified(model):
 def test_a_subset_of_one_class_is_a_constant_voter_and_is_not_drawn_again():
     X, y = disc(60)[0], np.arange(60) == 7
     model = Subsampling(LogisticRegression(), sizes=5, weights="uniform", random_state=0).fit(X, y)
-    constant = [voter.predictor is None for voter in model._posterior.voters]
+    constant = [voter.model is None for voter in model._vote.classifiers]
     assert constant == [7 not in model._posterior.family.rows(j) for j in range(100)]
     assert 80 < sum(constant) < 100
 

@@ -7,8 +7,9 @@ from scipy.special import softmax
 from support import disc
 
 from scbounds import Bagging, Boosting, PACBayesSCM, RCENetwork, certify
+from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
 from scbounds.compression.mistakes import Mistakes
-from scbounds.search.vote_weights import VOTE_BOUNDS, vote_weights
+from scbounds.search.vote_weights import vote_weights
 
 RNG = np.random.default_rng(0)
 MISTAKES = Mistakes(
@@ -20,7 +21,7 @@ MISTAKES = Mistakes(
 
 def upper(bound, weights):
     counts = MISTAKES.pairs() if bound in ("tandem", "c_bound") else MISTAKES.counts()
-    return VOTE_BOUNDS[bound](counts.evidence(weights)).upper
+    return BOUNDS[bound].function(counts.evidence(weights)).upper
 
 
 @pytest.mark.parametrize("bound", sorted({*VOTE_BOUNDS} - {"committee"}))

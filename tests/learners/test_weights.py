@@ -7,7 +7,8 @@ from support import WEAK, disc, seeded
 from scbounds import Bagging, Boosting, CompressedSVC, PACBayesSCM, RCENetwork, certify
 from scbounds.bounds import corollary11, theorem3
 from scbounds.compression.counts import Counts
-from scbounds.compression.posterior import ListedPosterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import TrainingSet
 from scbounds.search.weights import heaviest, optimal_weights
 
 
@@ -38,7 +39,7 @@ def test_optimal_weights_beat_the_default_uniform_ones_and_every_member(ensemble
     scheme, pilot = plain._posterior.scheme, plain._posterior.pilot
     uniform = [(member, 1) for member, _ in plain._members]
     for members in [plain._members, uniform, *([each] for each in uniform)]:
-        rival = bound(ListedPosterior.mix(scheme, members, pilot).evidence(X, y)).upper
+        rival = bound(ListedPosterior.mix(scheme, members, pilot).evidence(TrainingSet(X, y))).upper
         assert certify(best, X, y, name).upper <= rival + 1e-12
 
 

@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jsonschema import Draft202012Validator
 from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
@@ -27,7 +26,7 @@ from scbounds import (
     save,
 )
 from scbounds.model_file import document as model_file
-from scbounds.model_file.errors import ModelFileError
+from scbounds.support.errors import ModelFileError
 
 PRIVATE = ("stump_vote", "one_row_vote")
 STORED = {name: model for name, model in MODELS.items() if name not in PRIVATE} | {
@@ -167,10 +166,11 @@ def test_certify_does_not_vouch_for_a_predictor_that_was_changed_in_its_file(pat
     assert certify(model.fit(X, Y), X, Y).upper < 1
 
 
-def test_the_schema_is_a_schema_and_its_fields_are_documented():
-    schema = json.loads(model_file.SCHEMA.read_text())
-    Draft202012Validator.check_schema(schema)
+def test_the_manual_describes_every_field(path):
+    model = seeded(STORED["encoder"]).fit(X, Y)
+    save(model, path, certificate=certify(model, X, Y))
     page = (Path(__file__).parents[2] / "docs/model_file.md").read_text(encoding="utf-8")
-    for name, part in schema["properties"].items():
-        for field in (name, *part.get("items", part).get("properties", ())):
+    for name, part in json.loads(path.read_text()).items():
+        inner = part[0] if name == "pipelines" else part
+        for field in (name, *(inner if isinstance(inner, dict) and name != "libraries" else ())):
             assert f"`{field}`" in page

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from scbounds.experiments.results import read_table
+from scbounds.experiments.results import read_results
 from scbounds.pipeline.steps import evaluate, prepare, split, train
 from scbounds.report.agreement import agreement, differences
 
@@ -46,9 +46,9 @@ def test_one_recomputed_split_agrees_with_the_reference(tmp_path):
     train.run(table, splits, learners, CONFIG["members"], seed, 0, posteriors)
     costs = CONFIG["delta"], CONFIG["abstain_cost"]
     evaluate.run("ionosphere", table, splits, [posteriors], learners, *costs, bounds, stages)
-    stored = read_table(REFERENCE / "bounds.csv").query("dataset == 'ionosphere' and split == 0")
+    stored = read_results(REFERENCE / "bounds.csv").query("dataset == 'ionosphere' and split == 0")
     assert len(stored) > len(learners)
-    assert differences("bounds", read_table(bounds), stored) == []
+    assert differences("bounds", read_results(bounds), stored) == []
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_one_recomputed_split_agrees_with_the_reference(tmp_path):
     ],
 )
 def test_tables_agree_within_the_tolerance_and_row_for_row(tmp_path, change, status):
-    change(read_table(REFERENCE / "bounds.csv")).to_csv(tmp_path / "bounds.csv", index=False)
+    change(read_results(REFERENCE / "bounds.csv")).to_csv(tmp_path / "bounds.csv", index=False)
     assert agreement({"bounds": tmp_path / "bounds.csv"}, SETTINGS, REFERENCE)["status"] == status
 
 

@@ -17,6 +17,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from checkout import ROOT, copy_checkout
 from datasets.local_server import local_server
 from matplotlib.image import imread
 from scipy.stats import beta
@@ -26,7 +27,6 @@ from scbounds.experiments.claims import CLAIMS
 from scbounds.learners.registry import RECIPES
 from scbounds.report.agreement import comparable
 
-ROOT = Path(__file__).parents[2]
 NO_STUDIES = ["claims=[]", "published=none"]
 SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 SMALL = ["--config", "datasets=[glass]", "learners=[scm,bagged_rce]", *NO_STUDIES]
@@ -50,18 +50,6 @@ def planned(folder, *arguments):
     return Counter(
         re.findall(r"^(?:local)?rule (\w+):", snakemake(folder, "-n", *arguments), re.MULTILINE)
     )
-
-
-def copy_checkout(folder):
-    for name in ("config", "profiles", "src", "workflow"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    # All copies share the checkout's caches, so that each kernel is compiled once.
-    for package in (ROOT / "src").rglob("__init__.py"):
-        cache = package.with_name("__pycache__")
-        cache.mkdir(exist_ok=True)
-        (folder / cache.relative_to(ROOT)).symlink_to(cache)
-    shutil.copy(ROOT / "Snakefile", folder)
-    return folder
 
 
 def tables(folder):

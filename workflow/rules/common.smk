@@ -49,7 +49,7 @@ wildcard_constraints:
     dataset="|".join([*CATALOGUE, own_tables.KEY_PATTERN]),
     claim="|".join(CLAIMS),
     learner="|".join(RECIPES),
-    family="|".join(sorted({recipe.family for recipe in RECIPES.values()})),
+    family="|".join(sorted({recipe.batch for recipe in RECIPES.values()})),
 
 
 # Hooks run in the main process only, never in a cluster job.

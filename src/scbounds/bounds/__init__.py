@@ -12,7 +12,7 @@ from scbounds.bounds.binomial import binomial_inverse, binomial_tail_inverse
 from scbounds.bounds.catoni_grid import catoni, committee, factor_two_catoni
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
-from scbounds.bounds.gibbs import corollary8, theorem1, theorem3, theorem9
+from scbounds.bounds.gibbs import corollary8, factor_two, theorem1, theorem3, theorem9
 from scbounds.bounds.kl import kl_lower, kl_upper
 from scbounds.bounds.maurer import factor_two_maurer, kl_maurer
 from scbounds.bounds.pairs import PairEvidence
@@ -20,7 +20,6 @@ from scbounds.bounds.result import Bound
 from scbounds.bounds.second_order import c_bound, tandem
 from scbounds.bounds.single import binomial_tail, theorem7
 from scbounds.bounds.trinomial import trinomial_upper
-from scbounds.bounds.votes import factor_two
 
 __all__ = [
     "Bound",

@@ -17,6 +17,31 @@ from scbounds.bounds.combinatorics import log_choose
 def binomial_inverse(n: int, k: int, log_delta: float) -> float:
     """The largest r with ln Bin(n, k, r) ≥ log_delta, rounded up; k / n if there is none.
 
+    Parameters
+    ----------
+    n : int
+        The number of rows tested.
+    k : int
+        The number of errors among them.
+    log_delta : float
+        The natural logarithm of the chance of failing; at most 0.
+
+    Returns
+    -------
+    float
+        A rate in [0, 1].
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 6.
+
+    Examples
+    --------
     >>> round(binomial_inverse(100, 3, -10), 4)
     0.1557
     """
@@ -34,6 +59,31 @@ def binomial_inverse(n: int, k: int, log_delta: float) -> float:
 def binomial_tail_inverse(n: int, k: int, log_delta: float) -> float:
     """The largest r with ln Σ_{j ≤ k} Bin(n, j, r) ≥ log_delta, rounded up.
 
+    Parameters
+    ----------
+    n : int
+        The number of rows tested.
+    k : int
+        The number of errors among them.
+    log_delta : float
+        The natural logarithm of the chance of failing; at most 0.
+
+    Returns
+    -------
+    float
+        A rate in [0, 1].
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 6.
+
+    Examples
+    --------
     >>> round(binomial_tail_inverse(100, 3, -10), 4)
     0.1574
     """

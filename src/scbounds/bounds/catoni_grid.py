@@ -20,7 +20,29 @@ def catoni_upper(error: float, budget: float, lam: float) -> float:
 
 
 def catoni(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Extension: an upper bound on the Gibbs risk that pays for three λ, and no ln(m + 1)."""
+    """Extension: an upper bound on the Gibbs risk that pays for three λ, and no ln(m + 1).
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Catoni (2007), PAC-Bayesian supervised classification.
+    """
     refuse_abstentions(evidence)
     bounds = []
     for lam, share in grid(evidence.m):
@@ -31,7 +53,29 @@ def catoni(evidence: Evidence, delta: float = 0.05) -> Bound:
 
 
 def factor_two_catoni(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Extension: R(vote) ≤ 2·R(Gibbs) with :func:`catoni`."""
+    """Extension: R(vote) ≤ 2·R(Gibbs) with :func:`catoni`.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Catoni (2007), PAC-Bayesian supervised classification.
+    """
     return for_vote(catoni(evidence, delta))
 
 
@@ -40,6 +84,27 @@ def committee(evidence: Evidence, delta: float = 0.05) -> Bound:
 
     So R(vote) ≤ K / ⌈K/2⌉ · R(Gibbs), with :func:`catoni`. The factor is 3/2 for three voters,
     and 2 for any other posterior than an odd number of equal weights.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Catoni (2007), PAC-Bayesian supervised classification.
     """
     gibbs, voters = catoni(evidence, delta), evidence.voters
     if voters is None or evidence.weights.min() < evidence.weights.max():

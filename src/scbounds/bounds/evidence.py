@@ -29,8 +29,10 @@ class Evidence:
         Size of each compression set.
     log_priors : array-like
         ln P(i, σ) of each voter.
-    errors, abstentions : array-like of int
-        Counts on the ``m - size`` rows outside the voter's compression set.
+    errors : array-like of int
+        Counted on the ``m - size`` rows outside the voter's compression set.
+    abstentions : array-like of int, default=None
+        Counted on the same rows. None means that no voter abstains.
 
     Attributes
     ----------
@@ -96,6 +98,30 @@ class Evidence:
 
         Messages must be in canonical form: equal voters need equal messages.
 
+        Parameters
+        ----------
+        m : int
+            Number of training rows.
+        indices : sequence of iterables of int
+            Each voter's compression set, as row numbers from 0.
+        messages : sequence of hashable
+            Each voter's message.
+        weights, log_priors, errors : array-like
+            As for `Evidence`.
+        abstentions : array-like, default=None
+            As for `Evidence`.
+
+        Returns
+        -------
+        Evidence
+
+        Raises
+        ------
+        ValueError
+            If copies of one voter differ in their prior or counts.
+
+        Examples
+        --------
         >>> Evidence.from_voters(
         ...     m=50, indices=[[3, 7], [7, 3]], messages=["a", "a"],
         ...     weights=[1, 1], log_priors=[-9, -9], errors=[4, 4],
@@ -147,6 +173,11 @@ class Evidence:
         return self._rate(self.errors)
 
     @property
+    def least_error(self) -> float:
+        """The empirical error for lower bounds. It is less only where counts are not exact."""
+        return self.empirical_error
+
+    @property
     def empirical_abstention(self) -> float:
         return self._rate(self.abstentions)
 
@@ -155,6 +186,10 @@ class Evidence:
 
         The message names the k errors among the n rows, which costs ln C(n, k) − ln ζ(k)
         even when k = 0. The result has no errors, as :func:`theorem9` requires.
+
+        Returns
+        -------
+        Evidence
         """
         names = [
             log_subset_prior(self.m - d, k) for d, k in zip(self.sizes, self.errors, strict=True)
@@ -173,11 +208,6 @@ class Evidence:
             f"<{type(self).__name__}: m={self.m}, mean_size={self.mean_size:.4g}, "
             f"kl={self.kl:.4g}, empirical_error={self.empirical_error:.4g}>"
         )
-
-    @property
-    def _least_error(self) -> float:
-        """The empirical error for the lower bound."""
-        return self.empirical_error
 
     def _read_errors(self, errors: ArrayLike, length: int) -> NDArray[Any]:
         return columns.read_counts("errors", errors, length)

@@ -19,9 +19,9 @@ class ExpectedEvidence(Evidence):
 
     Parameters
     ----------
-    m, weights, sizes, log_priors, errors
+    m, weights, sizes, log_priors, errors : array-like
         As for :class:`Evidence`.
-    least_errors : array-like, optional
+    least_errors : array-like, default=None
         Where ``errors`` only bounds the expected count from above, a bound from below.
 
     Examples
@@ -58,7 +58,7 @@ class ExpectedEvidence(Evidence):
         raise ValueError("Expected counts name no rows to move into a compression set.")
 
     @property
-    def _least_error(self) -> float:
+    def least_error(self) -> float:
         return self._rate(self.least_errors)
 
     def _read_errors(self, errors: ArrayLike, length: int) -> NDArray[Any]:

@@ -6,11 +6,33 @@ from dataclasses import replace
 from scbounds.bounds.bracket import round_up
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.kl import kl_lower, kl_upper
-from scbounds.bounds.result import Bound, refuse_abstentions, refuse_pairs, vacuous
+from scbounds.bounds.result import Bound, for_vote, refuse_abstentions, refuse_pairs, vacuous
 
 
 def theorem3(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Theorem 3, both sides: kl(R_S ‖ R) ≤ (KL(Q-bar ‖ P) + ln((m + 1)/δ)) / (m − d)."""
+    """Theorem 3, both sides: kl(R_S ‖ R) ≤ (KL(Q-bar ‖ P) + ln((m + 1)/δ)) / (m − d).
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 3.
+    """
     return two_sided(evidence, delta, evidence.m + 1)
 
 
@@ -21,12 +43,61 @@ def two_sided(evidence: Evidence, delta: float, constant: float) -> Bound:
     return replace(
         terms,
         upper=kl_upper(terms.empirical_error, terms.budget),
-        lower=kl_lower(evidence._least_error, terms.budget),
+        lower=kl_lower(evidence.least_error, terms.budget),
     )
 
 
+def factor_two(evidence: Evidence, delta: float = 0.05) -> Bound:
+    """R(vote) ≤ 2·R(Gibbs) with Theorem 3, however the vote breaks ties.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 3.
+    """
+    return for_vote(theorem3(evidence, delta))
+
+
 def theorem1(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Theorem 1, the data-independent case: Theorem 3 with empty compression sets."""
+    """Theorem 1, the data-independent case: Theorem 3 with empty compression sets.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains, or has a compression set.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 1.
+    """
     refuse_pairs(evidence)
     if evidence.sizes.any():
         raise ValueError("Theorem 1 needs empty compression sets. Use theorem3.")
@@ -34,7 +105,29 @@ def theorem1(evidence: Evidence, delta: float = 0.05) -> Bound:
 
 
 def corollary8(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Corollary 8: Theorem 3 for one index set and any posterior on its messages."""
+    """Corollary 8: Theorem 3 for one index set and any posterior on its messages.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains, or the compression sets differ in size.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Corollary 8.
+    """
     refuse_pairs(evidence)
     if len(set(evidence.sizes)) > 1:
         raise ValueError("Corollary 8 needs one index set, and these differ in size. Use theorem3.")
@@ -46,6 +139,27 @@ def theorem9(evidence: Evidence, delta: float = 0.05) -> Bound:
 
     For voters that err, pass ``evidence.compress_errors()``. Decide that before seeing
     whether they do: the two forms use different priors.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter errs or abstains.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 9.
     """
     refuse_abstentions(evidence)
     if evidence.errors.any():

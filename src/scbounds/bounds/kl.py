@@ -24,6 +24,29 @@ def kl(q: float, p: float) -> float:
 def kl_upper(q: float, budget: float) -> float:
     """The largest p with kl(q ‖ p) ≤ budget, rounded up.
 
+    Parameters
+    ----------
+    q : float
+        An observed rate, in [0, 1].
+    budget : float
+        The largest divergence allowed, in nats; at least 0.
+
+    Returns
+    -------
+    float
+        A rate in [0, 1].
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 1.
+
+    Examples
+    --------
     >>> round(kl_upper(0.1, 0.05), 4)
     0.2201
     """
@@ -33,6 +56,29 @@ def kl_upper(q: float, budget: float) -> float:
 def kl_lower(q: float, budget: float) -> float:
     """The smallest p with kl(q ‖ p) ≤ budget, rounded down.
 
+    Parameters
+    ----------
+    q : float
+        An observed rate, in [0, 1].
+    budget : float
+        The largest divergence allowed, in nats; at least 0.
+
+    Returns
+    -------
+    float
+        A rate in [0, 1].
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 1.
+
+    Examples
+    --------
     >>> round(kl_lower(0.1, 0.05), 4)
     0.0313
     """

@@ -23,10 +23,54 @@ def xi(m: int) -> float:
 
 
 def kl_maurer(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Extension: Theorem 3, both sides, with ξ(m) ≤ 2√m in place of m + 1."""
+    """Extension: Theorem 3, both sides, with ξ(m) ≤ 2√m in place of m + 1.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the risk of the Gibbs classifier.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Maurer (2004), A note on the PAC-Bayesian theorem.
+    """
     return two_sided(evidence, delta, xi(evidence.m))
 
 
 def factor_two_maurer(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Extension: R(vote) ≤ 2·R(Gibbs) with :func:`kl_maurer`."""
+    """Extension: R(vote) ≤ 2·R(Gibbs) with :func:`kl_maurer`.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If a voter abstains.
+
+    References
+    ----------
+    Maurer (2004), A note on the PAC-Bayesian theorem.
+    """
     return for_vote(kl_maurer(evidence, delta))

@@ -16,7 +16,7 @@ class PairEvidence:
 
     Parameters
     ----------
-    m, weights, log_priors
+    m, weights, log_priors : array-like
         As for :class:`Evidence`.
     sizes : square array-like of int
         The size of the union of the two compression sets.

@@ -17,7 +17,8 @@ class Bound:
     upper, lower : float
         In [0, 1]. A vacuous bound has ``upper == 1``; a one-sided one has ``lower == 0``.
     delta : float
-    m, voters, mean_size, kl, empirical_error, empirical_abstention
+        The chance that the bound fails.
+    m, voters, mean_size, kl, empirical_error, empirical_abstention : float
         The terms of the :class:`Evidence`. ``voters`` is None for a posterior in closed form.
     confidence : float
         The theorem's own cost in nats, such as ln((m + 1) / δ) in Theorem 3.

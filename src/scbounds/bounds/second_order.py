@@ -15,13 +15,58 @@ def tandem(pairs: PairEvidence, delta: float = 0.05) -> Bound:
     """Extension: R(vote) ≤ 4e, where e is the chance that two drawn voters both err.
 
     It holds for any number of classes, however the vote breaks ties.
+
+    Parameters
+    ----------
+    pairs : PairEvidence
+        The posterior, with counts for each pair of voters.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If the evidence is not on pairs.
+
+    References
+    ----------
+    Masegosa, Lorenzen, Igel and Seldin (2020), Second order PAC-Bayesian bounds for the weighted
+    majority vote.
     """
     terms = _terms(pairs, delta, trinomial=False)
     return replace(terms, upper=min(1.0, 4 * kl_upper(pairs.joint_error, terms.budget)))
 
 
 def c_bound(pairs: PairEvidence, delta: float = 0.05) -> Bound:
-    """Extension: the C-bound for two classes, over the trinomial region of e and d."""
+    """Extension: the C-bound for two classes, over the trinomial region of e and d.
+
+    Parameters
+    ----------
+    pairs : PairEvidence
+        The posterior, with counts for each pair of voters.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the vote.
+
+    Raises
+    ------
+    ValueError
+        If the evidence is not on pairs.
+
+    References
+    ----------
+    Lacasse, Laviolette, Marchand, Germain and Usunier (2007), PAC-Bayes bounds for the risk of
+    the majority vote and the variance of the Gibbs classifier.
+    """
     terms = _terms(pairs, delta, trinomial=True)
     return replace(terms, upper=c_bound_upper(pairs.joint_error, pairs.disagreement, terms.budget))
 

@@ -12,12 +12,56 @@ from scbounds.bounds.result import Bound, refuse_abstentions, vacuous
 
 
 def theorem7(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """Theorem 7: the binomial inversion at P(i, σ)·δ / (m + 1)."""
+    """Theorem 7: the binomial inversion at P(i, σ)·δ / (m + 1).
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the voter.
+
+    Raises
+    ------
+    ValueError
+        Unless the evidence has one voter, which does not abstain.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 6.
+    """
     return _invert(binomial_inverse, evidence, delta, evidence.m + 1)
 
 
 def binomial_tail(evidence: Evidence, delta: float = 0.05) -> Bound:
-    """The bound quoted after Theorem 7: the binomial tail inversion at P(i, σ)·δ."""
+    """The bound quoted after Theorem 7: the binomial tail inversion at P(i, σ)·δ.
+
+    Parameters
+    ----------
+    evidence : Evidence
+        The posterior, with each voter's size, prior and errors.
+    delta : float, default=0.05
+        The chance that the bound fails, in (0, 1].
+
+    Returns
+    -------
+    Bound
+        On the error rate of the voter.
+
+    Raises
+    ------
+    ValueError
+        Unless the evidence has one voter, which does not abstain.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 6.
+    """
     return _invert(binomial_tail_inverse, evidence, delta, 1)
 
 

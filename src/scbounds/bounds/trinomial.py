@@ -18,6 +18,34 @@ def trinomial_upper(
 
     It is rounded up, and is not cut at 1.
 
+    Parameters
+    ----------
+    error : float
+        The observed rate of error.
+    abstain : float
+        The observed rate of abstention.
+    budget : float
+        The largest divergence allowed, in nats; at least 0.
+    error_cost : float
+        What an error costs.
+    abstain_cost : float
+        What an abstention costs.
+
+    Returns
+    -------
+    float
+
+    Raises
+    ------
+    ValueError
+        If an argument is out of range.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Corollaries 11 and 12.
+
+    Examples
+    --------
     >>> round(trinomial_upper(0.05, 0.4, 0.1, 2, 1), 4)
     0.7985
     """

@@ -1,9 +1,11 @@
 """The result of `certify`, and how it reads."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from scbounds.bounds.names import EXTENSIONS, marked
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.registry import BOUNDS, marked
 from scbounds.bounds.result import Bound
 
 ASSUMPTIONS = (
@@ -36,44 +38,58 @@ class Certificate(Bound):
     @property
     def extension(self) -> bool:
         """Whether the bound goes beyond the paper. docs/extensions.md proves those that do."""
-        return self.bound in EXTENSIONS
+        return BOUNDS[self.bound].extension
 
     def __str__(self) -> str:
-        table = "\n".join(f"  {name:<24}{value}" for name, value in self._terms().items())
-        return f"{self._sentence()}\n\n{table}\n\n{ASSUMPTIONS}"
+        table = "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
+        return f"{sentence_of(self)}\n\n{table}\n\n{ASSUMPTIONS}"
 
-    def _terms(self) -> dict[str, str]:
-        terms = {
-            "bound": marked(self.bound),
-            "rows (m)": str(self.m),
-            "distinct voters": str(self.voters or "in closed form"),
-            "mean compression size": f"{self.mean_size:.2f}",
-            "empirical error": f"{self.empirical_error:.4f}",
-            "empirical abstention": f"{self.empirical_abstention:.4f}",
-            "KL (nats)": f"{self.kl:.2f}",
-            "confidence term (nats)": f"{self.confidence:.2f}",
-        }
-        if not self.empirical_abstention:
-            del terms["empirical abstention"]
-        if self.joint_error is not None:
-            terms["joint error of pairs"] = f"{self.joint_error:.4f}"
-            terms["disagreement of pairs"] = f"{self.disagreement:.4f}"
-        return terms
 
-    def _sentence(self) -> str:
-        subject = "the error rate of predict"
-        if self.target == "gibbs":
-            subject = "the error rate of the Gibbs classifier (not of predict)"
-        if self.abstain_cost is not None:
-            subject += f", with an abstention counted as {self.abstain_cost:g} of an error,"
-        claim = f"at most {percent(self.upper, ROUND_CEILING)}"
-        if self.lower >= 1e-4:
-            claim = f"at least {percent(self.lower, ROUND_FLOOR)} and {claim}"
-        vacuous = " This upper bound is vacuous." if self.upper == 1 else ""
-        return (
-            f"With probability at least {confidence_level(self.delta)} over the training sample, "
-            f"{subject} is {claim}.{vacuous}"
-        )
+def evaluate(
+    name: str, evidence: Evidence | PairEvidence, delta: float, abstain_cost: float
+) -> Certificate:
+    """Apply a named bound."""
+    named = BOUNDS[name]
+    cost = [float(abstain_cost)] if named.takes_abstain_cost else []
+    terms = asdict(named.function(evidence, delta, *cost))
+    return Certificate(
+        **terms, bound=name, target=named.target, abstain_cost=next(iter(cost), None)
+    )
+
+
+def terms_of(certificate: Certificate) -> dict[str, str]:
+    terms = {
+        "bound": marked(certificate.bound),
+        "rows (m)": str(certificate.m),
+        "distinct voters": str(certificate.voters or "in closed form"),
+        "mean compression size": f"{certificate.mean_size:.2f}",
+        "empirical error": f"{certificate.empirical_error:.4f}",
+        "empirical abstention": f"{certificate.empirical_abstention:.4f}",
+        "KL (nats)": f"{certificate.kl:.2f}",
+        "confidence term (nats)": f"{certificate.confidence:.2f}",
+    }
+    if not certificate.empirical_abstention:
+        del terms["empirical abstention"]
+    if certificate.joint_error is not None:
+        terms["joint error of pairs"] = f"{certificate.joint_error:.4f}"
+        terms["disagreement of pairs"] = f"{certificate.disagreement:.4f}"
+    return terms
+
+
+def sentence_of(certificate: Certificate) -> str:
+    subject = "the error rate of predict"
+    if certificate.target == "gibbs":
+        subject = "the error rate of the Gibbs classifier (not of predict)"
+    if certificate.abstain_cost is not None:
+        subject += f", with an abstention counted as {certificate.abstain_cost:g} of an error,"
+    claim = f"at most {percent(certificate.upper, ROUND_CEILING)}"
+    if certificate.lower >= 1e-4:
+        claim = f"at least {percent(certificate.lower, ROUND_FLOOR)} and {claim}"
+    vacuous = " This upper bound is vacuous." if certificate.upper == 1 else ""
+    return (
+        f"With probability at least {confidence_level(certificate.delta)} over the training "
+        f"sample, {subject} is {claim}.{vacuous}"
+    )
 
 
 def confidence_level(delta: float) -> str:

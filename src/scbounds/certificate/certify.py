@@ -1,23 +1,15 @@
 """`certify`: check the model and the rows, rebuild the voters, count, and bound."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from numpy.typing import ArrayLike
-from sklearn.pipeline import Pipeline
 
 from scbounds.bounds.checks import check_delta, check_fraction
 from scbounds.certificate.audit import audit
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.issuer import Issuer
 from scbounds.certificate.rates import RateCertificate
-from scbounds.learners.base import CompressedClassifier
-from scbounds.learners.pilot import PilotPipeline
-from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model_file.model_record import is_loaded
-
-Result = TypeVar("Result")
+from scbounds.learners.parts import Parts, default_bound
 
 
 def certify(
@@ -33,16 +25,29 @@ def certify(
     Parameters
     ----------
     model : a fitted learner, ensemble or ``PilotPipeline`` of this package
-    X, y
+        The model to certify.
+    X, y : array-like
         The rows that it was fitted on, in the same order.
-    bound : str, optional
+    bound : str, default=None
         The name of a bound; the error for one that does not apply lists those that do. By
         default the kind of model picks a bound on ``model.predict``. Taking the least of
         several bounds costs a split of `delta` among them.
-    delta : float in (0, 1]
+    delta : float in (0, 1], default=0.05
         The bound fails with at most this probability over the draw of the sample.
-    abstain_cost : float in [0, 1]
+    abstain_cost : float in [0, 1], default=0.5
         What an abstention adds to the risk in ``"corollary11"``.
+
+    Returns
+    -------
+    Certificate
+        Its `upper` is the bound. Print it to read it.
+
+    Raises
+    ------
+    ValueError
+        If these are not the training rows, or the bound does not apply to the model.
+    TypeError
+        If the model is not from this package. The message says how to wrap it.
 
     Examples
     --------
@@ -56,9 +61,9 @@ def certify(
     """
     check_delta(delta)
     check_fraction("abstain_cost", abstain_cost)
-    return _audited(
-        model, X, y, partial(certify_as_fitted, bound=bound, delta=delta, abstain_cost=abstain_cost)
-    )
+    parts = Parts.of(model)
+    name = default_bound(parts.learner) if bound is None else bound
+    return issuer_for(parts, X, y).issue(name, delta, abstain_cost)
 
 
 def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -> RateCertificate:
@@ -69,8 +74,19 @@ def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -
 
     Parameters
     ----------
-    model, X, y, delta
+    model, X, y : model and array-likes
         As for `certify`.
+    delta : float in (0, 1], default=0.05
+        The chance that either bound fails.
+
+    Returns
+    -------
+    RateCertificate
+
+    Raises
+    ------
+    ValueError
+        If these are not the training rows, or the model is not one voter on two classes.
 
     Examples
     --------
@@ -81,62 +97,18 @@ def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -
     (0, True)
     """
     check_delta(delta)
-    return _audited(model, X, y, partial(rates_as_fitted, delta=delta))
+    return issuer_for(Parts.of(model), X, y).rates(delta)
 
 
-def certify_as_fitted(
-    model: Any, X: ArrayLike, y: ArrayLike, bound: str | None, delta: float, abstain_cost: float
-) -> Certificate:
-    """Takes on trust that the predictor and the constants are those that `fit` made."""
-    learner, rows, labels = counted(model, X, y)
-    name = learner._default_bound() if bound is None else bound
-    return Issuer(learner._posterior, rows, labels).issue(name, delta, abstain_cost)
-
-
-def rates_as_fitted(model: Any, X: ArrayLike, y: ArrayLike, delta: float) -> RateCertificate:
-    learner, rows, labels = counted(model, X, y)
-    return Issuer(learner._posterior, rows, labels).rates(delta)
-
-
-def counted(model: Any, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any, Any]:
-    """The learner inside any wrappers, with its rows and labels as it saw them."""
-    while not isinstance(model, CompressedClassifier | SubsetClassifier):
-        model, X, y = _unwrap(model, X, y)
-    rows, labels = model._training_sample(X, y)
-    return model, rows, labels
-
-
-def _audited(model: Any, X: ArrayLike, y: ArrayLike, certifier: Callable[..., Result]) -> Result:
-    while not is_loaded(model) and not isinstance(model, CompressedClassifier | SubsetClassifier):
-        model, X, y = _unwrap(model, X, y)
-    result = certifier(model, X, y)
-    if is_loaded(model) and (found := audit(model, X, y)):
-        raise ValueError(
-            f"The loaded model is not the one that these rows give: {found[0].where} "
-            f"{found[0].what}. Its file was changed, or written with other library versions."
-        )
-    return result
-
-
-def _unwrap(model: Any, X: ArrayLike, y: ArrayLike) -> tuple[Any, ArrayLike, ArrayLike]:
-    """Step into a wrapper that keeps the bound valid, and refuse any other."""
-    if isinstance(model, PilotPipeline):
-        X, y = model._training_sample(X, y)
-        return model.estimator_, X, y
-    if isinstance(model, Pipeline):
-        steps = [name for name, step in model.steps[:-1] if step not in (None, "passthrough")]
-        if not steps:
-            return model.steps[-1][1], X, y
-        raise ValueError(
-            f"This pipeline's preprocessing ({', '.join(steps)}) saw the whole sample. The voters "
-            "then depend on rows outside their compression sets, and the bound could be too "
-            "small. Use PilotPipeline(transformer, estimator), which fits the transformer on "
-            "rows that the bound leaves out. A fixed formula can be applied to X beforehand."
-        )
-    raise TypeError(
-        f"certify needs a learner, ensemble or PilotPipeline of this package, and got "
-        f"{type(model).__name__}. Other models have no compression set, and a search such as "
-        "GridSearchCV makes choices on the sample that the bound has not paid for, in its "
-        "best_estimator_ as well. Wrap the unfitted model in Subsampling(model), or let the "
-        "learner search, as in SetCoveringMachine(metric=[...])."
+def issuer_for(parts: Parts, X: ArrayLike, y: ArrayLike) -> Issuer:
+    """A model from a file is first held to the voters that these rows give."""
+    data = parts.training_set(X, y)
+    if not parts.loaded:
+        return Issuer(parts.posterior, data, parts.vote)
+    found = audit(parts, X, y)
+    if isinstance(found, Issuer):
+        return found
+    raise ValueError(
+        f"The loaded model is not the one that these rows give: {found[0].where} "
+        f"{found[0].what}. Its file was changed, or written with other library versions."
     )

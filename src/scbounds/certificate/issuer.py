@@ -1,100 +1,90 @@
-"""The named bounds: whose risk each one bounds, and which posteriors it covers."""
+"""The named bounds of one posterior on its training set. Each kind of count is made once."""
 
-from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from scbounds import bounds
-from scbounds.bounds import Bound, Evidence
-from scbounds.bounds.names import ON_PAIRS
-from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.rates import RateCertificate, class_rates, has_rates
+from scbounds.bounds.registry import BOUNDS, Trait
+from scbounds.certificate.certificate import Certificate, evaluate
+from scbounds.certificate.rates import RateCertificate, class_rates
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
+from scbounds.compression.posterior import Posterior, TrainingSet
+from scbounds.compression.vote import TIE, Vote
+from scbounds.support.arrays import Indices
 
 
-class Entry(NamedTuple):
-    target: str
-    needs: str
-    evaluate: Callable[..., Bound]
-
-
-def _lossy_theorem9(evidence: Evidence, delta: float) -> Bound:
-    # Also without errors: picking the form after seeing them would be picking a prior.
-    return bounds.theorem9(evidence.compress_errors(), delta)
-
-
-MENU = {
-    "theorem1": Entry("gibbs", "no compression", bounds.theorem1),
-    "theorem3": Entry("gibbs", "decides", bounds.theorem3),
-    "theorem7": Entry("predict", "one voter", bounds.theorem7),
-    "binomial_tail": Entry("predict", "one voter", bounds.binomial_tail),
-    "corollary8": Entry("gibbs", "one index set", bounds.corollary8),
-    "theorem9": Entry("gibbs", "exact counts", _lossy_theorem9),
-    "factor_two": Entry("predict", "decides", bounds.factor_two),
-    "corollary11": Entry("gibbs", "abstains", bounds.corollary11),
-    "corollary12": Entry("predict", "abstains", bounds.corollary12),
-    "kl_maurer": Entry("gibbs", "decides", bounds.kl_maurer),
-    "factor_two_maurer": Entry("predict", "decides", bounds.factor_two_maurer),
-    "catoni": Entry("gibbs", "decides", bounds.catoni),
-    "factor_two_catoni": Entry("predict", "decides", bounds.factor_two_catoni),
-    "committee": Entry("predict", "decides", bounds.committee),
-    "tandem": Entry("predict", "exact counts", bounds.tandem),
-    "c_bound": Entry("predict", "exact counts on two classes", bounds.c_bound),
-}
-
-
-def applicable(posterior: Any) -> list[str]:
+def applicable(posterior: Posterior) -> list[str]:
     traits = posterior.traits
-    return [name for name, entry in MENU.items() if entry.needs in traits]
+    return [name for name, bound in BOUNDS.items() if bound.needs in traits]
 
 
+@dataclass
 class Issuer:
-    """The named bounds of one posterior on its sample. Each kind of count is made once."""
+    """The `vote` must be the one that the posterior rebuilds from the data."""
 
-    def __init__(self, posterior: Any, X: Any, y: Any, mistakes: Mistakes | None = None) -> None:
-        """Pass `mistakes` if the rebuilt voters have been run on the sample already."""
-        self.posterior, self._sample, self._mistakes = posterior, (X, y), mistakes
+    posterior: Posterior
+    data: TrainingSet
+    vote: Vote
 
     @cached_property
     def counts(self) -> Counts:
-        return self._mistakes.counts() if self._mistakes else self.posterior.counts(*self._sample)
+        return self.posterior.counts(self.data, self.vote)
+
+    @cached_property
+    def mistakes(self) -> Mistakes:
+        return self.posterior.mistakes(self.data, self.vote)
 
     @cached_property
     def pairs(self) -> PairCounts:
-        return self._all_mistakes().pairs()
+        return self.mistakes.pairs()
+
+    @property
+    def has_rates(self) -> bool:
+        return {Trait.ONE_VOTER, Trait.EXACT_BINARY} <= self.posterior.traits
 
     def issue(
-        self, name: str, delta: float, abstain_cost: float = 0.5, weights: Any = None
+        self, name: str, delta: float, abstain_cost: float = 0.5, weights: ArrayLike | None = None
     ) -> Certificate:
         """With `weights`, for the same voters under another posterior."""
         names = applicable(self.posterior)
         if name not in names:
-            problem = "does not apply to this model" if name in [*MENU] else "is not a known bound"
+            problem = (
+                "does not apply to this model" if name in [*BOUNDS] else "is not a known bound"
+            )
             raise ValueError(f"{name!r} {problem}. These apply: {', '.join(names)}.")
-        entry, counted = MENU[name], self.pairs if name in ON_PAIRS else self.counts
-        evidence = counted.evidence(
-            np.array(self.posterior.weights if weights is None else weights)
-        )
-        cost = [abstain_cost] if entry.evaluate is bounds.corollary11 else []
-        return Certificate(
-            **asdict(entry.evaluate(evidence, delta, *cost)),
-            bound=name,
-            target=entry.target,
-            abstain_cost=float(abstain_cost) if cost else None,
-        )
+        q = np.array(self.posterior.weights if weights is None else weights)
+        if BOUNDS[name].on_pairs:
+            return evaluate(name, self.pairs.evidence(q), delta, abstain_cost)
+        evidence = self.counts.evidence(q)
+        evidence = evidence.compress_errors() if BOUNDS[name].lossy else evidence
+        return evaluate(name, evidence, delta, abstain_cost)
 
     def rates(self, delta: float) -> RateCertificate:
-        if not has_rates(self.posterior):
+        if not self.has_rates:
             raise ValueError(
                 "Miss and false-alarm rates are certified for one deterministic voter on two "
                 "classes, such as a CertifiedClassifier or a SetCoveringMachine."
             )
-        pilot = list(getattr(self.posterior, "pilot", ()))
-        return class_rates(self._all_mistakes(), np.delete(self._sample[1], pilot), delta)
+        return class_rates(
+            self.mistakes, self.data.y[self.posterior.counted_rows(self.data)], delta
+        )
 
-    def _all_mistakes(self) -> Mistakes:
-        return self._mistakes or self.posterior.mistakes(*self._sample)
+    def confusion(self) -> Indices:
+        """Counted rows by true and predicted class, each judged by voters not built from it.
+
+        A posterior in closed form has no one set of rows to leave out.
+        """
+        judges = np.zeros((len(self.vote.weights), len(self.data.y)), bool)
+        judges[:, self.posterior.counted_rows(self.data)] = True
+        for mask, own in zip(judges, self.posterior.compression_sets() or (), strict=False):
+            mask[own] = False
+        tally = self.vote.tally_among(self.data.X, list(judges))
+        table, judged = (
+            np.zeros([len(tally.weights)] * 2, np.int64),
+            self.vote.weights @ judges > TIE,
+        )
+        np.add.at(table, (self.data.y[judged], self.vote.decide(tally)[judged]), 1)
+        return table

@@ -46,10 +46,6 @@ class RateCertificate:
         )
 
 
-def has_rates(posterior: Any) -> bool:
-    return {"one voter", "exact counts on two classes"} <= posterior.traits
-
-
 def class_rates(mistakes: Mistakes, y: Any, delta: float) -> RateCertificate:
     """Given the labels, the errors on each class are binomial, so each gets its own tail bound."""
     positive, negative = (mistakes.counts(among) for among in (y > 0, y <= 0))

@@ -8,12 +8,11 @@ from typing import Any
 from scbounds import bounds
 from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
-from scbounds.bounds.names import ON_PAIRS
-from scbounds.certificate.certificate import Certificate, percent
-from scbounds.certificate.issuer import MENU
+from scbounds.bounds.registry import BOUNDS
+from scbounds.certificate.certificate import evaluate, percent, sentence_of
 from scbounds.cli import guarantee, terminal
 
-THEOREMS = (*(name for name in MENU if name not in ON_PAIRS), "theorem10")
+THEOREMS = (*(name for name, bound in BOUNDS.items() if not bound.on_pairs), "theorem10")
 MAX_ROWS = 10**9
 
 
@@ -51,7 +50,7 @@ def run(
     abstain_cost: float,
     as_json: bool,
 ) -> None:
-    if theorem in ON_PAIRS:
+    if theorem in BOUNDS and BOUNDS[theorem].on_pairs:
         raise ValueError(f"{theorem} needs counts on every pair of voters. Use scbounds.bounds.")
     if theorem not in THEOREMS:
         raise ValueError(
@@ -64,20 +63,13 @@ def run(
     if theorem == "theorem10":
         _show_region(bounds.theorem10(evidence, delta), delta, as_json)
         return
-    cost = [abstain_cost] if theorem == "corollary11" else []
-    result = getattr(bounds, theorem)(
-        evidence.compress_errors() if lossy else evidence, delta, *cost
-    )
-    certificate = Certificate(
-        **asdict(result),
-        bound=theorem,
-        target=MENU[theorem].target,
-        abstain_cost=cost[0] if cost else None,
+    certificate = evaluate(
+        theorem, evidence.compress_errors() if lossy else evidence, delta, abstain_cost
     )
     if as_json:
         terminal.print_json(guarantee.as_json(certificate))
     else:
-        terminal.say(certificate._sentence(), "bold")
+        terminal.say(sentence_of(certificate), "bold")
         guarantee.show_terms(certificate)
 
 

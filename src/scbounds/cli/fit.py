@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.checks import check_count, check_delta
-from scbounds.certificate.certify import certify, certify_rates
-from scbounds.certificate.rates import has_rates
-from scbounds.cli import fit_report, guarantee, learners, terminal
+from scbounds.certificate.certify import issuer_for
+from scbounds.cli import fit_report, guarantee, terminal
 from scbounds.cli.paths import check_output
 from scbounds.compression.menu.family import MOST_CATEGORIES
-from scbounds.learners.options import positive
+from scbounds.learners.parts import Parts, default_bound
 from scbounds.learners.pilot import PilotPipeline
-from scbounds.model_file.document import make_document, write_document
-from scbounds.model_file.model_record import layers
+from scbounds.learners.registry import build_for_table
+from scbounds.model_file.document import Document, write_document
+from scbounds.model_file.origin import Origin
+from scbounds.search.options import positive
 from scbounds.support.randomness import draw_pilot
 from scbounds.tables.columns import NUMERIC
 from scbounds.tables.user_table import UserTable, read_table
@@ -39,25 +40,25 @@ def run(
     check_delta(delta)
     check_count("--seed", options["seed"] or 0, 0)
     positive("--miss-cost", miss_cost)
-    learners.check(learner, miss_cost)
+    build_for_table(learner, 0, miss_cost)
     check_output(out, path)
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise ValueError(f"--out {out} is named as a table, and a model file is JSON.")
     with terminal.progress("Reading the table") as step:
         table = read_table(path, **layout, **options)
         step(f"Fitting {learner} on {len(table.y):,} rows")
-        model = _fit(learners.build(learner, table.seed, miss_cost), table)
+        model = _fit(build_for_table(learner, table.seed, miss_cost), table)
         step("Certifying")
         y = model.classes_[(table.y > 0).astype(int)]
-        certificate = certify(model, table.X, y, delta=delta)
-        single = has_rates(layers(model)[1]._posterior)
-        rates = certify_rates(model, table.X, y, delta) if single else None
-        summary = fit_report.summarise(model, table, y, certificate, rates)
+        issuer = issuer_for(parts := Parts.of(model), table.X, y)
+        certificate = issuer.issue(default_bound(parts.learner), delta)
+        rates = issuer.rates(delta) if issuer.has_rates else None
+        summary = fit_report.summarise(model, table, issuer, certificate, rates)
         step("Writing the model file")
-        settled = {"learner": learner, "seed": table.seed, "positive": table.classes[1]}
-        settled["miss_cost"] = miss_cost
-        recorded = options | settled | table.checksums
-        write_document(make_document(model, certificate, recorded, rates), out)
+        settled = {"seed": table.seed, "positive": table.classes[1]}
+        origin = Origin(learner, miss_cost, options | settled, table.checksums)
+        write_document(Document(model, certificate, rates, origin), out)
+        settled |= {"learner": learner, "miss_cost": miss_cost}
     terminal.warn(table.notes)
     if as_json:
         terminal.print_json(
@@ -75,7 +76,7 @@ def run(
 
 def _fit(model: Any, table: UserTable) -> Any:
     if isinstance(model, PilotPipeline):
-        _check_size(table, learners.PILOT_ROWS)
+        _check_size(table, model.size)
         pilot, rest = draw_pilot(len(table.y), model.size, table.seed)
         if len(set(table.y[rest])) < 2:
             raise ValueError(
@@ -88,7 +89,7 @@ def _fit(model: Any, table: UserTable) -> Any:
     model.fit(table.X, table.y)
     whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in table.classes)
     classes = np.array([int(name) if whole else name for name in table.classes])
-    model.classes_ = layers(model)[1].classes_ = classes
+    Parts.of(model).relabel(classes)
     return model
 
 

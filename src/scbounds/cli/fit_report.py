@@ -1,27 +1,32 @@
 """What `fit` tells: the guarantee, the rules, the columns and the confusion counts."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.confusion import confusion
+from scbounds.certificate.issuer import Issuer
 from scbounds.certificate.rates import RateCertificate
 from scbounds.cli import guarantee, inputs, terminal
 from scbounds.compression.menu.family import MODELS
+from scbounds.learners.parts import Parts
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model_file.model_record import layers
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.columns import NUMERIC
 from scbounds.tables.user_table import UserTable
 
 # Longer lists are cut in the printout, and whole in the JSON.
 MOST_COLUMNS = 60
+CELLS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 
 
 def summarise(
-    model: Any, table: UserTable, y: Any, certificate: Certificate, rates: RateCertificate | None
+    model: Any,
+    table: UserTable,
+    issuer: Issuer,
+    certificate: Certificate,
+    rates: RateCertificate | None,
 ) -> dict[str, Any]:
     guessing = float(min(np.mean(table.y > 0), np.mean(table.y < 0)))
     encoded = zip(table.kinds, inputs.encoded_columns(model), strict=True)
@@ -32,7 +37,7 @@ def summarise(
         "beats_guessing": certificate.upper < guessing,
         "rates": rates and asdict(rates),
         "voters_from_menu": _menu_voters(model) if isinstance(model, SubsetClassifier) else None,
-        "confusion": confusion(model, table.X, y)._asdict(),
+        "confusion": dict(zip(CELLS, issuer.confusion().ravel().tolist(), strict=True)),
         "rules": _rules(model, table) if hasattr(model, "describe") else None,
         "columns": [_column(name, constants, table) for name, constants in encoded],
     }
@@ -95,25 +100,28 @@ def _show_rates(model: Any, table: UserTable, rates: RateCertificate) -> None:
 
 
 def _menu_voters(model: Any) -> list[dict[str, Any]]:
-    posterior = model._posterior
+    posterior: Any = Parts.of(model).posterior
     draws = (posterior.family.draws[number] for number in posterior.numbers)
     return [
         {
-            "model": MODELS[draw.model].name if voter.predictor else "a constant",
+            "model": MODELS[draw.model].name if voter.model else "a constant",
             "rows": draw.size,
             "weight": float(weight),
         }
-        for draw, voter, weight in zip(draws, posterior.voters, posterior.weights, strict=True)
+        for draw, voter, weight in zip(
+            draws, Parts.of(model).vote.classifiers, posterior.weights, strict=True
+        )
     ]
 
 
 def _show_menu_voters(model: Any, voters: list[dict[str, Any]]) -> None:
+    family = cast(Any, Parts.of(model).posterior).family
     terminal.heading("Model (an extension of the paper)")
     for voter in voters:
         weight = f", with weight {voter['weight']:.3f}" if len(voters) > 1 else ""
         terminal.say(f"{voter['model']}, fitted on {voter['rows']:,} random rows{weight}", indent=2)
     terminal.say(
-        f"Chosen among {len(model._posterior.family.draws)} on a fixed menu, and the bound pays "
+        f"Chosen among {len(family.draws)} on a fixed menu, and the bound pays "
         "for the choice. For rules that you can read, use --learner scm.",
         indent=2,
     )
@@ -138,9 +146,7 @@ def _treatment(column: dict[str, Any]) -> str:
 
 def _rule_list(model: Any) -> tuple[Any, list[int]]:
     """The one voter, and where the table has the rows of its compression set."""
-    learner = model.estimator_
-    (voter,), (machine,) = learner._posterior.voters, learner._vote.classifiers
-    return machine, model._rest[list(voter.indices)].tolist()
+    return Parts.of(model).vote.classifiers[0], model.compression_indices_[0].tolist()
 
 
 def _rules(model: Any, table: UserTable) -> list[str]:
@@ -180,10 +186,9 @@ def _cell(value: Any) -> str:
 
 
 def _show_confusion(model: Any, table: UserTable, counts: dict[str, int]) -> None:
-    posterior = layers(model)[1]._posterior
-    if not hasattr(posterior, "voters"):
+    if not hasattr(model, "voter_weights_"):
         terminal.heading("Training rows, those that voters are drawn from included")
-    elif len(posterior.voters) == 1:
+    elif len(model.voter_weights_) == 1:
         terminal.heading("Training rows outside the compression set")
     else:
         terminal.heading(

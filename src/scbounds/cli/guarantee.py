@@ -4,7 +4,7 @@ from dataclasses import asdict
 from decimal import ROUND_CEILING
 from typing import Any
 
-from scbounds.certificate.certificate import Certificate, confidence_level, percent
+from scbounds.certificate.certificate import Certificate, confidence_level, percent, terms_of
 from scbounds.cli import terminal
 from scbounds.tables.cells import quoted
 
@@ -38,4 +38,4 @@ def as_json(certificate: Certificate) -> dict[str, Any]:
 
 def show_terms(certificate: Certificate) -> None:
     terminal.heading("Terms of the bound")
-    terminal.grid(None, certificate._terms().items())
+    terminal.grid(None, terms_of(certificate).items())

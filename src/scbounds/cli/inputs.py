@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from scbounds.learners.parts import Parts
 from scbounds.support.errors import DataError
 from scbounds.tables.columns import NUMERIC
 from scbounds.tables.sheet import Sheet
@@ -14,16 +15,20 @@ def feature_names(model: Any) -> list[str]:
 
 def encoded_columns(model: Any) -> list[dict[str, Any]]:
     """The constants of the model's `TableEncoder` or first voter, if it encodes its input."""
-    if kinds := getattr(model, "_kinds", None):
-        voter = model._posterior.voters[0].predictor
+    if not hasattr(model, "transformer_") and (kinds := _constants(model).get("kinds")):
+        voter = Parts.of(model).vote.classifiers[0].model
         return voter.columns if voter else [{"kind": kind} for kind in kinds]
     return getattr(getattr(model, "transformer_", None), "columns_", [])
 
 
+def _constants(model: Any) -> dict[str, Any]:
+    return Parts.of(model).posterior.record()["constants"]
+
+
 def known_categories(model: Any) -> list[set[str]]:
     """For each column, the categories that some voter tells apart."""
-    voters = model._posterior.voters if hasattr(model, "_kinds") else ()
-    encodings = [v.predictor.columns for v in voters if v.predictor] or [encoded_columns(model)]
+    voters = Parts.of(model).vote.classifiers if hasattr(model, "miss_cost") else ()
+    encodings = [v.model.columns for v in voters if v.model] or [encoded_columns(model)]
     return [
         {name for column in columns for name in column.get("categories", ())}
         for columns in zip(*encodings, strict=True)

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperCommand
 
-from scbounds.cli import learners
 from scbounds.cli.text import printable
+from scbounds.learners import registry
 
 app = typer.Typer(
     add_completion=False,
@@ -55,8 +56,8 @@ def fit(
     label: Annotated[str, _text("COLUMN", "The column to predict, with two classes.")],
     out: Annotated[Path, _text("FILE", "The model file to write. It contains training rows.")],
     learner: Annotated[
-        str, Option(metavar="NAME", help=f"One of: {', '.join(learners.NAMES)}.")
-    ] = learners.DEFAULT,
+        str, Option(metavar="NAME", help=f"One of: {', '.join(registry.OFFERED)}.")
+    ] = registry.DEFAULT,
     delta: Delta = 0.05,
     miss_cost: Annotated[
         float,
@@ -153,7 +154,15 @@ def verify(
         raise typer.Exit(1)
 
 
-@app.command()
+class _ListingTheorems(TyperCommand):
+    def format_epilog(self, context: Any, formatter: Any) -> None:
+        from scbounds.cli.bound import THEOREMS  # Only now, since it loads NumPy.
+
+        formatter.write_paragraph()
+        formatter.write_text(f"THEOREM is one of: {', '.join(THEOREMS)}.")
+
+
+@app.command(cls=_ListingTheorems)
 def bound(
     theorem: Annotated[str, Argument(metavar="THEOREM")],
     rows: Annotated[int, _text("M", "The number of training rows.")],
@@ -174,10 +183,8 @@ def bound(
 ) -> None:
     """Evaluate a theorem on plain numbers.
 
-    THEOREM is theorem1, theorem3, theorem7, binomial_tail, corollary8, theorem9, factor_two,
-    theorem10, corollary11 or corollary12; or one of the extensions kl_maurer, factor_two_maurer,
-    catoni, factor_two_catoni and committee. For several distinct voters, give lists with commas,
-    as in --errors 3,5; a single value stands for all.
+    For several distinct voters, give lists with commas, as in --errors 3,5; a single value stands
+    for all.
 
     \b
     scbounds bound binomial_tail --rows 200 --size 2 --errors 3 --log-prior -14

@@ -12,7 +12,8 @@ import pandas as pd
 from scbounds.cli import inputs, terminal
 from scbounds.cli.paths import check_output
 from scbounds.cli.text import inert, printable
-from scbounds.model_file.document import decode_file, read_document
+from scbounds.learners.parts import Parts
+from scbounds.model_file.document import read_document
 from scbounds.support.atomic import atomic_write
 from scbounds.support.errors import DataError
 from scbounds.tables.cells import key, listed, quoted
@@ -30,14 +31,16 @@ def run(model_path: Path, path: Path, layout: dict[str, Any], out: Path | None) 
             raise ValueError(f"Predictions are CSV, so --out {out} needs another name.")
     with terminal.progress("Reading the model and the table") as step:
         document = read_document(model_path)
-        model = decode_file(document, model_path)
+        model = document.model
         with naming(path):
             sheet = read_sheet(path, Layout(**layout), inputs.feature_names(model))
-            X = _features(model, sheet, (document["table"] or {}).get("numeric", []))
+            X = _features(
+                model, sheet, document.origin.options["numeric"] if document.origin else []
+            )
         added: dict[str, list[str]] = {"prediction": []}
         if hasattr(model, "abstains"):
             added["abstains"] = []
-        size = min(10_000, max(1, BATCH_CELLS // document["learner"]["features"]))
+        size = min(10_000, max(1, BATCH_CELLS // Parts.of(model).learner.n_features_in_))
         for first in range(0, len(X), size):
             step(f"Predicting from row {first + 1:,} of {len(X):,}")
             batch = X[first : first + size]

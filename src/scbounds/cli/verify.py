@@ -4,15 +4,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from scbounds.certificate.differences import Difference
-from scbounds.cli import guarantee, inputs, learners, terminal
-from scbounds.compression.storage import Record, encode
-from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model_file.document import library_versions, read_document
-from scbounds.model_file.errors import InconsistentModelError
-from scbounds.model_file.model_record import decode_model, layers
+from scbounds.cli import guarantee, inputs, terminal
+from scbounds.learners.parts import Parts
+from scbounds.model_file.document import Document, library_versions, read_document
 from scbounds.model_file.verify import Verdict, verify
-from scbounds.support.errors import DataError
+from scbounds.support.differences import Difference
+from scbounds.support.errors import DataError, InconsistentModelError
+from scbounds.support.records import Record
 from scbounds.tables.cells import key
 from scbounds.tables.columns import CATEGORICAL
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
@@ -34,28 +32,25 @@ def run(
 ) -> bool:
     """Whether the certificate holds."""
     with terminal.progress("Reading the model and the table") as step:
-        document = read_document(model_path)
-        recorded = document["table"]
-        if document["certificate"] is None:
-            raise ValueError(f"{model_path} holds no certificate. Pass one to save, from certify.")
-        if not (label := label or (recorded and recorded["label"])):
-            raise ValueError(f"{model_path} was saved from Python. Name the labels with --label.")
         try:
-            model = decode_model(document)
+            document = read_document(model_path)
         except InconsistentModelError as error:
-            where, what = str(error).rstrip(".").split(" ", 1)
-            verdict, notes, declared = Verdict([Difference(where, what)]), [], {}
-        else:
-            with naming(path):
-                table = _table(read_sheet(path, Layout(**layout), [label]), label, model, recorded)
-            step("Rebuilding the voters")
-            expected = recorded and learners.build(
-                recorded["learner"], recorded["seed"], recorded.get("miss_cost", 1.0)
-            )
-            verdict, notes = verify(document, model, table, expected), table.notes
-            declared = _declared(document, model)
-    terminal.warn(notes)
-    _report(document, verdict, declared, notes if as_json else None)
+            where, what = str(error).removeprefix(f"{model_path}: ").rstrip(".").split(" ", 1)
+            _report(Document(None), Verdict([Difference(where, what)]), {}, [] if as_json else None)
+            return False
+        recorded = document.origin.options if document.origin else None
+        if document.certificate is None:
+            raise ValueError(f"{model_path} holds no certificate. Pass one to save, from certify.")
+        if not (label := label or (recorded["label"] if recorded else None)):
+            raise ValueError(f"{model_path} was saved from Python. Name the labels with --label.")
+        with naming(path):
+            sheet = read_sheet(path, Layout(**layout), [label])
+            table = _table(sheet, label, document.model, recorded)
+        step("Rebuilding the voters")
+        verdict = verify(document, document.certificate, table)
+    terminal.warn(table.notes)
+    declared = _declared(document, document.certificate.bound)
+    _report(document, verdict, declared, table.notes if as_json else None)
     return not verdict.differences
 
 
@@ -77,35 +72,37 @@ def _table(sheet: Sheet, label: str, model: Any, recorded: Record | None) -> Use
         raise DataError(f"With the model's options, fit would refuse it: {error}") from error
 
 
-def _declared(document: Record, model: Any) -> dict[str, Any]:
+def _declared(document: Document, bound: str) -> dict[str, Any]:
     """What must have been fixed before the data were seen, which no check can show."""
-    if recorded := document["table"]:
+    if origin := document.origin:
+        recorded, cost = origin.record(), origin.miss_cost
         names = ("learner", "seed", "group", "independent", "drop", "numeric", "categorical")
         given = {name: recorded[name] for name in names if recorded[name] or name == "seed"}
-        cost = recorded.get("miss_cost", 1)
         return given | ({"miss_cost": cost, "positive": recorded["positive"]} if cost != 1 else {})
-    pipelines, learner = layers(model)
-    declared = {"learner": type(learner).__name__, "bound": document["certificate"]["bound"]}
-    for number, pipeline in enumerate(pipelines, start=1):
+    parts = Parts.of(document.model)
+    learner, posterior = parts.learner, parts.posterior.record()
+    declared: dict[str, Any] = {"learner": type(learner).__name__, "bound": bound}
+    for number, pipeline in enumerate(parts.pipelines, start=1):
         declared[f"pipeline {number}"] = (
             f"{pipeline.transformer!r} on {pipeline.size} rows, seed {pipeline.seed_}"
         )
-    if isinstance(learner, SubsetClassifier):
-        columns = getattr(learner, "feature_names_in_", range(1, learner.n_features_in_ + 1))
-        text = [str(n) for n, k in zip(columns, learner._kinds, strict=True) if k == CATEGORICAL]
+    constants = posterior["constants"]
+    if kinds := constants.get("kinds"):
+        columns = getattr(learner, "feature_names_in_", range(1, len(kinds) + 1))
+        text = [str(n) for n, k in zip(columns, kinds, strict=True) if k == CATEGORICAL]
         declared |= {"categorical": text} if text else {}
         return declared | {"seed": learner.seed_, "miss_cost": learner.miss_cost}
-    if pilot := learner._pilot_size():
+    if pilot := len(posterior.get("pilot", ())):
         declared["pilot"] = f"{pilot} rows, seed {learner.seed_}"
-    constants = encode(learner._posterior)["constants"]
-    derived = ("gamma", "max_radius") if pilot else ()
-    return declared | {name: value for name, value in constants.items() if name not in derived}
+        # Those that the pilot rows gave were recomputed.
+        constants = {n: v for n, v in constants.items() if getattr(learner, n, None) != "pilot"}
+    return declared | constants
 
 
-def _versions_note(document: Record, verdict: Verdict) -> str | None:
+def _versions_note(document: Document, verdict: Verdict) -> str | None:
     if not (verdict.differences and all(found.fragile for found in verdict.differences)):
         return None
-    then = document["libraries"]
+    then = document.libraries or {}
     changed = [
         f"{name} {then.get(name, 'unknown')} (here {now})"
         for name, now in library_versions().items()
@@ -120,7 +117,7 @@ def _versions_note(document: Record, verdict: Verdict) -> str | None:
 
 
 def _report(
-    document: Record, verdict: Verdict, declared: dict[str, Any], json_notes: list[str] | None
+    document: Document, verdict: Verdict, declared: dict[str, Any], json_notes: list[str] | None
 ) -> None:
     found = [f"{difference.where} {difference.what}" for difference in verdict.differences]
     certificate, rates = (None, None) if found else (verdict.certificate, verdict.rates)
@@ -141,7 +138,7 @@ def _report(
         terminal.say()
         terminal.say(guarantee.sentence(certificate), "bold")
         if rates:
-            terminal.say(guarantee.rates_sentence(rates, document["classes"]))
+            terminal.say(guarantee.rates_sentence(rates, document.model.classes_))
         guarantee.show_terms(certificate)
         terminal.heading("Taken as fixed before the data were seen")
         terminal.grid(None, ((name, _shown(value)) for name, value in declared.items()))

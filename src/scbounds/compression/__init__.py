@@ -1,5 +1,5 @@
 """Voters, priors, posteriors and counting: with `bounds`, all that a certificate trusts.
 
-Learners may search as they like. Nothing they computed reaches a bound except index sets,
+Learners may search as they like. Nothing that they computed reaches a bound except index sets,
 messages and weights, from which this package rebuilds the voters.
 """

@@ -13,8 +13,9 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.multiclass import type_of_target
 
-from scbounds.compression.subsets import Draw, Family, SubsetVoter
+from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.support.arrays import Indices
+from scbounds.support.records import Fields, Record
 
 # Rows that are predicted one at a time, to see whether the others matter.
 PROBES = 6
@@ -25,69 +26,82 @@ class EstimatorVoter:
     estimator: Any
     labels: NDArray[Any]
 
-    def predict(self, table: Any) -> Indices:
+    def predict(self, X: Any) -> Indices:
         try:
             # On a copy, because some transformers work in place.
-            matches = np.reshape(self.estimator.predict(table.copy()), (-1, 1)) == self.labels
+            matches = np.reshape(self.estimator.predict(X.copy()), (-1, 1)) == self.labels
         except ValueError as error:
             raise ValueError(
                 f"A voter could not label these rows: {error}\nIt was fitted on a subset, which "
                 "may lack a rare category. An encoder then needs handle_unknown='ignore'."
             ) from error
-        if len(matches) != len(table) or not matches.any(axis=1).all():
+        if len(matches) != len(X) or not matches.any(axis=1).all():
             raise ValueError(f"{self.estimator!r} must predict one of its labels for each row.")
         return matches.argmax(axis=1)
+
+    def record(self) -> Record:
+        raise TypeError(
+            "Subsampling over scikit-learn estimators cannot be stored as plain arrays. A model "
+            "file holds CertifiedClassifier, or Subsampling('menu')."
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class EstimatorFamily(Family):
     """Voters take the estimators in turn, and the next size after each round. P is uniform."""
 
+    name = "estimators"
     estimators: tuple[Any, ...]
     sizes: tuple[int, ...]
-    voters: int
-    classes: NDArray[Any]
+    count: int
+    labels: NDArray[Any]
 
     @cached_property
     def draws(self) -> list[Draw]:
-        turns = (divmod(number, len(self.estimators)) for number in range(self.voters))
-        log_prior = -math.log(self.voters)
+        turns = (divmod(number, len(self.estimators)) for number in range(self.count))
+        log_prior = -math.log(self.count)
         return [Draw(model, self.sizes[lap % len(self.sizes)], log_prior) for lap, model in turns]
 
-    def take(self, table: Any, rows: Indices) -> Any:
-        return _safe_indexing(table, rows) if hasattr(table, "iloc") else table[rows]
+    def take(self, X: Any, rows: Indices) -> Any:
+        return _safe_indexing(X, rows) if hasattr(X, "iloc") else X[rows]
 
-    def fit(self, model: int, table: Any, y: Indices, seen: Indices, seed: int) -> EstimatorVoter:
+    def fit(self, model: int, X: Any, y: Indices, seen: Indices, seed: int) -> EstimatorVoter:
         estimator = clone(self.estimators[model])
         estimator.set_params(**dict.fromkeys(self._seeds[model], seed))
         # Real labels, which options such as class_weight name, unless they pass for a regression.
-        labels = self.classes[seen]
+        labels = self.labels[seen]
         if labels.dtype.kind not in "biuU" and not _are_classes(labels):
             labels = np.arange(len(seen))
         try:
-            return EstimatorVoter(estimator.fit(table, labels[y]), labels)
+            return EstimatorVoter(estimator.fit(X, labels[y]), labels)
         except ValueError as error:
             raise ValueError(
                 f"{self.estimators[model]!r} could not be fitted on a subset of {len(y)} rows: "
                 f"{error}"
             ) from error
 
+    def constants(self) -> Record:
+        return {"rows": self.m}
+
+    def read_model(self, fields: Fields, classes: int) -> EstimatorVoter:
+        raise ValueError("a model file holds no scikit-learn estimator")
+
     @cached_property
     def _seeds(self) -> list[list[str]]:
         return [[n for n in e.get_params() if n.endswith("random_state")] for e in self.estimators]
 
-    def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, table: Any) -> None:
+    def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, X: Any) -> None:
         """Refuse an estimator whose label for a row depends on the rows passed with it."""
         fitted = {
-            self.draws[number].model: voter.predictor
+            self.draws[number].model: voter.model
             for number, voter in zip(numbers, voters, strict=True)
-            if voter.predictor
+            if voter.model
         }
         for model, predictor in fitted.items():
-            together = predictor.predict(table)
+            together = predictor.predict(X)
             # Rows of every predicted class, since a row on its own often gets one fixed label.
             rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in {*together}])
-            alone = [predictor.predict(self.take(table, row[None]))[0] for row in rows]
+            alone = [predictor.predict(self.take(X, row[None]))[0] for row in rows]
             # One difference may be the rounding of a tie.
             if np.count_nonzero(together[rows] != alone) > 1:
                 raise ValueError(

@@ -25,7 +25,14 @@ class PairCounts:
     disagreements: Floats
 
     def evidence(self, weights: Floats) -> PairEvidence:
-        return PairEvidence(weights=weights, **vars(self))
+        return PairEvidence(
+            m=self.m,
+            weights=weights,
+            log_priors=self.log_priors,
+            sizes=self.sizes,
+            joint_errors=self.joint_errors,
+            disagreements=self.disagreements,
+        )
 
 
 @dataclass(frozen=True, eq=False)

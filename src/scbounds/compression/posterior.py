@@ -1,172 +1,87 @@
-"""A posterior as index sets, messages and weights, and the counting that makes it evidence."""
+"""The one interface between learners and bounds. A posterior gives a vote and its evidence."""
 
 import math
-import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scbounds.bounds.evidence import Evidence
-from scbounds.compression.counts import Counts, ExpectedCounts
+from scbounds.bounds.registry import Trait
+from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes
-from scbounds.compression.outputs import output_blocks
 from scbounds.compression.vote import Vote
-from scbounds.compression.voter import Classifier, Scheme, Voter
-from scbounds.support.arrays import Floats, Indices, Signs
+from scbounds.support.arrays import Indices, Signs
+from scbounds.support.records import Fields, Record
 
-# What one run of a learner returns: voters with their relative weights.
-Member = Mapping[Voter, float]
+# Rows in the form that a posterior's voters take: an array of numbers for the paper's learners,
+# parsed cells for the menu, and whatever a user's own estimator takes.
+Rows = Any
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """The rows that a learner was given. `y` holds positions in its list of classes.
+
+    For the paper's learners, −1 may stand for the first class as well.
+    """
+
+    X: Rows
+    y: NDArray[np.signedinteger[Any]]
+    digest: str = ""
+
+    @property
+    def signs(self) -> Signs:
+        """Two classes as the paper has them."""
+        return np.where(self.y > 0, 1, -1).astype(np.int8)
 
 
 class Posterior(ABC):
-    """What a fit leaves behind. Everything else is rebuilt from it and the sample."""
+    """What a fit leaves behind. Everything else is rebuilt from it and the training set."""
 
     weights: tuple[float, ...]
 
     @property
     @abstractmethod
-    def traits(self) -> set[str]:
+    def traits(self) -> set[Trait]:
         """The hypotheses of the theorems that this posterior meets."""
 
     @abstractmethod
-    def vote(self, X: Floats, y: Signs) -> Vote:
-        """Rebuild every voter from the sample."""
+    def vote(self, data: TrainingSet) -> Vote:
+        """Rebuild every voter from its own rows and its message."""
 
     @abstractmethod
-    def counts(self, X: Floats, y: Signs) -> Counts:
-        """Rebuild every voter, and count, unweighted, on all rows outside its compression set."""
+    def counts(self, data: TrainingSet, vote: Vote | None = None) -> Counts:
+        """Count, unweighted, on all rows outside each voter's compression set.
 
-    def counts_and_vote(self, X: Floats, y: Signs) -> tuple[Counts, Vote]:
-        """Both, where possible from one reconstruction."""
-        return self.counts(X, y), self.vote(X, y)
+        Pass the `vote` if it has been rebuilt already.
+        """
 
-    def evidence(self, X: Floats, y: Signs) -> Evidence:
-        return self.counts(X, y).evidence(np.array(self.weights))
+    def mistakes(self, data: TrainingSet, vote: Vote | None = None) -> Mistakes:
+        """Which voter errs on which row. It takes the trait EXACT."""
+        raise ValueError("The errors of a posterior in closed form are expectations.")
 
+    def compression_sets(self) -> list[Indices] | None:
+        """Each voter's rows, as positions in the training set. None for a closed form."""
+        return None
 
-@dataclass(frozen=True)
-class ListedPosterior(Posterior):
-    """Distinct voters with positive weights that sum to 1. Build one with `merge`.
+    def counted_rows(self, data: TrainingSet) -> Indices:
+        """The positions of the m rows that the bound counts."""
+        return np.arange(len(data.y))
 
-    The `pilot` rows gave the scheme its constants. They are left out of m, and the voters'
-    indices count the remaining rows.
-    """
+    @abstractmethod
+    def record(self) -> Record:
+        """Its `scheme`, `constants`, index sets, messages and weights, and no data."""
 
-    scheme: Scheme
-    voters: tuple[Voter, ...]
-    weights: tuple[float, ...]
-    pilot: tuple[int, ...]
+    @abstractmethod
+    def read_vote(self, fields: Fields, features: int) -> Vote:
+        """The inverse of its vote's `record`. Nothing is rebuilt, so nothing is vouched for."""
 
-    @classmethod
-    def merge(
-        cls, scheme: Scheme, weighted: Iterable[tuple[Voter, float]], pilot: tuple[int, ...] = ()
-    ) -> Self:
-        """Equal voters become one atom: listed apart, they would understate the KL term."""
-        merged: dict[Voter, float] = {}
-        for voter, weight in weighted:
-            merged[voter] = merged.get(voter, 0.0) + checked_weight(weight)
-        merged = {voter: weight for voter, weight in merged.items() if weight > 0}
-        return cls(scheme, tuple(merged), normalised(merged.values()), pilot)
-
-    @classmethod
-    def mix(
-        cls, scheme: Scheme, members: Iterable[tuple[Member, float]], pilot: tuple[int, ...] = ()
-    ) -> Self:
-        """One flat posterior in which each member shares out its own weight."""
-        weighted = []
-        for member, weight in members:
-            total = math.fsum(member.values())
-            weighted += [(voter, weight * part / total) for voter, part in member.items()]
-        return cls.merge(scheme, weighted, pilot)
-
-    def reweighted(self, weights: Iterable[float]) -> Self:
-        return self.merge(self.scheme, zip(self.voters, weights, strict=True), self.pilot)
-
-    @property
-    def traits(self) -> set[str]:
-        if self.scheme.abstains:
-            return {"abstains"}
-        index_sets = {voter.indices for voter in self.voters}
-        holds = {
-            "decides": True,
-            "exact counts": not self.scheme.soft,
-            "exact counts on two classes": not self.scheme.soft,
-            "one voter": not self.scheme.soft and len(self.voters) == 1,
-            "one index set": len(index_sets) == 1,
-            "no compression": index_sets == {()},
-        }
-        return {trait for trait in holds if holds[trait]}
-
-    def vote(self, X: Floats, y: Signs) -> Vote:
-        return self._rebuild(*self._without_pilot(X, y))
-
-    def counts(self, X: Floats, y: Signs) -> Counts:
-        return self.counts_and_vote(X, y)[0]
-
-    def counts_and_vote(self, X: Floats, y: Signs) -> tuple[Counts, Vote]:
-        X, y = self._without_pilot(X, y)
-        # Priors first, since they refuse a message that reconstruction could not read.
-        log_priors = [
-            self.scheme.log_prior(len(X), y.take(_rows(voter.indices, len(X))), voter.message)
-            for voter in self.voters
-        ]
-        vote = self._rebuild(X, y)
-        return self._count(vote, np.array(log_priors, np.float64), X, y), vote
-
-    def _rebuild(self, X: Floats, y: Signs) -> Vote:
-        classifiers = tuple(rebuild(self.scheme, voter, X, y) for voter in self.voters)
-        return Vote(
-            classifiers, np.array(self.weights), float(np.mean(y > 0)), self.scheme.abstains
-        )
-
-    def _count(self, vote: Vote, log_priors: Floats, X: Floats, y: Signs) -> Counts:
-        sizes = np.array([len(voter.indices) for voter in self.voters])
-        # All compression sets, end to end.
-        owners, ends = np.repeat(np.arange(len(sizes)), sizes), np.append(0, sizes.cumsum())
-        named = np.array([t for voter in self.voters for t in voter.indices], np.int64)
-        errors, abstentions = np.zeros((2, len(sizes)))
-        for voters, rows, outputs in output_blocks(vote.classifiers, X):
-            agreement = y[rows] * outputs
-            own = slice(ends[voters.start], ends[voters.start + len(outputs)])
-            j, t = owners[own] - voters.start, named[own] - rows.start
-            here = (t >= 0) & (t < outputs.shape[1])
-            agreement[j[here], t[here]] = 1
-            silent = np.count_nonzero(agreement == 0, axis=1) if self.scheme.abstains else 0
-            abstentions[voters] += silent
-            errors[voters] += ((1 - agreement).sum(axis=1) - silent) / 2
-        if not self.scheme.soft:
-            return Counts(len(X), sizes, log_priors, errors, abstentions)
-        # Soft voters on one index set may overlap, so they must count as one atom.
-        seen: dict[tuple[int, ...], int] = {}
-        groups = np.array([seen.setdefault(voter.indices, len(seen)) for voter in self.voters])
-        return ExpectedCounts(len(X), sizes, log_priors, errors, abstentions, groups, errors)
-
-    def mistakes(self, X: Floats, y: Signs) -> Mistakes:
-        """For voters with exact counts: where each rebuilt voter errs."""
-        X, y = self._without_pilot(X, y)
-        outside, wrong = np.ones((2, len(self.voters), len(y)), bool)
-        log_priors = np.zeros(len(self.voters))
-        for j, voter in enumerate(self.voters):
-            rows = _rows(voter.indices, len(X))
-            log_priors[j] = self.scheme.log_prior(len(X), y[rows], voter.message)
-            outside[j, rows] = False
-            wrong[j] = rebuild(self.scheme, voter, X, y).outputs(X) != y
-        return Mistakes(outside, wrong, log_priors)
-
-    def _without_pilot(self, X: Floats, y: Signs) -> tuple[Floats, Signs]:
-        pilot = _rows(self.pilot, len(X))
-        if not len(pilot):
-            return X, y
-        return np.delete(X, pilot, axis=0), np.delete(y, pilot)
-
-
-def rebuild(scheme: Scheme, voter: Voter, X: Floats, y: Signs) -> Classifier:
-    """Reconstruct a voter, handing the scheme its compression rows and nothing else."""
-    rows = _rows(voter.indices, len(X))
-    return scheme.reconstruct(X.take(rows, axis=0), y.take(rows), voter)
+    def evidence(self, data: TrainingSet) -> Evidence:
+        return self.counts(data).evidence(np.array(self.weights))
 
 
 def checked_weight(weight: float) -> float:
@@ -183,8 +98,11 @@ def normalised(weights: Iterable[float]) -> tuple[float, ...]:
     return tuple(weight / total for weight in listed)
 
 
-def _rows(indices: tuple[int, ...], m: int) -> Indices:
-    if not all(map(operator.lt, (-1, *indices), (*indices, m))):
-        raise ValueError(f"{indices} are not increasing indices into {m} rows.")
-    # Fractions would be cut silently.
-    return np.array(list(map(operator.index, indices)), np.int64)
+def read_weights(fields: Fields, voters: int) -> tuple[float, ...]:
+    """They are not divided by their sum again, which would move their last bits."""
+    weights = fields.floats("weights", voters)
+    if (weights <= 0).any():
+        raise ValueError("it lists a voter with no weight")
+    if abs(math.fsum(weights) - 1) > 1e-12:
+        raise ValueError(f"its weights sum to {math.fsum(weights)}, and not to 1")
+    return tuple(weights.tolist())

@@ -8,16 +8,22 @@ independently, each from its own *factor*. The posterior is a mixture of product
 import math
 from dataclasses import dataclass
 from itertools import combinations, pairwise, permutations
+from typing import Self
 
 import numpy as np
 
+from scbounds.bounds.registry import Trait
+from scbounds.compression.binary_vote import BinaryVote
 from scbounds.compression.counts import ExpectedCounts
-from scbounds.compression.posterior import Posterior, normalised
+from scbounds.compression.posterior import Posterior, TrainingSet, normalised, read_weights
 from scbounds.compression.product_loops import add_kept, cumulate
+from scbounds.compression.row_pool import RowPool
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.vote import Vote
+from scbounds.compression.voter import Classifier
 from scbounds.support.arrays import Flags, Floats, Indices, Signs
-from scbounds.support.distance import distances, paired_distances
+from scbounds.support.distance import METRICS, distances, paired_distances
+from scbounds.support.records import Fields, Record
 
 # The credit for ignoring the order of the rules sums over all s! orders.
 MAX_RULES = 8
@@ -31,7 +37,7 @@ class Factor:
 
     centres: Indices
     borders: Indices
-    weights: Floats
+    weights: Floats | Indices
 
     @property
     def q(self) -> Floats:
@@ -64,7 +70,7 @@ class RandomRule:
     def keeps(self, X: Floats) -> Floats:
         """The probability that the rule outputs 1 on each row."""
         total, sizes = np.zeros(len(X)), list(map(len, self.radii))
-        # The kernel checks no index, and a model file may hold anything.
+        # The compiled loop checks no index, and a model file may hold anything.
         if not (
             len(self.centres) == len(self.is_ball) == len(sizes)
             and [size + 1 for size in sizes] == list(map(len, self.cumulated))
@@ -79,15 +85,36 @@ class RandomRule:
             )
         return np.minimum(total, 1)
 
+    def record(self, pool: RowPool) -> Record:
+        centres = {"centres": pool.add(self.centres), "is_ball": self.is_ball}
+        return centres | {"radii": self.radii, "cumulated": self.cumulated, "metric": self.metric}
+
+    @classmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        centres = pool.copies(fields, "centres")
+        radii, below = ([a.floats("") for a in fields.ragged(n)] for n in ("radii", "cumulated"))
+        is_ball = fields.flags("is_ball", len(centres))
+        return cls(centres, is_ball, radii, below, fields.text("metric", METRICS))
+
 
 @dataclass(frozen=True, eq=False)
-class RandomConjunction:
+class RandomConjunction(Classifier):
+    kind = "random_conjunction"
     rules: list[RandomRule]
     sign: int
 
     def outputs(self, X: Floats) -> Floats:
         kept = np.prod([np.ones(len(X)), *(rule.keeps(X) for rule in self.rules)], axis=0)
         return self.sign * (2 * kept - 1)
+
+    def record(self, pool: RowPool) -> Record:
+        return {"rules": [rule.record(pool) for rule in self.rules], "sign": self.sign}
+
+    @classmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        return cls(
+            [RandomRule.read(rule, pool) for rule in fields.parts("rules")], fields.sign("sign")
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +151,20 @@ class Product:
             overlap[r, t] = overlap[t, r] = math.fsum(np.sqrt(q[r][i] * q[t][j]).tolist())
         return max(0.0, ordered - order_credit(overlap))
 
+    def record(self) -> Record:
+        factors = [
+            {"centres": f.centres, "borders": f.borders, "weights": f.weights} for f in self.factors
+        ]
+        return {"type": self.model_type, "metric": self.metric, "factors": factors}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        factors = tuple(
+            Factor(f.wholes("centres"), f.wholes("borders"), f.wholes("weights"))
+            for f in fields.parts("factors")
+        )
+        return cls(fields.text("type"), fields.text("metric", METRICS), factors)
+
 
 @dataclass(frozen=True, eq=False)
 class ProductPosterior(Posterior):
@@ -138,23 +179,44 @@ class ProductPosterior(Posterior):
         covered = all(t in TYPES and k in self.metrics and s <= MAX_RULES for t, k, s in kinds)
         if not (covered and len(set(kinds)) == len(kinds) == len(self.weights)):
             raise ValueError("The products must be of distinct kinds that the prior covers.")
-        object.__setattr__(self, "weights", normalised(self.weights))
+        # Weights that sum to 1 already keep their last bits, which a model file records.
+        if abs(math.fsum(self.weights) - 1) > 1e-12 or min(self.weights) < 0:
+            object.__setattr__(self, "weights", normalised(self.weights))
 
     @property
-    def traits(self) -> set[str]:
-        return {"decides"}
+    def traits(self) -> set[Trait]:
+        return {Trait.DECIDES}
 
-    def vote(self, X: Floats, y: Signs) -> Vote:
-        classifiers = tuple(product.classifier(X, y) for product in self.products)
-        return Vote(classifiers, np.array(self.weights), float(np.mean(y > 0)), abstains=False)
+    def vote(self, data: TrainingSet) -> BinaryVote:
+        classifiers = tuple(product.classifier(data.X, data.signs) for product in self.products)
+        return BinaryVote(classifiers, np.array(self.weights), float(np.mean(data.y > 0)), False)
 
-    def counts(self, X: Floats, y: Signs) -> ExpectedCounts:
+    def counts(self, data: TrainingSet, vote: Vote | None = None) -> ExpectedCounts:
+        X, y = data.X, data.signs
         m, rules = len(y), np.array([len(product.factors) for product in self.products])
         least, most = np.array([product.errors(X, y) for product in self.products]).T
         # Half of the prior on no rule, a quarter on one, and so on; then type and metric.
         choices = (rules + 1) * math.log(2) + math.log(len(TYPES) * len(self.metrics))
         log_priors = -choices - [product.kl(m) for product in self.products]
         return ExpectedCounts(m, 2 * rules, log_priors, most, 0 * most, np.arange(len(most)), least)
+
+    def record(self) -> Record:
+        return {
+            "scheme": "product",
+            "constants": {"metrics": self.metrics},
+            "products": [product.record() for product in self.products],
+            "weights": self.weights,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        fields.text("scheme", ["product"])
+        products = tuple(map(Product.read, fields.parts("products")))
+        metrics = tuple(fields.part("constants").texts("metrics"))
+        return cls(metrics, products, read_weights(fields, len(products)))
+
+    def read_vote(self, fields: Fields, features: int) -> BinaryVote:
+        return BinaryVote.read(fields, features, RandomConjunction, len(self.products))
 
 
 def order_credit(overlap: Floats) -> float:

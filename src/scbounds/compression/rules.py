@@ -1,12 +1,15 @@
 """The classifier behind both the SCM and the decision list: the first rule that fires decides."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
+from scbounds.compression.row_pool import RowPool
+from scbounds.compression.voter import Classifier
 from scbounds.support.arrays import Flags, Floats
-from scbounds.support.distance import distances
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.records import Fields, Record
 
 
 class Rule(NamedTuple):
@@ -24,9 +27,20 @@ class Rule(NamedTuple):
     def fires(self, d: Floats) -> Flags:
         return d < self.radius if self.inside else d > self.radius
 
+    def record(self) -> Record:
+        place = {"centre": self.centre, "border": self.border, "radius": self.radius}
+        return place | {"inside": self.inside, "output": self.output}
+
+    @classmethod
+    def read(cls, fields: Fields, rows: int) -> Self:
+        centre, border = (fields.whole(name, 0, rows - 1) for name in ("centre", "border"))
+        inside, output = fields.take("inside", bool), fields.sign("output")
+        return cls(centre, border, fields.number("radius"), inside, output)
+
 
 @dataclass(frozen=True, eq=False)
-class RuleList:
+class RuleList(Classifier):
+    kind = "rule_list"
     rows: Floats
     rules: list[Rule]
     default: int
@@ -38,6 +52,21 @@ class RuleList:
         for rule, d in zip(self.rules[::-1], table[::-1], strict=True):
             np.putmask(outputs, rule.fires(d), rule.output)
         return outputs
+
+    def record(self, pool: RowPool) -> Record:
+        return {
+            "rows": pool.add(self.rows),
+            "rules": [rule.record() for rule in self.rules],
+            "default": self.default,
+            "metric": self.metric,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        rows = pool.copies(fields, "rows")
+        rules = [Rule.read(rule, len(rows)) for rule in fields.parts("rules")]
+        pool.reserve(max(0, len(rules) - len(rows)), fields.path("rules"))
+        return cls(rows, rules, fields.sign("default"), fields.text("metric", METRICS))
 
 
 def bounded_rule(centre: int, d: Floats, borders: Flags, inside: bool, output: int) -> Rule:

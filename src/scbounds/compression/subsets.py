@@ -1,118 +1,151 @@
-"""Extension: any model as a voter, on an index set drawn from the seed alone.
+"""Extension: a posterior over the voters of a family, and their vote."""
 
-Voter j is fixed before the data, so its prior pays for the number j and nothing for its rows.
-"""
-
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Self
 
 import numpy as np
 
+from scbounds.bounds.registry import Trait
 from scbounds.compression.counts import Counts
+from scbounds.compression.family import Family, SubsetVoter
 from scbounds.compression.mistakes import Mistakes
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import child_seed, stream
+from scbounds.compression.posterior import Posterior, Rows, TrainingSet, read_weights
+from scbounds.compression.vote import Tally, Vote
+from scbounds.support.arrays import Flags, Floats, Indices
+from scbounds.support.differences import Difference, compare, drawn
+from scbounds.support.records import Fields, Record, plain
 
-
-class Draw(NamedTuple):
-    model: int
-    size: int
-    log_prior: float
-
-
-class Predictor(Protocol):
-    def predict(self, table: Any) -> Indices:
-        """For each row, a position among the classes that it was fitted on."""
+# Linear algebra and exp round differently on another processor. These arrays only add to a
+# score, with factors of at most 1, so their total change limits the change of every score.
+SOLVED, SCORE_TOLERANCE = ("coefficients", "intercepts", "values"), 1e-4
+ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class SubsetVoter:
-    """`seen` lists the classes of its `rows`. With only one, the voter is that constant."""
+class SubsetVote(Vote):
+    """The class with the most weight wins, and on a tie the first."""
 
-    rows: Indices
-    seen: Indices
-    predictor: Predictor | None
+    abstains = False
+    family: Family
+    classifiers: tuple[SubsetVoter, ...]
+    weights: Floats
 
-    def outputs(self, table: Any) -> Indices:
-        if self.predictor is None:
-            return np.full(len(table), self.seen[0])
-        return self.seen[self.predictor.predict(table)]
+    def tallies(self, X: Rows, weightings: Floats) -> list[Tally]:
+        rows = np.arange(X.shape[0])
+        totals = np.zeros((len(weightings), self.family.classes, len(rows)))
+        for voter, weights in zip(self.classifiers, np.transpose(weightings), strict=True):
+            totals[:, voter.outputs(X), rows] += weights[:, None]
+        return list(map(Tally, totals))
 
+    def tally_among(self, X: Rows, judges: Sequence[Flags]) -> Tally:
+        totals = np.zeros((self.family.classes, X.shape[0]))
+        for voter, weight, rows in zip(self.classifiers, self.weights, judges, strict=True):
+            totals[voter.outputs(X)[rows], rows] += weight
+        return Tally(totals)
 
-@dataclass(frozen=True, eq=False)
-class Family(ABC):
-    """The numbered voters for m rows, with a prior that reads no row."""
+    def shares(self, tally: Tally) -> Floats:
+        return tally.weights.T
 
-    m: int
-    seed: int
+    def decide(self, tally: Tally) -> Indices:
+        return tally.weights.argmax(axis=0)
 
-    @property
-    @abstractmethod
-    def draws(self) -> list[Draw]: ...
+    def record(self) -> Record:
+        return {self.family.name: list(map(_record, self.classifiers))}
 
-    @abstractmethod
-    def take(self, table: Any, rows: Indices) -> Any: ...
-
-    @abstractmethod
-    def fit(self, model: int, table: Any, y: Indices, seen: Indices, seed: int) -> Predictor:
-        """`y` holds positions in `seen`, so it does not tell which classes other rows have."""
-
-    def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, table: Any) -> None:
-        """Refuse fitted voters that would void the bound. This package's own models never do."""
-        return
-
-    def rows(self, number: int) -> Indices:
-        shuffled = stream(self.seed, f"subset {number}").permutation(self.m)
-        return np.sort(shuffled[: self.draws[number].size])
-
-    def rebuild(self, number: int, table: Any, y: Indices) -> SubsetVoter:
-        """Fit one voter, handing the model its rows and nothing else."""
-        rows = self.rows(number)
-        seen, own = np.unique(y[rows], return_inverse=True)
-        if len(seen) == 1:
-            return SubsetVoter(rows, seen, None)
-        model, seed = self.draws[number].model, child_seed(self.seed, f"voter {number}")
-        return SubsetVoter(rows, seen, self.fit(model, self.take(table, rows), own, seen, seed))
-
-    def mistakes(
-        self, numbers: Indices, voters: Sequence[SubsetVoter], outputs: Indices, y: Indices
-    ) -> Mistakes:
-        outside = np.ones((len(numbers), self.m), bool)
-        for mask, voter in zip(outside, voters, strict=True):
-            mask[voter.rows] = False
-        log_priors = np.array([self.draws[number].log_prior for number in numbers])
-        return Mistakes(outside, outputs != y, log_priors)
+    def differences(self, stored: Vote, X: Rows) -> list[Difference]:
+        for j, (voter, true) in enumerate(zip(stored.classifiers, self.classifiers, strict=True)):
+            where = f"predictor.{self.family.name}[{j}]"
+            found = drawn(f"posterior.indices[{j}]", voter.rows.tolist(), true.rows.tolist())
+            if found := found or list(_compare(where, _record(voter), _record(true))):
+                return found
+            if changed := np.count_nonzero(voter.outputs(X) != true.on_training_set):
+                return [
+                    Difference(where, f"labels {changed} row(s) unlike the rebuilt voter", True)
+                ]
+        return []
 
 
 @dataclass(frozen=True, eq=False)
-class SubsetPosterior:
-    """Some voters of a family, fitted, with positive weights. Labels are positions of classes."""
+class SubsetPosterior(Posterior):
+    """Some voters of a family, by number. `subsets` repeats their rows for a file's reader."""
 
     family: Family
     numbers: Indices
-    weights: Floats
-    voters: tuple[SubsetVoter, ...]
-    classes: int
+    weights: tuple[float, ...]
+    subsets: tuple[Indices, ...]
 
     @property
-    def traits(self) -> set[str]:
-        traits = {"decides", "exact counts"}
-        if self.classes == 2:
-            traits.add("exact counts on two classes")
-        return traits | ({"one voter", "one index set"} if len(self.voters) == 1 else set())
+    def traits(self) -> set[Trait]:
+        traits = {Trait.DECIDES, Trait.EXACT}
+        if self.family.classes == 2:
+            traits.add(Trait.EXACT_BINARY)
+        return traits | (
+            {Trait.ONE_VOTER, Trait.ONE_INDEX_SET} if len(self.numbers) == 1 else set()
+        )
 
-    def mistakes(self, table: Any, y: Indices) -> Mistakes:
-        outputs = np.array([voter.outputs(table) for voter in self.voters])
-        return self.family.mistakes(self.numbers, self.voters, outputs, y)
+    def vote(self, data: TrainingSet) -> SubsetVote:
+        return SubsetVote(
+            self.family, self.family.voters(self.numbers, data), np.array(self.weights)
+        )
 
-    def counts(self, table: Any, y: Indices) -> Counts:
-        return self.mistakes(table, y).counts()
+    def counts(self, data: TrainingSet, vote: Vote | None = None) -> Counts:
+        return self.mistakes(data, vote).counts()
 
-    def shares(self, table: Any) -> Floats:
-        """For each row, the weight that votes for each class."""
-        shares, rows = np.zeros((len(table), self.classes)), np.arange(len(table))
-        for voter, weight in zip(self.voters, self.weights, strict=True):
-            shares[rows, voter.outputs(table)] += weight
-        return shares
+    def mistakes(self, data: TrainingSet, vote: Vote | None = None) -> Mistakes:
+        return self.family.mistakes(self.numbers, (vote or self.vote(data)).classifiers, data)
+
+    def compression_sets(self) -> list[Indices]:
+        return list(self.subsets)
+
+    def record(self) -> Record:
+        return {
+            "scheme": self.family.name,
+            "constants": self.family.constants(),
+            "pilot": [],
+            "indices": self.subsets,
+            "messages": self.numbers[:, None],
+            "weights": self.weights,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields, family: Family) -> Self:
+        fields.text("scheme", [family.name])
+        fields.wholes("pilot", 0)
+        subsets = tuple(rows.wholes("") for rows in fields.ragged("indices"))
+        numbers = fields.wholes("messages", len(subsets), 1)[:, 0]
+        # Any other number would be a voter that the prior has not paid for.
+        if len({*numbers.tolist()} & {*range(len(family.draws))}) != len(numbers):
+            raise ValueError("it lists a voter twice, or one that is not on the menu")
+        return cls(family, numbers, read_weights(fields, len(numbers)), subsets)
+
+    def read_vote(self, fields: Fields, features: int) -> SubsetVote:
+        voters = []
+        for rows, part in zip(self.subsets, fields.parts(self.family.name), strict=True):
+            seen = part.wholes("seen", below=self.family.classes)
+            part.require("seen", len(seen) > 0 and all(np.diff(seen) > 0), "must rise")
+            constant = part.text("kind") == "constant"
+            model = None if constant else self.family.read_model(part, len(seen))
+            voters.append(SubsetVoter(rows, seen, model))
+        return SubsetVote(self.family, tuple(voters), np.array(self.weights))
+
+
+def _record(voter: SubsetVoter) -> Record:
+    return {"kind": "constant", "seen": voter.seen} | (voter.model.record() if voter.model else {})
+
+
+def _compare(where: str, stored: Record, derived: Record) -> Iterator[Difference]:
+    ours: dict[str, Any] = stored.pop("model", {})
+    theirs: dict[str, Any] = derived.pop("model", {})
+    yield from compare(where, plain(stored), plain(derived))
+    for name in (name for name in theirs if name in ours):
+        a, b = np.asarray(ours[name], float), np.asarray(theirs[name], float)
+        if a.shape != b.shape:
+            same = False
+        elif name in SOLVED:
+            same = np.abs(a - b).sum() <= SCORE_TOLERANCE
+        else:
+            same = np.allclose(a, b, rtol=ROUNDING * (name != "thresholds"), atol=0)
+        if not same:
+            # Another scikit-learn may grow other trees from the same seed.
+            yield Difference(f"{where}.model.{name}", "is not what its rows give", name != "rows")

@@ -1,9 +1,14 @@
 """A voter's description, and the scheme that turns it into a classifier (Section 4)."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
+from scbounds.compression.row_pool import RowPool
 from scbounds.support.arrays import Floats, Signs
+from scbounds.support.records import Fields, Record
 
 # Nested tuples of strings and numbers, so that a message can be hashed and stored as JSON.
 Message = tuple[Any, ...]
@@ -16,21 +21,44 @@ class Voter(NamedTuple):
     message: Message
 
 
-class Classifier(Protocol):
+class Classifier(ABC):
+    """What a scheme rebuilds. Its record lets a model file predict without the training table."""
+
+    kind: ClassVar[str]
+
+    @abstractmethod
     def outputs(self, X: Floats) -> Floats:
         """For each row +1, −1, or 0 to abstain. A soft voter gives its mean output."""
 
+    @classmethod
+    def outputs_of(cls, classifiers: Sequence[Self], X: Floats) -> Floats:
+        """A row of outputs for each. Override it to share work, but keep the very same bits."""
+        return np.array([classifier.outputs(X) for classifier in classifiers], np.float64)
+
+    @abstractmethod
+    def record(self, pool: RowPool) -> Record:
+        """Its fields in a model file. Training rows go into the pool."""
+
+    @classmethod
+    @abstractmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        """The inverse of `record`."""
+
 
 class Scheme(ABC):
-    """A reconstruction function with its prior. Its fields are fixed before the data.
+    """A reconstruction function with its prior. Its constants are fixed before the data.
 
-    Neither method is given a row outside the compression set, so neither can read one.
+    Neither `reconstruct` nor `log_prior` is given a row outside the compression set, so neither
+    can read one.
     """
 
     name: ClassVar[str]
+    classifier: ClassVar[type[Classifier]]
     abstains: ClassVar[bool] = False
     # A soft voter stands for a distribution over the messages of one compression set.
     soft: ClassVar[bool] = False
+    # The fields of its classifiers that a library's solver fills, and another version may change.
+    solved: ClassVar[tuple[str, ...]] = ()
 
     @abstractmethod
     def reconstruct(self, X: Floats, y: Signs, voter: Voter) -> Classifier:
@@ -42,3 +70,11 @@ class Scheme(ABC):
 
         Raises ValueError for a description that the prior does not cover.
         """
+
+    def record(self) -> Record:
+        """Its constants in a model file. A scheme that has any overrides this and `read`."""
+        return {}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls()

@@ -5,18 +5,18 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from sklearn.preprocessing import StandardScaler
 
-from scbounds.bounds.names import EXTENSIONS
+from scbounds.bounds.registry import BOUNDS
 from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.issuer import MENU, Issuer
-from scbounds.compression.storage import decode
+from scbounds.certificate.issuer import Issuer
 from scbounds.compression.vote import Tally
 from scbounds.datasets.splits import Split
 from scbounds.datasets.table import Table
+from scbounds.learners.parts import rebuilt
 from scbounds.learners.registry import Recipe
 from scbounds.support.arrays import Floats, Signs
-
-Record = dict[str, Any]
+from scbounds.support.records import Fields, Record
 
 COLUMNS = (
     *("dataset", "split", "learner", "bound", "target", "lower", "upper", "test_risk"),
@@ -34,36 +34,22 @@ def evaluate(
     recipe: Recipe,
     delta: float,
     abstain_cost: float,
-    pools: dict[str, Any] | None = None,
 ) -> Iterator[Record]:
-    """One record per bound. Those of an ensemble's first members also have `members`.
-
-    Calls on one split may share `pools`, and so the voters that they rebuild.
-    """
+    """One record per bound. Those of an ensemble's first members also have `members`."""
 
     def named(name: str) -> Record:
-        extension = name in EXTENSIONS or recipe.on_subsets
-        return {"bound": name, "target": MENU[name].target, "extension": extension}
+        extension = BOUNDS[name].extension or recipe.extension
+        return {"bound": name, "target": BOUNDS[name].target, "extension": extension}
 
     if trained["status"] != "ok":
         yield from (named(name) | {"delta": delta} | trained for name in recipe.bounds)
         return
     X, y, X_test = counted_rows(table, split, trained["scaling_rows"])
     stages = trained["stages"]
-    if recipe.on_subsets:
-        from scbounds.experiments.subset_runs import rebuild
-
-        model = recipe.build(**trained["built"])
-        pools = {} if pools is None else pools
-        fitted, mistakes, tally = rebuild(model, trained["posterior"], X, y, X_test, pools)
-        issuer, tallies = Issuer(fitted, X, y, mistakes), [tally]
-        predicted = [np.where(tally.plus > tally.minus, 1, -1)]
-    else:
-        issuer = Issuer(decode(trained["posterior"]), X, y)
-        issuer.counts, vote = issuer.posterior.counts_and_vote(X, y)
-        tallies = vote.tallies(X_test, np.array([vote.weights, *stages.values()]))
-        predicted = list(map(vote.decide, tallies))
-
+    parts, data = rebuilt(recipe.build(**trained["built"]), X, y, Fields(trained["posterior"]))
+    issuer, vote = Issuer(parts.posterior, data, parts.vote), parts.vote
+    tallies = vote.tallies(parts.rows(X_test), np.array([vote.weights, *stages.values()]))
+    predicted = [2 * vote.decide(tally) - 1 for tally in tallies]
     weightings = [(None, issuer.posterior.weights), *stages.items()]
     for (size, weights), tally, labels in zip(weightings, tallies, predicted, strict=True):
         for name in recipe.bounds[: 2 if size else None]:
@@ -83,8 +69,6 @@ def counted_rows(table: Table, split: Split, pilot: list[int]) -> tuple[Floats, 
     X, y, X_test = table.X[split.train], table.y[split.train], table.X[split.test]
     if not pilot:
         return X, y, X_test
-    from sklearn.preprocessing import StandardScaler
-
     scale = StandardScaler().fit(X[pilot]).transform
     return scale(np.delete(X, pilot, axis=0)), np.delete(y, pilot), scale(X_test)
 

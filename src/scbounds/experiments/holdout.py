@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from scbounds.compression.menu.family import MODELS, Model, fit_model
-from scbounds.compression.subsets import SubsetVoter
-from scbounds.learners.base import Classifier
+from scbounds.compression.family import SubsetVoter
+from scbounds.compression.menu.family import MODELS, Entry, fit_model
+from scbounds.learners.base import Estimator
 from scbounds.learners.subsampling import Subsampling
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.randomness import stream
@@ -31,7 +31,7 @@ def _held_out(estimator: Any) -> Subsampling:
     return Subsampling(estimator, sizes=0.5, n_estimators=1, voting="best")
 
 
-class BestOfMenu(Classifier):
+class BestOfMenu(Estimator):
     """The menu's model with the fewest errors in cross-validation, refitted on all its rows."""
 
     def __init__(self, random_state: Any = None) -> None:
@@ -43,7 +43,7 @@ class BestOfMenu(Classifier):
         order = stream(self.random_state, "folds").permutation(len(codes))
         folds = np.array_split(order, min(FOLDS, len(codes)))
 
-        def errors(model: Model) -> int:
+        def errors(model: Entry) -> int:
             total = 0
             for held, fold in enumerate(folds):
                 rest = np.concatenate(folds[:held] + folds[held + 1 :])
@@ -57,7 +57,7 @@ class BestOfMenu(Classifier):
     def predict(self, X: Floats) -> Any:
         return self.classes_[self.predict_(_cells(X))]
 
-    def _fit(self, model: Model, cells: Cells, y: Indices, shuffled: Indices) -> Any:
+    def _fit(self, model: Entry, cells: Cells, y: Indices, shuffled: Indices) -> Any:
         rows = shuffled[: model.most_rows]
         seen, own = np.unique(y[rows], return_inverse=True)
         voter = None

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from scbounds.learners.parts import Parts
 from scbounds.learners.rce import RCENetwork
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.support.arrays import Floats, Signs
@@ -32,9 +33,9 @@ def drawings(seed: int) -> list[Drawing]:
     X, y = bitten_disc(seed)
     scm: Any = SetCoveringMachine(model_type="conjunction").fit(X, y)
     rce: Any = RCENetwork(border="own_class", centres="uncovered").fit(X, y)
-    (conjunction,) = scm._vote.classifiers
+    (conjunction,) = Parts.of(scm).vote.classifiers
     rules = [(conjunction.rows[rule.centre], rule.radius) for rule in conjunction.rules]
-    balls = [(ball.centre, ball.radius) for ball in rce._vote.classifiers]
+    balls = [(ball.centre, ball.radius) for ball in Parts.of(rce).vote.classifiers]
     return [_drawing("SCM", scm, rules, X, y), _drawing("RCE network", rce, balls, X, y)]
 
 
@@ -43,6 +44,6 @@ def _drawing(
 ) -> Drawing:
     centres = [int(np.flatnonzero((centre == X).all(axis=1))[0]) for centre, _ in circles]
     rows = pd.DataFrame({"x1": X[:, 0], "x2": X[:, 1], "label": y, "role": "other"})
-    rows.loc[[t for voter in model._posterior.voters for t in voter.indices], "role"] = "border"
+    rows.loc[np.concatenate(model.compression_indices_), "role"] = "border"
     rows.loc[centres, "role"] = "centre"
     return Drawing(name, model, rows, rows.loc[centres].assign(radius=[r for _, r in circles]))

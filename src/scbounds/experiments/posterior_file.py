@@ -6,14 +6,17 @@ from typing import Any
 
 from scbounds.support.errors import DataError
 
-FORMAT = 1
+FORMAT = 2
 
 Trained = dict[str, list[dict[str, Any]]]
 
 
 def write(path: Path, learners: Trained) -> None:
     content = {"format": FORMAT, "learners": learners}
-    path.write_text(json.dumps(content, separators=(",", ":")) + "\n", encoding="utf-8")
+    path.write_text(
+        json.dumps(content, separators=(",", ":"), default=lambda array: array.tolist()) + "\n",
+        encoding="utf-8",
+    )
 
 
 def read(path: Path) -> Trained:

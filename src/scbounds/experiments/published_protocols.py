@@ -15,7 +15,7 @@ from scbounds.experiments.published_selection import (
     choose_svm,
     folds,
 )
-from scbounds.learners.base import CompressedClassifier
+from scbounds.learners.compressed import CompressedClassifier
 from scbounds.learners.decision_list import DecisionListMachine
 from scbounds.support.arrays import Floats, Signs
 from scbounds.support.randomness import child_seed, stream

@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 from itertools import product
+from typing import cast
 
 import numpy as np
 
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.learners.decision_list import DecisionListMachine
+from scbounds.learners.parts import search_of
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.learners.svc import CompressedSVC
 from scbounds.search.greedy import GreedySearch, Run
-from scbounds.search.sample import set_aside
 from scbounds.support.arrays import Flags, Floats, Signs
 from scbounds.support.distance import distances
 from scbounds.support.randomness import stream
@@ -31,7 +32,7 @@ def folds(rows: int, count: int, rng: np.random.Generator) -> Flags:
 def choose_decision_list(features: str, X: Floats, y: Signs, seed: int) -> DecisionListMachine:
     """The best of the learner's own 25 pairs of penalties, with the best number of rules."""
     model = DecisionListMachine(features=features, max_rules=MAX_RULES, prune=False)
-    run, rules = best_prefix(model._search(set_aside(X, y, 0, seed)), seed)
+    run, rules = best_prefix(cast(GreedySearch, search_of(model, X, y)), seed)
     return model.set_params(penalty=(run.penalties[1], run.penalties[-1]), max_rules=rules)
 
 
@@ -39,7 +40,7 @@ def choose_scm(X: Floats, y: Signs, seed: int) -> SetCoveringMachine:
     """The best type, penalty and number of rules."""
     model = SetCoveringMachine(max_rules=MAX_RULES, prune=False)
     settings = [[(sign, {-sign: p}) for p in SCM_PENALTIES] for sign in TYPES.values()]
-    search = replace(model._search(set_aside(X, y, 0, seed)), settings=settings)
+    search = replace(cast(GreedySearch, search_of(model, X, y)), settings=settings)
     run, rules = best_prefix(search, seed)
     return model.set_params(
         model_type="conjunction" if run.default > 0 else "disjunction",
@@ -80,7 +81,7 @@ def prefix_errors(search: GreedySearch, held_out: Flags) -> tuple[list[Run], Flo
         for total, run in zip(totals, runs, strict=True):
             # A run that ends early is the same classifier under any higher limit.
             spare = search.max_rules - len(run.steps)
-            total += np.pad(search._errors(run, out.astype(float)), (0, spare), "edge")
+            total += np.pad(search.errors(run, out.astype(float)), (0, spare), "edge")
     return by_fold[0], totals
 
 

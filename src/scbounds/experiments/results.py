@@ -7,7 +7,7 @@ import pandas as pd
 TEXT = ("dataset", "claim", "section", "reason", "note")
 
 
-def read_table(path: Path) -> pd.DataFrame:
+def read_results(path: Path) -> pd.DataFrame:
     """A data set called NA or 2024 stays a name."""
     return pd.read_csv(
         path,

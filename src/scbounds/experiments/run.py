@@ -8,13 +8,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from scbounds.compression.storage import decode
+from scbounds.compression.posterior import TrainingSet
 from scbounds.datasets.splits import read_splits
 from scbounds.datasets.table import Table
 from scbounds.experiments import posterior_file
 from scbounds.experiments.evaluation import counted_rows
-from scbounds.experiments.results import read_table
+from scbounds.experiments.results import read_results
+from scbounds.learners.parts import posterior_of
+from scbounds.learners.registry import RECIPES
 from scbounds.support.arrays import Floats, Signs
+from scbounds.support.records import Fields
 
 
 class Fit(NamedTuple):
@@ -28,9 +31,13 @@ class Fit(NamedTuple):
     X_test: Floats
     y_test: Signs
 
+    @property
+    def data(self) -> TrainingSet:
+        return TrainingSet(self.X, self.y)
+
 
 @dataclass
-class Run:
+class Outputs:
     bounds_file: Path | None
     names: list[str]
     tables: list[Path]
@@ -42,7 +49,7 @@ class Run:
     @cached_property
     def bounds(self) -> pd.DataFrame:
         assert self.bounds_file, "This study does not declare that it reads the bounds."
-        return read_table(self.bounds_file)
+        return read_results(self.bounds_file)
 
     @property
     def delta(self) -> float:
@@ -68,5 +75,10 @@ class Run:
                 records = {name: trained[name][number] for name in learners if name in trained}
                 if sum(record["status"] == "ok" for record in records.values()) == len(learners):
                     rows = counted_rows(table, split, records[learners[0]]["scaling_rows"])
-                    posteriors = {name: decode(r["posterior"]) for name, r in records.items()}
+                    posteriors = {
+                        name: posterior_of(
+                            RECIPES[name].build(**r["built"]), Fields(r["posterior"])
+                        )
+                        for name, r in records.items()
+                    }
                     yield Fit(dataset, number, posteriors, *rows, table.y[split.test])

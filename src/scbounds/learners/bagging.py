@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.posterior import Member, Posterior
-from scbounds.learners import options
-from scbounds.learners.base import Learner, Search
+from scbounds.compression.listed import Member
+from scbounds.compression.posterior import Posterior
+from scbounds.learners.compressed import Learner
 from scbounds.learners.ensemble import Ensemble
+from scbounds.learners.scm import SetCoveringMachine
+from scbounds.search import options
+from scbounds.search.base import Search
 from scbounds.search.sample import Sample
 from scbounds.support.randomness import stream
 
@@ -25,27 +28,39 @@ class Bagging(Ensemble):
 
     Parameters
     ----------
-    estimator : a base learner of this package, default ``SetCoveringMachine()``
-    n_estimators : int
-    weights : {"uniform", "optimal"}
+    estimator : a base learner of this package, default=None
+        The unfitted learner. None is ``SetCoveringMachine()``.
+    n_estimators : int, default=100
+        The number of bootstrap samples.
+    weights : {"uniform", "optimal"}, default="uniform"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
         worse than uniform weights or the best member alone.
-    bound : str or None
+    bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".
         Not for RCE networks or PAC-Bayes SCMs.
-    random_state : int or None
+    random_state : int or None, default=None
         Seed of the bags and of any pilot rows. None takes the learner's, or a fresh one.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads for the learner's search, unless it names its own; −1 is one for each core.
         The model does not depend on it. `CompressedSVC` uses one.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
     n_estimators_ : int
+        The number of members.
     seed_ : int
         The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.
 
     Examples
     --------
@@ -76,8 +91,6 @@ class Bagging(Ensemble):
         self.n_jobs = n_jobs
 
     def _default_learner(self) -> Learner:
-        from scbounds.learners.scm import SetCoveringMachine
-
         return SetCoveringMachine()
 
     def _learn(self, sample: Sample) -> Posterior:

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.posterior import Member, rebuild
-from scbounds.learners.base import Learner, Search
+from scbounds.compression.listed import Member, rebuild
+from scbounds.learners.compressed import Learner
 from scbounds.learners.ensemble import Ensemble
+from scbounds.learners.scm import SetCoveringMachine
+from scbounds.search.base import Search
 from scbounds.search.sample import Sample
 from scbounds.support.arrays import Floats
 
@@ -27,27 +29,37 @@ class Boosting(Ensemble):
 
     Parameters
     ----------
-    estimator : a base learner of this package
-        Default: the weak ``SetCoveringMachine(penalty=1, max_rules=2)``. A learner that
+    estimator : a base learner of this package, default=None
+        None is the weak ``SetCoveringMachine(penalty=1, max_rules=2)``. A learner that
         you pass keeps its own settings, so keep it weak.
-    n_estimators : int
+    n_estimators : int, default=100
         The largest number of rounds.
-    weights : {"adaboost", "optimal"}
+    weights : {"adaboost", "optimal"}, default="adaboost"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
         worse than AdaBoost's weights, uniform ones, or the best member alone.
-    bound : str or None
+    bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".
         Not for RCE networks or PAC-Bayes SCMs.
-    random_state : int or None
+    random_state : int or None, default=None
         Seed of the learner's pilot rows, if it has any. None takes the learner's, or a fresh one.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
     n_estimators_ : int
         The number of rounds that added a voter.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.
 
     Examples
     --------
@@ -74,8 +86,6 @@ class Boosting(Ensemble):
         self.random_state = random_state
 
     def _default_learner(self) -> Learner:
-        from scbounds.learners.scm import SetCoveringMachine
-
         return SetCoveringMachine(penalty=1, max_rules=2)
 
     def _grow(self, search: Search, sample: Sample) -> Iterator[tuple[Member, float]]:

@@ -17,18 +17,28 @@ class CertifiedClassifier(SubsetClassifier):
 
     Parameters
     ----------
-    miss_cost : float
+    miss_cost : float, default=1.0
         For two classes, what missing a row of ``classes_[1]`` costs against 1 for a false
         alarm. It sets the models' thresholds, so fix it beforehand. See `certify_rates`.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Processes. The model does not depend on it.
-    random_state : int or None
+    random_state : int or None, default=None
         None draws a fresh seed. It is not a parameter to tune.
 
     Attributes
     ----------
     classes_ : ndarray
+        The labels, sorted.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    The manual's page on extensions has the proof.
 
     Examples
     --------

@@ -1,18 +1,16 @@
 """The decision list machine of Marchand and Sokolova (2005), in its constrained form."""
 
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
 from scbounds.bounds.checks import check_choice
 from scbounds.compression.schemes.decision_list import DecisionListScheme
-from scbounds.compression.voter import Voter
-from scbounds.learners import options
 from scbounds.learners.describe import RuleLearner
-from scbounds.search.greedy import AUTO_PENALTIES, GreedySearch, Run
+from scbounds.search import options
+from scbounds.search.decision_list import DecisionListSearch
+from scbounds.search.greedy import AUTO_PENALTIES
 from scbounds.search.sample import Sample
 from scbounds.search.space import MEMORY_MB, search_space
-from scbounds.support.arrays import Flags, Floats
 from scbounds.support.distance import METRICS
 
 
@@ -23,28 +21,38 @@ class DecisionListMachine(RuleLearner):
 
     Parameters
     ----------
-    features : {"balls", "balls_and_holes"}
+    features : {"balls", "balls_and_holes"}, default="balls"
         Holes allow more lists, and each rule then costs a longer message.
-    penalty : "auto", float, or a pair of them
+    penalty : "auto", float, or a pair of them, default="auto"
         What a rule loses for each row that it gets wrong, against 1 gained for each that it
         gets right. A pair is for rows of ``classes_[0]`` and of ``classes_[1]``. May be
         infinite. "auto" tries 0.5, 1, 2, 4 and infinity for each class.
-    max_rules : int
-    prune : bool
+    max_rules : int, default=10
+        The most rules that the search adds. It only limits the search, so it is free to tune.
+    prune : bool, default=True
         Whether to consider stopping after each rule, or to keep them all.
-    metric : {"euclidean", "manhattan", "chebyshev"}
+    metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
         Counts as fixed before seeing the data.
-    memory_mb : float
+    memory_mb : float, default=128
         The most that the tables of neighbours may take, at 3 bytes for each pair of rows. The
         default holds all pairs of 6,688 rows. Beyond its budget the search tries a fixed random
         subset of the centres, and then of the rows. The certificate still counts every row.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; −1 is one for each core. None is one, or those of the ensemble. The model
         does not depend on it.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Marchand and Sokolova (2005), Learning with decision lists of data-dependent features.
 
     Examples
     --------
@@ -77,7 +85,7 @@ class DecisionListMachine(RuleLearner):
         self.memory_mb = memory_mb
         self.n_jobs = n_jobs
 
-    def _search(self, sample: Sample) -> "DecisionListSearch":
+    def _search(self, sample: Sample) -> DecisionListSearch:
         check_choice("features", self.features, ("balls", "balls_and_holes"))
         check_choice("metric", self.metric, METRICS)
         pair: Any = self.penalty
@@ -94,25 +102,3 @@ class DecisionListMachine(RuleLearner):
             scheme=DecisionListScheme(self.metric, holes=self.features == "balls_and_holes"),
             space=search_space(sample, (self.metric,), self.memory_mb, self.n_jobs),
         )
-
-
-@dataclass
-class DecisionListSearch(GreedySearch):
-    scheme: DecisionListScheme
-
-    def voter(self, run: Run, rules: int) -> Voter:
-        indices = run.indices(rules)
-        listed = tuple(
-            (indices.index(step.centre), int(self.y[step.centre] != step.output))
-            for step in run.steps[:rules]
-        )
-        return Voter(indices, (listed, 0 if rules else run.default))
-
-    def _default(self, listed: int, bag: Floats) -> int:
-        return 1 if (bag * self.y).sum() > 0 else -1
-
-    def _log_prior(self, rules: int, size: int, holes: int) -> float:
-        return self.scheme.log_prior_of_counts(len(self.y), size, rules)
-
-    def _eligible(self, right: Flags, in_bag: Flags, remaining: Flags) -> Flags:
-        return remaining & (self.scheme.holes | right)

@@ -5,22 +5,26 @@ from typing import Any
 
 from sklearn.utils.validation import check_is_fitted
 
-from scbounds.learners.base import Learner
+from scbounds.learners.compressed import Learner
 
 
 class RuleLearner(Learner):
     """A learner whose voter is a short list of balls and holes."""
 
     def describe(self) -> str:
-        """The rules in words, with the training rows that define them, counted from 0."""
+        """The rules in words, with the training rows that define them, counted from 0.
+
+        Returns
+        -------
+        str
+        """
         check_is_fitted(self)
-        return describe(self)
+        return describe(self, self.compression_indices_[0].tolist())
 
 
-def describe(model: Any, positions: Sequence[int] | None = None, names: Any = None) -> str:
-    """`positions` and `names` give the caller's row numbers and features, if they differ."""
-    (voter,), (machine,) = model._posterior.voters, model._vote.classifiers
-    rows = [index if positions is None else positions[index] for index in voter.indices]
+def describe(model: Any, rows: Sequence[int], names: Any = None) -> str:
+    """`rows` and `names` are the caller's numbers of the compression rows, and its features."""
+    (machine,) = model._vote.classifiers
     label = dict(zip((-1, 1), map(repr, model.classes_.tolist()), strict=True))
     if not machine.rules:
         return f"Always predict {label[machine.default]}."

@@ -32,19 +32,56 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     """
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn the constants from these rows. Labels are not read."""
+        """Learn the constants from these rows. Labels are not read.
+
+        Parameters
+        ----------
+        X : table of shape (rows, columns)
+            Numbers, text and missing cells.
+        y : any, default=None
+            Ignored.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        ValueError
+            If a column holds dates, or mixes numbers with text.
+        """
         table = self._frame(X, reset=True)
         self.columns_ = Cells.parse(table, column_kinds(table)).constants()
         return self
 
     def transform(self, X: Any) -> Floats:
-        """Encode each row on its own."""
+        """Encode each row on its own.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows, features)
+        """
         check_is_fitted(self)
         kinds = [column["kind"] for column in self.columns_]
         return Cells.parse(self._frame(X, reset=False), kinds).encode(self.columns_)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        """A numeric column keeps its name, and a category is ``column:category``."""
+        """A numeric column keeps its name, and a category is ``column:category``.
+
+        Parameters
+        ----------
+        input_features : list of str, default=None
+            The columns' names. None takes those of `fit`.
+
+        Returns
+        -------
+        ndarray of str
+        """
         check_is_fitted(self)
         if input_features is None:
             numbered = [f"x{c}" for c in range(self.n_features_in_)]

@@ -2,16 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from scbounds.bounds.checks import check_choice, check_count
-from scbounds.compression.posterior import ListedPosterior, Member, Posterior
+from scbounds.bounds.registry import VOTE_BOUNDS
+from scbounds.compression.listed import ListedPosterior, Member
+from scbounds.compression.posterior import Posterior
 from scbounds.compression.voter import Scheme
-from scbounds.learners.base import CompressedClassifier, Kind, Learner, Search
+from scbounds.learners.compressed import CompressedClassifier, Kind, Learner
+from scbounds.search.base import Search
 from scbounds.search.sample import Sample
-from scbounds.search.vote_weights import VOTE_BOUNDS
 from scbounds.search.weights import optimised
-from scbounds.support.randomness import resolve_seed
 
 
 class Ensemble(CompressedClassifier):
@@ -24,8 +25,7 @@ class Ensemble(CompressedClassifier):
     _own_weights: ClassVar[str]
 
     @abstractmethod
-    def _default_learner(self) -> Learner:
-        """Imported when called, so that ensembles of other learners do not depend on it."""
+    def _default_learner(self) -> Learner: ...
 
     @abstractmethod
     def _grow(self, search: Search, sample: Sample) -> Iterable[tuple[Member, float]]:
@@ -52,11 +52,13 @@ class Ensemble(CompressedClassifier):
     def _pilot_size(self) -> int:
         return self._learner()._pilot_size()
 
-    def _choose_seed(self) -> int:
+    def _random_state(self) -> Any:
         # Members share one pilot set, so there is one seed: this one, or else the learner's.
         inner = getattr(self.estimator, "random_state", None)
-        self.seed_ = resolve_seed(inner if self.random_state is None else self.random_state)
-        return self.seed_
+        return inner if self.random_state is None else self.random_state
+
+    def _learn_briefly(self, sample: Sample) -> Posterior:
+        return self._learner()._learn(sample)
 
     def _learn(self, sample: Sample) -> Posterior:
         check_count("n_estimators", self.n_estimators, 1)
@@ -73,7 +75,7 @@ class Ensemble(CompressedClassifier):
     def _check_bound(self, scheme: Scheme) -> None:
         if self.bound is None:
             return
-        check_choice("bound", self.bound, tuple(VOTE_BOUNDS))
+        check_choice("bound", self.bound, VOTE_BOUNDS)
         if scheme.abstains or scheme.soft:
             raise ValueError(
                 f"bound={self.bound!r} is for deterministic voters that do not abstain, and those "
@@ -84,3 +86,8 @@ class Ensemble(CompressedClassifier):
         """The first members with their own weights, as a smaller n_estimators gives them."""
         final: Any = self._posterior
         return ListedPosterior.mix(final.scheme, self._members[:members], final.pilot)
+
+    def _weights_at(self, members: int) -> list[float]:
+        stage, final = self._stage(members), cast(ListedPosterior, self._posterior)
+        weights = dict(zip(stage.voters, stage.weights, strict=True))
+        return [weights.get(voter, 0) for voter in final.voters]

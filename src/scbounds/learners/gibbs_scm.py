@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scbounds.compression.posterior import Posterior
+from scbounds.compression.posterior import Posterior, TrainingSet
 from scbounds.compression.product import MAX_RULES, Product, ProductPosterior
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.learners import options
-from scbounds.learners.base import CompressedClassifier, Kind
-from scbounds.learners.errors import check_rows
+from scbounds.learners.compressed import CompressedClassifier, Kind
 from scbounds.learners.scm import SetCoveringMachine
+from scbounds.learners.validation import check_rows
+from scbounds.search import options
 from scbounds.search.gibbs_scm import ProductSearch
 from scbounds.search.sample import Sample
 from scbounds.search.weights import heaviest, optimal_weights
+from scbounds.support.records import Fields
 
 MAX_ROWS = 3_000
 
@@ -28,14 +29,19 @@ class GibbsSCM(CompressedClassifier):
 
     Parameters
     ----------
-    max_rules : int
+    max_rules : int, default=4
         At most 8. It only limits the search; the prior covers any number.
-    metric : {"euclidean", "manhattan", "chebyshev"} or a list of them
+    metric : {"euclidean", "manhattan", "chebyshev"} or a list of them, default="euclidean"
         A list is mixed over and paid for.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Theorem 3. The manual's page on the Gibbs SCM has the proof.
 
     Examples
     --------
@@ -68,6 +74,11 @@ class GibbsSCM(CompressedClassifier):
                 products += [Product(model_type, metric, factors) for factors in found]
         metrics = greedy.scheme.metrics
         everything = ProductPosterior(metrics, tuple(products), (1.0,) * len(products))
-        weights = optimal_weights(everything.counts(sample.X, sample.y), abstains=False)
+        weights = optimal_weights(
+            everything.counts(TrainingSet(sample.X, sample.y)), abstains=False
+        )
         kept = heaviest(weights, share=0.995, most=len(products))
         return ProductPosterior(metrics, tuple(products[j] for j in kept), tuple(weights[kept]))
+
+    def _read_posterior(self, fields: Fields) -> Posterior:
+        return ProductPosterior.read(fields)

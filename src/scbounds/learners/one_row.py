@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.checks import check_choice
-from scbounds.compression.posterior import ListedPosterior, Posterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import Posterior
 from scbounds.compression.schemes.one_row import OneRowScheme
 from scbounds.compression.voter import Voter
-from scbounds.learners import options
-from scbounds.learners.base import CompressedClassifier, Kind
-from scbounds.learners.errors import check_rows
+from scbounds.learners.compressed import CompressedClassifier, Kind
+from scbounds.learners.validation import check_rows
+from scbounds.search import options
 from scbounds.search.sample import Sample
 from scbounds.search.weights import optimised
 

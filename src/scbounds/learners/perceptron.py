@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.checks import check_choice, is_number
-from scbounds.compression.posterior import ListedPosterior, Posterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import Posterior
 from scbounds.compression.schemes.perceptron import PerceptronScheme
 from scbounds.compression.voter import Voter
-from scbounds.learners import options
-from scbounds.learners.base import CompressedClassifier, Kind
-from scbounds.learners.errors import check_rows
+from scbounds.learners.compressed import CompressedClassifier, Kind
+from scbounds.learners.validation import check_rows
+from scbounds.search import options
 from scbounds.search.sample import Sample
 from scbounds.search.weights import optimised
 from scbounds.support.distance import gram
@@ -26,26 +27,39 @@ class KernelPerceptron(CompressedClassifier):
 
     Parameters
     ----------
-    n_permutations : int
+    n_permutations : int, default=1
         One perceptron is trained for each random order of the rows. Several make a vote.
-    weights : {"uniform", "optimal"}
+    weights : {"uniform", "optimal"}, default="uniform"
         "optimal" minimises Theorem 3.
-    kernel : {"rbf", "linear"}
-    gamma : "pilot" or float
+    kernel : {"rbf", "linear"}, default="rbf"
+        The similarity between two rows.
+    gamma : "pilot" or float, default="pilot"
         The RBF kernel is exp(−gamma·d²). "pilot" takes 1 / d² at the median distance between
         `pilot_size` random rows, which the bound leaves out.
-    diagonal : float
+    diagonal : float, default=1.0
         Added to each row's kernel with itself in training (footnote 3), so that training
         ends on data that are not separable.
-    max_epochs : int
-    pilot_size : int
-    random_state : int or None
+    max_epochs : int, default=100
+        The most passes over the rows.
+    pilot_size : int, default=10
+        How many random rows give that constant.
+    random_state : int or None, default=None
         Seed of the permutations and the pilot rows. None draws a fresh one.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.
 
     Examples
     --------
@@ -81,11 +95,11 @@ class KernelPerceptron(CompressedClassifier):
     def _pilot_size(self) -> int:
         return options.kernel_pilot_size(self.kernel, self.gamma, self.pilot_size)
 
-    def _learn(self, sample: Sample) -> Posterior:
+    def _scheme(self, sample: Sample) -> PerceptronScheme:
         check_choice("weights", self.weights, ("uniform", "optimal"))
         if not (is_number(self.diagonal) and 0 <= self.diagonal < math.inf):
             raise ValueError(f"diagonal must be a non-negative number, got {self.diagonal!r}.")
-        scheme = PerceptronScheme(
+        return PerceptronScheme(
             kernel=self.kernel,
             gamma=options.kernel_gamma(self.gamma, sample),
             diagonal=float(self.diagonal),
@@ -93,6 +107,12 @@ class KernelPerceptron(CompressedClassifier):
             permutations=options.count("n_permutations", self.n_permutations, 1),
             seed=sample.seed,
         )
+
+    def _learn_briefly(self, sample: Sample) -> Posterior:
+        return ListedPosterior.merge(self._scheme(sample), [(Voter((), (0,)), 1)], sample.pilot)
+
+    def _learn(self, sample: Sample) -> Posterior:
+        scheme = self._scheme(sample)
         check_rows(len(sample.y), MAX_ROWS)
         table, rows = gram(sample.X, sample.X, scheme.kernel, scheme.gamma), range(len(sample.y))
         members = []

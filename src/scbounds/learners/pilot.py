@@ -13,19 +13,26 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
 
 from scbounds.bounds.checks import check_count
-from scbounds.learners.base import BinaryClassifier
+from scbounds.learners.base import Estimator
 from scbounds.learners.describe import describe
-from scbounds.learners.errors import UnsuitableSampleError
-from scbounds.learners.validation import OTHER_ROWS, ROWS, as_labels, digest, to_signs, two_classes
-from scbounds.support.arrays import Flags, Floats
-from scbounds.support.randomness import child_seed, draw_pilot, resolve_seed
+from scbounds.learners.validation import (
+    OTHER_ROWS,
+    ROWS,
+    as_labels,
+    digest,
+    positions_among,
+    two_classes,
+)
+from scbounds.support.arrays import Flags, Floats, Indices
+from scbounds.support.errors import UnsuitableSampleError
+from scbounds.support.randomness import child_seed, draw_pilot, resolve_seed, skipping
 
 
 def _inner_has(method: str) -> Any:
     return available_if(lambda self: hasattr(getattr(self, "estimator_", self.estimator), method))
 
 
-class PilotPipeline(BinaryClassifier):
+class PilotPipeline(Estimator):
     """Fit a transformer on a few random rows, and a learner on the rest.
 
     A scaler, imputer or encoder fitted on the whole sample voids the bound. Fitted on pilot
@@ -37,18 +44,27 @@ class PilotPipeline(BinaryClassifier):
         Unfitted. It must map each row on its own, and cope with values and categories that
         the pilot rows lack.
     estimator : a learner or ensemble of this package
-    size : int
+        The unfitted learner.
+    size : int, default=30
         The number of pilot rows; never more than half of the sample.
-    random_state : int or None
+    random_state : int or None, default=None
         Seed of the draw, and of parts that have no seed of their own. None draws a fresh one.
         It is not a parameter to tune.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
-    transformer_, estimator_ : the fitted clones
+        The labels, sorted.
+    transformer_, estimator_ : estimators
+        The fitted clones.
     pilot_indices_ : ndarray
+        The positions of the pilot rows.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
 
     Examples
     --------
@@ -69,7 +85,24 @@ class PilotPipeline(BinaryClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit on independent rows with any two labels. X may hold text and missing cells."""
+        """Fit on independent rows with any two labels. X may hold text and missing cells.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            Whatever the transformer takes.
+        y : array-like of shape (rows,)
+            Labels of any one type.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        ValueError
+            If the transformer's output for a row depends on other rows, which voids the bound.
+        """
         self.__dict__.pop("estimator_", None)
         check_count("size", self.size, 1)
         _check_transformer(self.transformer)
@@ -77,56 +110,119 @@ class PilotPipeline(BinaryClassifier):
         check_consistent_length(table, labels)
         self.classes_ = two_classes(labels)
         self.seed_ = resolve_seed(self.random_state)
-        self.pilot_indices_, self._rest = draw_pilot(len(labels), self.size, self.seed_)
+        self.pilot_indices_ = draw_pilot(len(labels), self.size, self.seed_)[0]
+        self._rows_given, self._loaded = len(labels), False
         if len(np.unique(labels[self._rest])) < 2:
             raise UnsuitableSampleError(
                 f"The {len(self._rest)} rows left after the pilot rows hold one class only. "
                 "Use a smaller size, or more rows."
             )
-        pilot = _safe_indexing(table, self.pilot_indices_)
         self.transformer_ = self._seeded_clone(self.transformer)
-        self.transformer_.fit(pilot.copy(), labels[self.pilot_indices_])
+        self.transformer_.fit(self._pilot_rows(table), labels[self.pilot_indices_])
         self._row_by_row = self._needs_single_rows(table)
         rows = self._transform(table)
-        self._digest = digest(rows, to_signs(labels, self.classes_))
+        self._digest = digest(rows, positions_among(labels, self.classes_))
         self.estimator_ = self._seeded_clone(self.estimator).fit(
             rows[self._rest], labels[self._rest]
         )
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The estimator's prediction on the transformed rows."""
+        """The estimator's prediction on the transformed rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
         rows = self._rows(X)
         return self.estimator_.predict(rows)
 
     @_inner_has("predict_proba")
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The estimator's shares of the vote on the transformed rows."""
+        """The estimator's shares of the vote on the transformed rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows, 2)
+        """
         rows = self._rows(X)
         return self.estimator_.predict_proba(rows)
 
     @_inner_has("predict_gibbs")
     def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
-        """The estimator's Gibbs prediction on the transformed rows."""
+        """The estimator's Gibbs prediction on the transformed rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+        random_state : int, Generator or None, default=None
+            The source of the draws. None is a fresh one.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
         rows = self._rows(X)
         return self.estimator_.predict_gibbs(rows, random_state)
 
     @_inner_has("describe")
     def describe(self) -> str:
-        """The estimator's rules, with rows numbered as in `fit` and in transformed units."""
+        """The estimator's rules, with rows numbered as in `fit` and in transformed units.
+
+        Returns
+        -------
+        str
+        """
         check_is_fitted(self)
         try:
             names = self.transformer_.get_feature_names_out()
         except AttributeError:
             names = None
-        rules = describe(self.estimator_, self._rest.tolist(), names)
+        rules = describe(self.estimator_, self.compression_indices_[0].tolist(), names)
         return f"{rules}\nValues and distances are those after the transformer."
 
     @_inner_has("abstains")
     def abstains(self, X: ArrayLike) -> Flags:
-        """Where the estimator abstains on the transformed rows."""
+        """Where the estimator abstains on the transformed rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of bool, of shape (rows,)
+        """
         rows = self._rows(X)
         return self.estimator_.abstains(rows)
+
+    @property
+    def compression_indices_(self) -> list[Indices]:
+        """For each voter the rows that define it, as positions in the X that `fit` got."""
+        return [
+            skipping(self.pilot_indices_, rows) for rows in self.estimator_.compression_indices_
+        ]
+
+    @property
+    def voter_weights_(self) -> Floats:
+        """The estimator's posterior Q."""
+        return self.estimator_.voter_weights_
+
+    @property
+    def _rest(self) -> Indices:
+        return np.delete(np.arange(self._rows_given), self.pilot_indices_)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "estimator_")
@@ -144,10 +240,13 @@ class PilotPipeline(BinaryClassifier):
             copy.set_params(**{name: child_seed(self.seed_, name) for name in seeds})
         return copy
 
+    def _pilot_rows(self, table: Any) -> Any:
+        return _safe_indexing(table, self.pilot_indices_).copy()
+
     def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
         """The rows and labels that the estimator was fitted on."""
         rows, labels = self._rows(X), as_labels(y)
-        if digest(rows, to_signs(labels, self.classes_)) != self._digest:
+        if digest(rows, positions_among(labels, self.classes_)) != self._digest:
             raise ValueError(OTHER_ROWS)
         return rows[self._rest], labels[self._rest]
 

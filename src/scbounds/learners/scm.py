@@ -1,17 +1,15 @@
 """The set covering machine of Section 5.1."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from scbounds.bounds.checks import check_choice
 from scbounds.compression.schemes.scm import MESSAGE_PRIORS, TYPES, ZETAS, SCMScheme
-from scbounds.compression.voter import Voter
-from scbounds.learners import options
 from scbounds.learners.describe import RuleLearner
-from scbounds.search.greedy import AUTO_PENALTIES, GreedySearch, Run
+from scbounds.search import options
+from scbounds.search.greedy import AUTO_PENALTIES
 from scbounds.search.sample import Sample
+from scbounds.search.scm import SCMSearch
 from scbounds.search.space import MEMORY_MB, search_space
-from scbounds.support.arrays import Flags
 
 
 class SetCoveringMachine(RuleLearner):
@@ -22,35 +20,46 @@ class SetCoveringMachine(RuleLearner):
 
     Parameters
     ----------
-    model_type : {"auto", "conjunction", "disjunction"}
+    model_type : {"auto", "conjunction", "disjunction"}, default="auto"
         A conjunction predicts ``classes_[1]`` where every rule holds. The prior pays for
         the type even when it is given.
-    penalty : "auto" or float
+    penalty : "auto" or float, default="auto"
         The paper's p: what a rule loses for each positive that it rejects, against 1 gained
         for each negative. May be infinite. "auto" tries 0.5, 1, 2, 4 and infinity.
-    max_rules : int
-    prune : bool
+    max_rules : int, default=10
+        The most rules that the search adds. It only limits the search, so it is free to tune.
+    prune : bool, default=True
         Whether to consider stopping after each rule, or to keep them all.
-    metric : {"euclidean", "manhattan", "chebyshev"} or a list of them
+    metric : {"euclidean", "manhattan", "chebyshev"} or a list of them, default="euclidean"
         A list is searched and paid for. A single metric counts as fixed before seeing
         the data, so do not try several yourself.
-    message_prior : {"uniform", "borders"}
+    message_prior : {"uniform", "borders"}, default="uniform"
         Section 5.1's one bit per positive row of the compression set, or footnote 6's prior
         on how many of them are only borders. Fix it beforehand.
-    zeta : {"inverse_square", "geometric", "uniform"}
+    zeta : {"inverse_square", "geometric", "uniform"}, default="inverse_square"
         The prior on the size d of the compression set: 6 / (π² (d + 1)²), 2^−(d + 1) or
         1 / (m + 1). Fix it beforehand.
-    memory_mb : float
+    memory_mb : float, default=128
         The most that the tables of neighbours may take, at 3 bytes for each pair of rows. The
         default holds all pairs of 6,688 rows. Beyond its budget the search tries a fixed random
         subset of the centres, and then of the rows. The certificate still counts every row.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Threads; −1 is one for each core. None is one, or those of the ensemble. The model
         does not depend on it.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Marchand and Shawe-Taylor (2002), The set covering machine; Laviolette and Marchand (2007),
+    Section 5.1.
 
     Examples
     --------
@@ -86,7 +95,7 @@ class SetCoveringMachine(RuleLearner):
         self.memory_mb = memory_mb
         self.n_jobs = n_jobs
 
-    def _search(self, sample: Sample) -> "SCMSearch":
+    def _search(self, sample: Sample) -> SCMSearch:
         check_choice("message_prior", self.message_prior, tuple(MESSAGE_PRIORS))
         check_choice("zeta", self.zeta, tuple(ZETAS))
         metrics = options.metrics(self.metric)
@@ -101,23 +110,3 @@ class SetCoveringMachine(RuleLearner):
             scheme=SCMScheme(metrics, self.zeta, self.message_prior),
             space=search_space(sample, metrics, self.memory_mb, self.n_jobs),
         )
-
-
-@dataclass
-class SCMSearch(GreedySearch):
-    scheme: SCMScheme
-
-    def voter(self, run: Run, rules: int) -> Voter:
-        indices, centres = run.indices(rules), {step.centre for step in run.steps[:rules]}
-        bits = tuple(int(t in centres) for t in indices if self.y[t] == run.default)
-        model_type = "conjunction" if run.default > 0 else "disjunction"
-        # A constant voter reads no metric, so it gets one canonical message.
-        metric = run.metric if rules else self.scheme.metrics[0]
-        return Voter(indices, (model_type, metric, bits))
-
-    def _log_prior(self, rules: int, size: int, holes: int) -> float:
-        return self.scheme.log_prior_of_counts(len(self.y), size, size - holes, size - rules)
-
-    def _eligible(self, right: Flags, in_bag: Flags, remaining: Flags) -> Flags:
-        # A hole's centre may be a negative that is already covered.
-        return remaining | (in_bag & right)

@@ -1,29 +1,16 @@
 """The PAC-Bayes SCM of Section 5.1, learned by the soft greedy algorithm."""
 
-import math
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from scbounds.bounds.checks import check_choice
-from scbounds.bounds.kl import kl_upper
-from scbounds.compression.posterior import Member
-from scbounds.compression.schemes.scm import TYPES
-from scbounds.compression.schemes.soft_scm import SoftSCMScheme, keep_probability
-from scbounds.compression.voter import Voter
-from scbounds.learners import options
-from scbounds.learners.base import Kind, Learner, Search
-from scbounds.learners.errors import check_rows
-from scbounds.search.neighbours import sort_neighbours
+from scbounds.compression.schemes.soft_scm import SoftSCMScheme
+from scbounds.learners.compressed import Kind, Learner
+from scbounds.learners.validation import check_rows
+from scbounds.search import options
 from scbounds.search.sample import Sample
-from scbounds.search.selection import TRAINING_DELTA
-from scbounds.search.soft_scm_loops import best_centre, best_interval
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import METRICS, distances
-from scbounds.support.threads import sharing
+from scbounds.search.soft_scm import SoftSearch
+from scbounds.support.distance import METRICS
 
 MAX_ROWS = 6_000
 
@@ -36,25 +23,39 @@ class PACBayesSCM(Learner):
 
     Parameters
     ----------
-    model_type : {"auto", "conjunction", "disjunction"}
-    penalty : "auto" or float
+    model_type : {"auto", "conjunction", "disjunction"}, default="auto"
+        A conjunction predicts ``classes_[1]`` where every rule holds. "auto" tries both.
+    penalty : "auto" or float, default="auto"
         As in :class:`SetCoveringMachine`, but finite. "auto" tries 0.5, 1, 2 and 4.
-    width : "auto" or float
+    width : "auto" or float, default="auto"
         The width of the intervals by which centres are compared, as a share of the largest
         radius. The best centre's interval is then chosen freely. "auto" tries 0.02 and 0.1.
-    max_rules : int
-    max_radius : "pilot" or float
+    max_rules : int, default=5
+        The most rules that the search adds. It only limits the search, so it is free to tune.
+    max_radius : "pilot" or float, default="pilot"
         The prior's R. A number counts as fixed before seeing the data. "pilot" takes the
         largest distance between `pilot_size` random rows, which the bound leaves out.
-    metric : {"euclidean", "manhattan", "chebyshev"}
-    pilot_size : int
-    random_state : int or None
+    metric : {"euclidean", "manhattan", "chebyshev"}, default="euclidean"
+        How distance is measured. It counts as fixed before seeing the data.
+    pilot_size : int, default=10
+        How many random rows give that constant.
+    random_state : int or None, default=None
         Seed of the pilot rows. None draws a fresh one.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.1.
 
     Examples
     --------
@@ -92,7 +93,7 @@ class PACBayesSCM(Learner):
     def _pilot_size(self) -> int:
         return options.count("pilot_size", self.pilot_size, 2) if self.max_radius == "pilot" else 0
 
-    def _search(self, sample: Sample) -> "SoftSearch":
+    def _search(self, sample: Sample) -> SoftSearch:
         check_choice("metric", self.metric, METRICS)
         check_rows(len(sample.y), MAX_ROWS)
         if self.max_radius == "pilot":
@@ -111,71 +112,3 @@ class PACBayesSCM(Learner):
             options.count("max_rules", self.max_rules, 0),
             sample.threads,
         )
-
-
-@dataclass
-class SoftSearch(Search):
-    X: Floats
-    y: Signs
-    scheme: SoftSCMScheme
-    settings: list[tuple[str, float, float]]
-    max_rules: int
-    threads: int
-
-    def __post_init__(self) -> None:
-        self.radii = distances(self.X, self.X, self.scheme.metric)
-        self.order = sort_neighbours(self.X, self.scheme.metric, threads=self.threads).order
-        self.radii.sort(axis=1)
-
-    def members(self, counts: Floats) -> list[Member]:
-        voters = {}
-
-        def work(first: int, last: int) -> None:
-            for j in range(first, last):
-                voters[j] = self._choose(counts[j], self._corollary8)
-
-        with sharing(self.threads) as share:
-            share(work, len(counts))
-        return [{voters[j]: 1.0} for j in range(len(counts))]
-
-    def weak_voter(self, weights: Floats) -> Voter:
-        return self._choose(weights * len(weights) / weights.sum(), lambda _, errors: errors.sum())
-
-    def prefixes(
-        self, weights: Floats, model_type: str, penalty: float, width: float
-    ) -> Iterator[tuple[Voter, Floats]]:
-        """After each rule, the voter and each row's weighted probability of an error."""
-        positive, radius = self.y == TYPES[model_type], self.scheme.max_radius
-        kept, eligible = np.ones(len(weights)), weights > 0
-        intervals: dict[int, tuple[float, float]] = {}
-        while True:
-            indices = tuple(sorted(intervals))
-            voter = Voter(indices, (model_type, tuple(intervals[c] for c in indices)))
-            yield voter, weights * np.where(positive, 1 - kept, kept)
-            if len(intervals) == self.max_rules:
-                return
-            gains = kept * weights * np.where(positive, -penalty, 1)
-            c = best_centre(
-                self.order, self.radii, positive, eligible, gains, width * radius, radius
-            )
-            if c < 0:
-                return
-            utility, a, b = best_interval(self.radii[c], gains[self.order[c]], positive[c], radius)
-            if utility <= 0:
-                return
-            intervals[c], eligible[c] = (a, b), False
-            kept[self.order[c]] *= keep_probability(self.radii[c], a, b, positive[c])
-
-    def _choose(self, weights: Floats, score: Callable[[Voter, Floats], float]) -> Voter:
-        found = (each for setting in self.settings for each in self.prefixes(weights, *setting))
-        return min(found, key=lambda candidate: score(*candidate))[0]
-
-    def _corollary8(self, voter: Voter, errors: Floats) -> float:
-        m, rows = len(self.y), list(voter.indices)
-        n = m - len(rows)
-        if not n:
-            return 1.0
-        cost = math.log((m + 1) / TRAINING_DELTA) - self.scheme.log_prior(
-            m, self.y[rows], voter.message
-        )
-        return kl_upper(min(1.0, np.delete(errors, rows).sum() / n), cost / n)

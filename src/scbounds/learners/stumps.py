@@ -3,10 +3,11 @@
 import numpy as np
 
 from scbounds.compression.counts import Counts
-from scbounds.compression.posterior import ListedPosterior, Posterior
+from scbounds.compression.listed import ListedPosterior
+from scbounds.compression.posterior import Posterior
 from scbounds.compression.schemes.stump import THRESHOLDS, StumpScheme
 from scbounds.compression.voter import Voter
-from scbounds.learners.base import CompressedClassifier, Kind
+from scbounds.learners.compressed import CompressedClassifier, Kind
 from scbounds.search.sample import Sample
 from scbounds.search.weights import heaviest, optimal_weights
 

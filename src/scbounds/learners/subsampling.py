@@ -12,15 +12,15 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
 from scbounds.bounds.checks import check_choice, is_number
-from scbounds.bounds.names import ON_PAIRS
+from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
 from scbounds.compression.estimator_family import EstimatorFamily, check_estimator
+from scbounds.compression.family import Family
 from scbounds.compression.mistakes import Mistakes, check_paired
-from scbounds.compression.subsets import Family
-from scbounds.learners import options
-from scbounds.learners.errors import UnsuitableSampleError
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.search.vote_weights import VOTE_BOUNDS, vote_weights
+from scbounds.search import options
+from scbounds.search.vote_weights import vote_weights
 from scbounds.support.arrays import Floats, Indices
+from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import resolve_seed, stream
 
 
@@ -32,40 +32,50 @@ class Subsampling(SubsetClassifier):
 
     Parameters
     ----------
-    estimators : a classifier or pipeline, a list of them, or "menu"
+    estimators : a classifier or pipeline, a list of them, or "menu", default=None
         Unfitted, and fixed before seeing the data. The default, a randomised decision tree,
         gives a certified random forest. "menu" takes the voters of `CertifiedClassifier`, with
         their own sizes, number and prior. Each clone gets a seed of its own.
-    sizes : float, int or a list of them
+    sizes : float, int or a list of them, default=0.5
         A fraction of the rows in (0, 1), or a number of rows.
-    n_estimators : int
+    n_estimators : int, default=100
         The number of voters. They take the estimators in turn, and then the next size.
-    voting : {"vote", "best"}
+    voting : {"vote", "best"}, default="vote"
         Predict by weighted vote, or with the voter of least binomial tail bound. One voter and
         "best" give the hold-out bound.
-    bound : str
+    bound : str, default="factor_two_catoni"
         The vote's default bound: "factor_two_catoni", "committee", "tandem", "c_bound",
         "factor_two_maurer" or "factor_two".
-    weights : {"optimal", "uniform"}
+    weights : {"optimal", "uniform"}, default="optimal"
         "optimal" minimises that bound at δ = 0.05.
-    max_weight : float in (0, 1]
+    max_weight : float in (0, 1], default=1 / 3
         The most weight for one voter, or 1 / n_estimators if that is more.
-    miss_cost : float
+    miss_cost : float, default=1.0
         With "best" and two classes, what missing a row of ``classes_[1]`` costs against 1 for
         a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
-    n_jobs : int or None
+    n_jobs : int or None, default=None
         Processes. The model does not depend on it.
-    random_state : int or None
+    random_state : int or None, default=None
         None draws a fresh seed. It is not a parameter to tune.
 
     Attributes
     ----------
     classes_ : ndarray
+        The labels, sorted.
     weights_ : ndarray
         The weight of each voter; 0 for those that were dropped.
     effective_voters_ : float
         1 / Σ weight².
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    The manual's page on extensions has the proofs.
 
     Examples
     --------
@@ -104,25 +114,47 @@ class Subsampling(SubsetClassifier):
 
     @available_if(lambda self: self.voting == "vote")
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each class's share of the vote, which is not a calibrated probability."""
-        return self._shares(X)
+        """Each class's share of the vote, which is not a calibrated probability.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+        """
+        return self._tally(X).weights.T
 
     def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
-        """Predict as the Gibbs classifier, with a voter drawn afresh for each row."""
-        totals = self._shares(X).cumsum(axis=1)
+        """Predict as the Gibbs classifier, with a voter drawn afresh for each row.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+        random_state : int, Generator or None, default=None
+            The source of the draws. None is a fresh one.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
+        totals = self._tally(X).weights.T.cumsum(axis=1)
         drawn = stream(resolve_seed(random_state), "gibbs").random((len(totals), 1))
         return self.classes_[(drawn * totals[:, -1:] < totals).argmax(axis=1)]
 
     @property
     def weights_(self) -> Floats:
-        posterior = self._posterior
+        posterior: Any = self._posterior
         weights = np.zeros(len(posterior.family.draws))
         weights[posterior.numbers] = posterior.weights
         return weights
 
     @property
     def effective_voters_(self) -> float:
-        return float(1 / (self._posterior.weights**2).sum())
+        return float(1 / (self.voter_weights_**2).sum())
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -150,13 +182,15 @@ class Subsampling(SubsetClassifier):
         estimators = tuple(map(clone, self._estimators()))
         sizes = tuple(_size(size, m) for size in _listed(self.sizes))
         voters = options.count("n_estimators", self.n_estimators, 1)
-        if self._default_bound() in ON_PAIRS:
+        if BOUNDS[self._default_bound()].on_pairs:
             check_paired(voters)
-        return EstimatorFamily(m, self.seed_, estimators, sizes, voters, self.classes_)
+        return EstimatorFamily(
+            m, self.seed_, len(self.classes_), estimators, sizes, voters, self.classes_
+        )
 
     def _check_options(self) -> None:
         check_choice("voting", self.voting, ("vote", "best"))
-        check_choice("bound", self.bound, tuple(VOTE_BOUNDS))
+        check_choice("bound", self.bound, VOTE_BOUNDS)
         check_choice("weights", self.weights, ("optimal", "uniform"))
         if not (is_number(self.max_weight) and 0 < self.max_weight <= 1):
             raise ValueError(f"max_weight must be a number in (0, 1], got {self.max_weight!r}.")

@@ -1,18 +1,13 @@
 """scikit-learn's SVM as a sample-compression learner (Section 5)."""
 
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from scbounds.compression.posterior import Member
 from scbounds.compression.schemes.svc import SVCScheme
-from scbounds.compression.voter import Voter
-from scbounds.learners import options
-from scbounds.learners.base import Learner, Search
-from scbounds.learners.errors import check_rows
+from scbounds.learners.compressed import Learner
+from scbounds.learners.validation import check_rows
+from scbounds.search import options
 from scbounds.search.sample import Sample
-from scbounds.support.arrays import Floats, Signs
+from scbounds.search.svc import SVCSearch
 from scbounds.support.distance import gram
 
 MAX_ROWS = 6_000
@@ -26,19 +21,32 @@ class CompressedSVC(Learner):
 
     Parameters
     ----------
-    C : float
-    kernel : {"rbf", "linear"}
-    gamma : "pilot" or float
+    C : float, default=10.0
+        What a row on the wrong side of the margin costs.
+    kernel : {"rbf", "linear"}, default="rbf"
+        The similarity between two rows.
+    gamma : "pilot" or float, default="pilot"
         The RBF kernel is exp(−gamma·d²). "pilot" takes 1 / d² at the median distance between
         `pilot_size` random rows, which the bound leaves out.
-    pilot_size : int
-    random_state : int or None
+    pilot_size : int, default=10
+        How many random rows give that constant.
+    random_state : int or None, default=None
         Seed of the pilot rows. None draws a fresh one.
 
     Attributes
     ----------
     classes_ : ndarray of shape (2,)
+        The labels, sorted.
     seed_ : int
+        The seed that was used.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.
 
     Examples
     --------
@@ -65,25 +73,8 @@ class CompressedSVC(Learner):
     def _pilot_size(self) -> int:
         return options.kernel_pilot_size(self.kernel, self.gamma, self.pilot_size)
 
-    def _search(self, sample: Sample) -> "SVCSearch":
+    def _search(self, sample: Sample) -> SVCSearch:
         gamma = options.kernel_gamma(self.gamma, sample)
         scheme = SVCScheme(self.kernel, gamma, options.positive("C", self.C))
         check_rows(len(sample.y), MAX_ROWS)
         return SVCSearch(gram(sample.X, sample.X, self.kernel, gamma), sample.y, scheme)
-
-
-@dataclass
-class SVCSearch(Search):
-    table: Floats
-    y: Signs
-    scheme: SVCScheme
-
-    def members(self, counts: Floats) -> list[Member]:
-        return [{self.weak_voter(bag): 1.0} for bag in counts]
-
-    def weak_voter(self, weights: Floats) -> Voter:
-        bag = np.flatnonzero(weights)
-        # With a mean of 1, the weights leave C its meaning.
-        scaled = weights[bag] * len(weights) / weights.sum()
-        support = self.scheme.train(self.table[np.ix_(bag, bag)], self.y[bag], scaled)[0]
-        return Voter(tuple(np.sort(bag[support]).tolist()), ())

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
-from scbounds.learners.errors import UnsuitableSampleError
-from scbounds.support.arrays import Floats, Signs
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.errors import UnsuitableSampleError
 
-# Arguments of scikit-learn's validation that give the rows every kernel expects.
+# Arguments of scikit-learn's validation that give the rows every compiled loop expects.
 ROWS: dict[str, Any] = {"dtype": np.float64, "order": "C"}
 
 OTHER_ROWS = (
@@ -74,11 +74,26 @@ def two_classes(labels: NDArray[Any]) -> NDArray[Any]:
     return classes
 
 
-def to_signs(labels: NDArray[Any], classes: NDArray[Any]) -> Signs:
-    """−1 and +1 for the two classes, and 0 for any other label."""
-    return (labels == classes[1]).astype(np.int8) - (labels == classes[0]).astype(np.int8)
+def positions_among(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
+    """Each label's position among the classes, or −1 for any other label."""
+    if len(classes) == 2:  # The usual case, kept quick.
+        return np.select([labels == classes[0], labels == classes[1]], [0, 1], -1)
+    return pd.Index(classes, dtype=object).get_indexer(pd.Index(labels, dtype=object))
 
 
-def digest(X: Floats, y: Signs) -> str:
+def digest(X: Floats, y: Indices) -> str:
+    signs = (2 * y - 1).astype(np.int8)
     # Adding zero turns −0.0 into 0.0, the same number in other bits.
-    return hashlib.sha256(repr(X.shape).encode() + (X + 0.0).tobytes() + y.tobytes()).hexdigest()
+    return hashlib.sha256(
+        repr(X.shape).encode() + (X + 0.0).tobytes() + signs.tobytes()
+    ).hexdigest()
+
+
+def check_rows(m: int, limit: int) -> None:
+    """Refuse before work that grows with the number of pairs of rows."""
+    if m > limit:
+        raise UnsuitableSampleError(
+            f"This learner works on all pairs of rows, and takes at most {limit:,} rows; "
+            f"got {m:,}. Fit and certify on a random subset, or use the SCM or the "
+            "decision list, which have no such limit."
+        )

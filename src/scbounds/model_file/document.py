@@ -2,24 +2,34 @@
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any
-
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
+from typing import Any, TypeVar, get_args, get_type_hints
 
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.rates import RateCertificate
-from scbounds.compression.storage import Record
-from scbounds.model_file.errors import InconsistentModelError, ModelFileError
-from scbounds.model_file.model_record import decode_model, encode_model, plain
+from scbounds.model_file.model_record import model_record, read_model, reading
+from scbounds.model_file.origin import Origin
 from scbounds.support.atomic import atomic_write
+from scbounds.support.errors import ModelFileError
+from scbounds.support.records import Fields, Record
 
 FORMAT, VERSION = "scbounds-model", 1
 MAX_BYTES = 200_000_000
-SCHEMA = Path(__file__).with_suffix(".schema.json")
+Claim = TypeVar("Claim")
+
+
+@dataclass(frozen=True)
+class Document:
+    """A model with what is claimed of it. `origin` is None unless ``scbounds fit`` wrote it."""
+
+    model: Any
+    certificate: Certificate | None = None
+    rates: RateCertificate | None = None
+    origin: Origin | None = None
+    version: int = VERSION
+    libraries: dict[str, str] | None = None
 
 
 def save(model: Any, path: str | Path, *, certificate: Certificate | None = None) -> None:
@@ -31,9 +41,15 @@ def save(model: Any, path: str | Path, *, certificate: Certificate | None = None
         A pipeline's transformer must be a ``TableEncoder`` or a ``StandardScaler``, and
         ``Subsampling`` must be over the menu. Anything else is a TypeError.
     path : str or Path
-    certificate : Certificate, optional
+        The file is replaced whole or not at all.
+    certificate : Certificate, default=None
         What `certify` gave for this model. With it, ``scbounds verify`` can check a model of
         two classes. For more, call `certify` on the loaded model, which makes the same checks.
+
+    Raises
+    ------
+    TypeError
+        If a model file cannot hold this model.
 
     Examples
     --------
@@ -46,7 +62,9 @@ def save(model: Any, path: str | Path, *, certificate: Certificate | None = None
     ...     load(f"{folder}/model.json").predict([[3], [180]]).tolist()
     ['low', 'high']
     """
-    write_document(make_document(model, certificate), path)
+    if not isinstance(certificate, Certificate | None):
+        raise TypeError(f"certificate must come from certify, got {type(certificate).__name__}.")
+    write_document(Document(model, certificate), path)
 
 
 def load(path: str | Path) -> Any:
@@ -54,15 +72,23 @@ def load(path: str | Path) -> Any:
 
     The model predicts as it did. Loading checks the file's form and not its claims: pass the
     model and its training rows to `certify`, or run ``scbounds verify``.
+
+    Parameters
+    ----------
+    path : str or Path
+        A model file of any released version of the format.
+
+    Returns
+    -------
+    estimator
+        The fitted model.
+
+    Raises
+    ------
+    ValueError
+        If the file is no model file, or is damaged.
     """
-    return decode_file(read_document(path), path)
-
-
-def decode_file(document: Record, path: str | Path) -> Any:
-    try:
-        return decode_model(document)
-    except InconsistentModelError as error:
-        raise InconsistentModelError(f"{path}: {error}") from error
+    return read_document(path).model
 
 
 def library_versions() -> dict[str, str]:
@@ -70,58 +96,73 @@ def library_versions() -> dict[str, str]:
     return {name: metadata.version(name) for name in names}
 
 
-def make_document(
-    model: Any,
-    certificate: Certificate | None,
-    table: Record | None = None,
-    rates: RateCertificate | None = None,
-) -> Record:
-    if not isinstance(certificate, Certificate | None):
-        raise TypeError(f"certificate must come from certify, got {type(certificate).__name__}.")
-    return {
+def write_document(document: Document, path: str | Path) -> None:
+    record = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": document.version,
         "libraries": library_versions(),
-        "certificate": certificate and plain(asdict(certificate)),
-        "rates": rates and asdict(rates),
-        "table": table,
-        **encode_model(model),
+        "certificate": document.certificate and asdict(document.certificate),
+        "rates": document.rates and asdict(document.rates),
+        "table": document.origin and document.origin.record(),
+        **model_record(document.model),
     }
-
-
-def write_document(document: Record, path: str | Path) -> None:
-    text = _layout(document, 0) + "\n"
+    text = _layout(record, 0) + "\n"
     if len(text) > MAX_BYTES:
         raise ModelFileError(_too_large(path, len(text)))
     with atomic_write(path) as file:
         file.write(text)
 
 
-def read_document(path: str | Path) -> Record:
+def read_document(path: str | Path) -> Document:
+    fields = _parse(path)
+    try:
+        with reading("its head"):
+            fields.text("format")
+            version, written = fields.whole("version"), fields.part("libraries")
+            libraries = {name: written.text(name) for name in written.record}
+            certificate = _read_claim(fields.optional_part("certificate"), Certificate)
+            rates = _read_claim(fields.optional_part("rates"), RateCertificate)
+            origin = Origin.read(table) if (table := fields.optional_part("table")) else None
+        model = read_model(fields)
+        fields.refuse_surplus()
+    except ModelFileError as error:
+        raise type(error)(f"{path}: {error}") from error
+    return Document(model, certificate, rates, origin, version, libraries)
+
+
+def _parse(path: str | Path) -> Fields:
     if (size := Path(path).stat().st_size) > MAX_BYTES:
         raise ModelFileError(_too_large(path, size))
     with Path(path).open("rb") as file:
         data = file.read(MAX_BYTES)
     try:
-        document = json.loads(
+        record = json.loads(
             data, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite
         )
     except (ValueError, RecursionError) as error:
         raise ModelFileError(
             f"{path} is not a model file: it is not valid JSON ({error})."
         ) from error
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ModelFileError(f"{path} is not a model file: its format is not {FORMAT!r}.")
-    if document.get("version") != VERSION:
+    if record.get("version") not in range(1, VERSION + 1):
         raise ModelFileError(
-            f"{path} has format version {document.get('version')!r:.20}, and this scbounds reads "
-            f"version {VERSION}. Upgrade scbounds."
+            f"{path} has format version {record.get('version')!r:.20}, and this scbounds reads "
+            f"up to version {VERSION}. Upgrade scbounds."
         )
-    validator = Draft202012Validator(json.loads(SCHEMA.read_text(encoding="utf-8")))
-    if problem := best_match(validator.iter_errors(document)):
-        where = problem.json_path.lstrip("$.") or "the top level"
-        raise ModelFileError(f"{path} is damaged at {where}: {problem.message[-200:]}.")
-    return document
+    return Fields(record)
+
+
+def _read_claim(fields: Fields | None, kind: type[Claim]) -> Claim | None:
+    """A claim's fields are its public attributes, whose names stay for good."""
+    if fields is None:
+        return None
+    values = {}
+    for name, hint in get_type_hints(kind).items():
+        types = get_args(hint) or (hint,)
+        if name in fields.record or not hasattr(kind, name):  # Or else it keeps its default.
+            values[name] = fields.take(name, *types, *[int] * (float in types))
+    return kind(**values)
 
 
 def _layout(value: Any, depth: int) -> str:

@@ -8,11 +8,14 @@ import numpy as np
 
 from scbounds.certificate.audit import audit
 from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.certify import certify_as_fitted, rates_as_fitted
-from scbounds.certificate.differences import Difference, compare
+from scbounds.certificate.issuer import Issuer
 from scbounds.certificate.rates import RateCertificate
-from scbounds.compression.storage import Record
-from scbounds.model_file.model_record import BAD_VALUE, plain
+from scbounds.learners.parts import Parts, default_bound
+from scbounds.model_file.document import Document
+from scbounds.model_file.presets import declared_model
+from scbounds.support.differences import Difference, compare
+from scbounds.support.errors import BAD_VALUE
+from scbounds.support.records import Record
 from scbounds.tables.cells import key, listed, quoted
 from scbounds.tables.checksums import ROW_DIGITS
 from scbounds.tables.labels import label_key
@@ -30,17 +33,13 @@ class Verdict:
     rates: RateCertificate | None = None
 
 
-def verify(document: Record, model: Any, table: UserTable, declared: Any = None) -> Verdict:
-    """`model` is the document's, and `declared` is as for `audit`.
-
-    With `declared`, the bound must also be the default one, so that none was shopped for.
-    """
-    if document["table"] and (found := list(_table(document["table"], table))):
+def verify(document: Document, stored: Certificate, table: UserTable) -> Verdict:
+    """A file from `fit` must have its learner's default bound, so that none was shopped for."""
+    model, origin, declared = document.model, document.origin, None
+    if origin and (found := list(_table(origin.checksums, table))):
         return Verdict(found)
     stored_classes, classes = (list(map(label_key, c)) for c in (model.classes_, table.classes))
-    if sorted(stored_classes) != sorted(classes) or (
-        document["table"] and stored_classes != classes
-    ):
+    if sorted(stored_classes) != sorted(classes) or (origin and stored_classes != classes):
         what = f"are {listed(model.classes_)}, and the table has {listed(table.classes)}"
         return Verdict([Difference("classes", what)])
     X = model_input(model, table.X)
@@ -48,20 +47,23 @@ def verify(document: Record, model: Any, table: UserTable, declared: Any = None)
         what = f"are not the table's columns: {listed(table.kinds)}"
         return Verdict([Difference("feature_names", what)])
     y = model.classes_[np.where((table.y > 0) == (stored_classes == classes), 1, 0)]
-    stored = document["certificate"]
-    cost = 0.5 if stored["abstain_cost"] is None else stored["abstain_cost"]
+    if origin:
+        seed, cost = origin.options["seed"], origin.miss_cost
+        declared = declared_model(document.version, origin.learner, seed, miss_cost=cost)
     try:
-        if found := audit(model, X, y, declared):
-            return Verdict(found)
-        name = stored["bound"] if declared is None else None
-        certificate = certify_as_fitted(model, X, y, name, stored["delta"], cost)
-        claimed = document.get("rates")
-        rates = rates_as_fitted(model, X, y, stored["delta"]) if claimed else None
+        issuer = audit(parts := Parts.of(model), X, y, declared)
+        if not isinstance(issuer, Issuer):
+            return Verdict(issuer)
+        name = default_bound(parts.learner) if origin else stored.bound
+        cost = 0.5 if stored.abstain_cost is None else stored.abstain_cost
+        certificate = issuer.issue(name, stored.delta, cost)
+        rates = document.rates and issuer.rates(stored.delta)
     except BAD_VALUE as error:
         what = f"cannot be recomputed: {str(error)[:200].rstrip('.')}"
         return Verdict([Difference("certificate", what)])
-    found = list(compare("certificate", stored, plain(asdict(certificate)), TOLERANCE))
-    found += compare("rates", claimed, rates and asdict(rates), TOLERANCE)
+    found = list(compare("certificate", asdict(stored), asdict(certificate), TOLERANCE))
+    if rates and document.rates:
+        found += compare("rates", asdict(document.rates), asdict(rates), TOLERANCE)
     return Verdict(found, certificate, rates)
 
 

@@ -92,3 +92,7 @@ def _digest(path: Path) -> bytes:
 @cache
 def _versions() -> bytes:
     return repr([version(package) for package in NUMERICAL]).encode()
+
+
+def package_code() -> str:
+    return fingerprint(files=tuple(sorted(map(str, _sources()))))

@@ -12,7 +12,7 @@ from scbounds.experiments import comparison, published
 from scbounds.experiments.claims import CLAIMS
 from scbounds.learners.registry import RECIPES
 from scbounds.pipeline import own_tables
-from scbounds.pipeline.fingerprint import fingerprint, step_code
+from scbounds.pipeline.fingerprint import fingerprint, package_code
 
 
 @dataclass(frozen=True)
@@ -56,10 +56,10 @@ class Plan:
         if family is None:
             return names
         # Sorted, so that listing the learners in another order retrains nothing.
-        return sorted(name for name in names if RECIPES[name].family == family)
+        return sorted(name for name in names if RECIPES[name].batch == family)
 
     def families(self, dataset: str) -> list[str]:
-        return sorted({RECIPES[name].family for name in self.learners(dataset)})
+        return sorted({RECIPES[name].batch for name in self.learners(dataset)})
 
     def sample_sizes(self, dataset: str) -> list[int]:
         return self._overrides(dataset).get("sample_sizes", []) if self.contenders(dataset) else []
@@ -79,7 +79,7 @@ class Plan:
         """The files of one pattern that a claim reads, if it has this need at all."""
         claim = CLAIMS[name]
         paths = (
-            pattern.format(dataset=dataset, family=RECIPES[learner].family)
+            pattern.format(dataset=dataset, family=RECIPES[learner].batch)
             for dataset in self._running(claim.learners)
             for learner in claim.learners
         )
@@ -152,16 +152,10 @@ class Plan:
         return fingerprint("scbounds.pipeline.steps.prepare"), repr(CATALOGUE[dataset])
 
     def training_code(self, learners: list[str]) -> tuple[str, ...]:
-        recipes = [RECIPES[name] for name in learners]
-        modules = [module for recipe in recipes for module in recipe.modules]
-        if self.pilot_size:
-            modules.append("scbounds.learners.pilot")
-        return fingerprint("scbounds.pipeline.steps.train", *modules), *(r.model for r in recipes)
+        return package_code(), repr([RECIPES[name] for name in learners])
 
     def evaluation_code(self, learners: list[str]) -> str:
-        """Voters on subsets are rebuilt by fitting them, so their learners' code counts too."""
-        recipes = [RECIPES[name] for name in learners if RECIPES[name].on_subsets]
-        return step_code("evaluate", *(module for recipe in recipes for module in recipe.modules))
+        return package_code()
 
     def _running(self, learners: list[str]) -> list[str]:
         return [name for name in self.datasets if set(learners) <= set(self.learners(name))]

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from scbounds.experiments.results import read_table
+from scbounds.experiments.results import read_results
 
 # Equal code and versions give equal bytes. This leaves room for another processor's exp.
 TOLERANCE = 1e-3
@@ -39,9 +39,9 @@ def agreement(tables: dict[str, Path], config: dict[str, Any], reference: Path) 
         return _result("not compared", f"{sentence} The tables were not compared.")
     rows, differing = 0, []
     for name, path in tables.items():
-        fresh = read_table(path)
+        fresh = read_results(path)
         rows += len(fresh)
-        differing += differences(name, fresh, read_table(reference / f"{name}.csv"))
+        differing += differences(name, fresh, read_results(reference / f"{name}.csv"))
     within = f"the reference tables to within {TOLERANCE:g}"
     if differing:
         sentence = f"This run does NOT agree with {within}: {len(differing):,} cells differ."

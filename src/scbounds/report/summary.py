@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from scbounds.bounds.names import marked
+from scbounds.bounds.registry import marked
 from scbounds.learners.registry import RECIPES
 
 MEASURES = ("lower", "upper", "test_risk", "empirical_error", "mean_size", "kl")

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.compression.posterior import Member
+from scbounds.compression.listed import Member
 from scbounds.compression.voter import Voter
-from scbounds.learners.base import Search
+from scbounds.search.base import Search
 from scbounds.search.greedy_loops import add_rules
 from scbounds.search.greedy_prefixes import Prefixes, list_prefixes
 from scbounds.search.greedy_screen import Screen, integer_width
@@ -177,7 +177,7 @@ class GreedySearch(Search):
             voters.append(self.voter(run, int(prefixes.rules[j])))
         return voters
 
-    def _errors(self, run: Run, weights: Floats) -> Indices:
+    def errors(self, run: Run, weights: Floats) -> Indices:
         """The weight of the search rows that each prefix of one run gets wrong."""
         # Errors follow from the outputs alone, so any rows will do for centres and borders.
         steps = np.array([(0, 0, step.output) for step in run.steps], np.int64).reshape(1, -1, 3)

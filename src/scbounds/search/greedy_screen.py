@@ -2,7 +2,7 @@
 
 Gains are scaled by a power of two and rounded up to narrow integers. The largest sum of them
 before any group of a centre's neighbours is then at least that centre's utility, whatever the
-weights and penalties, and nearly always equal to it. `greedy_kernel` has the last word, so
+weights and penalties, and nearly always equal to it. `greedy_loops` has the last word, so
 the screen decides how fast a feature is found, and never which.
 """
 

@@ -30,4 +30,6 @@ class Sample:
 
 def set_aside(X: Floats, y: Signs, pilot_size: int, seed: int) -> Sample:
     pilot, rest = draw_pilot(len(y), pilot_size, seed)
+    if not len(pilot):
+        return Sample(X, y, (), X[pilot], seed)
     return Sample(X[rest], y[rest], tuple(pilot.tolist()), X[pilot], seed)

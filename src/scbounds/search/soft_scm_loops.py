@@ -1,4 +1,4 @@
-"""The soft greedy step, compiled. `gains` are as in `greedy_kernel`, times each row's G(x).
+"""The soft greedy step, compiled. `gains` are as in `greedy_loops`, times each row's G(x).
 
 With a radius uniform on [a, b], the gain that falls inside is (H(b) − H(a)) / (b − a), where
 H(r) = Σ gain·max(r − d, 0). A ball's utility is the total less that, and a hole's is that.

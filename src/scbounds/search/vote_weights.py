@@ -7,29 +7,16 @@ The weights only steer: every Q has a valid bound.
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.bounds import catoni_grid, second_order
-from scbounds.bounds.kl import kl_upper
-from scbounds.bounds.maurer import factor_two_maurer, xi
-from scbounds.bounds.names import ON_PAIRS
-from scbounds.bounds.votes import factor_two
+from scbounds.bounds.registry import BOUNDS, NamedBound
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.support.arrays import Floats
 
-VOTE_BOUNDS: dict[str, Callable[..., Any]] = {
-    "factor_two": factor_two,
-    "factor_two_maurer": factor_two_maurer,
-    "factor_two_catoni": catoni_grid.factor_two_catoni,
-    "committee": catoni_grid.committee,
-    "tandem": second_order.tandem,
-    "c_bound": second_order.c_bound,
-}
 STEPS, CONVERGED = 60, 1e-5
 # Voters below this share of the largest weight cost prediction time and gain nothing.
 NEGLIGIBLE = 1e-3
@@ -48,37 +35,31 @@ def vote_weights(
     mistakes: Mistakes, bound: str, max_weight: float = 1.0, rivals: Iterable[Floats] = ()
 ) -> Floats:
     """Never worse than uniform weights or a rival. Too few voters raise the limit to 1 / T."""
-    counts = mistakes.pairs() if bound in ON_PAIRS else mistakes.counts()
+    named = BOUNDS[bound]
+    counts = mistakes.pairs() if named.on_pairs else mistakes.counts()
     uniform = np.full(len(counts.log_priors), 1 / len(counts.log_priors))
     candidates = [uniform, *rivals]
     if max_weight > uniform[0]:
-        candidates += _candidates(counts, bound, max_weight, uniform)
-    uppers = [VOTE_BOUNDS[bound](counts.evidence(q), TRAINING_DELTA).upper for q in candidates]
+        candidates += _candidates(counts, named, max_weight, uniform)
+    uppers = [named.function(counts.evidence(q), TRAINING_DELTA).upper for q in candidates]
     # If all bounds are vacuous, this keeps the uniform weights.
     return candidates[int(np.argmin(uppers))]
 
 
-def _candidates(counts: Any, bound: str, cap: float, start: Floats) -> Iterator[Floats]:
-    def descend(formula: Callable[..., float], constant: float, start: Floats = start) -> Floats:
-        terms = _pair_terms if bound in ON_PAIRS else _voter_terms
-        return _descend(formula, terms(counts, math.log(constant / TRAINING_DELTA)), start, cap)
-
-    m = counts.m
-    if bound in ("factor_two", "factor_two_maurer"):
-        yield descend(kl_upper, m + 1 if bound == "factor_two" else xi(m))
-    elif bound in ON_PAIRS:
-        tandem = descend(lambda e, d, budget: kl_upper(e, budget), xi(m))
-        yield tandem
-        if bound == "c_bound":
+def _candidates(
+    counts: Counts | PairCounts, bound: NamedBound, cap: float, uniform: Floats
+) -> Iterator[Floats]:
+    start = uniform
+    for formula, constant, lam in bound.objectives(counts.m):
+        confidence = math.log(constant / TRAINING_DELTA)
+        if isinstance(counts, PairCounts):
+            yield (found := _descend(formula, _pair_terms(counts, confidence), start, cap))
             # The C-bound is flat where it is vacuous, so it starts where the tandem bound ends.
-            yield descend(
-                second_order.c_bound_upper, xi(m) + m, _capped(tandem + 1e-6 * start, cap)
-            )
-    else:
-        for lam, share in catoni_grid.grid(m):
-            yield descend(partial(catoni_grid.catoni_upper, lam=lam), 1 / share)
-            if bound == "committee":
-                yield from _committees(counts, lam, share, cap)
+            start = _capped(found + 1e-6 * uniform, cap)
+        else:
+            yield _descend(formula, _voter_terms(counts, confidence), uniform, cap)
+            if lam:
+                yield from _committees(counts, lam, 1 / constant, cap)
 
 
 def _committees(counts: Counts, lam: float, share: float, cap: float) -> Iterator[Floats]:

@@ -20,7 +20,8 @@ from scbounds.bounds.abstention import corollary11
 from scbounds.bounds.gibbs import theorem3
 from scbounds.bounds.result import Bound
 from scbounds.compression.counts import Counts
-from scbounds.compression.posterior import ListedPosterior, Member
+from scbounds.compression.listed import ListedPosterior, Member
+from scbounds.compression.posterior import TrainingSet
 from scbounds.search.sample import Sample
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.vote_weights import vote_weights
@@ -42,13 +43,13 @@ def optimised(
     `bound` names another bound to minimise than the paper's.
     """
     # The sample has already lost its pilot rows.
-    counted = replace(posterior, pilot=())
+    counted, data = replace(posterior, pilot=()), TrainingSet(sample.X, sample.y)
     rivals = [np.array(posterior.weights), np.ones(len(posterior.voters))]
     rivals += [np.array([member.get(v, 0.0) for v in posterior.voters]) for member in members]
     if bound and bound != "factor_two":
-        mistakes = counted.mistakes(sample.X, sample.y)
+        mistakes = counted.mistakes(data)
         return posterior.reweighted(vote_weights(mistakes, bound, rivals=rivals))
-    counts = counted.counts(sample.X, sample.y)
+    counts = counted.counts(data)
     return posterior.reweighted(optimal_weights(counts, posterior.scheme.abstains, rivals))
 
 

@@ -48,7 +48,7 @@ def _table(centres: Floats, X: Floats, formula: int) -> Floats:
 
 
 def _plain(X: Floats) -> Floats:
-    # A read-only view for every input, so that the kernels are compiled for one type only.
+    # A read-only view for every input, so that the loops are compiled for one type only.
     view = np.ascontiguousarray(X, dtype=np.float64).view()
     view.flags.writeable = False
     return view

@@ -1,5 +1,21 @@
-"""The one error that the data layer raises for a bad name, file or source."""
+"""The errors that name a fault in what a user gave, as opposed to a bug."""
 
 
 class DataError(ValueError):
-    """A data set cannot be had. The message names the set, the cause and the way out."""
+    """A table or data set cannot be used. The message names the cause and the way out."""
+
+
+class UnsuitableSampleError(ValueError):
+    """A learner declines these rows. The workflow records the refusal and goes on."""
+
+
+class ModelFileError(ValueError):
+    """The file is no model file that this version reads."""
+
+
+class InconsistentModelError(ModelFileError):
+    """The file has the right form, and its parts contradict each other."""
+
+
+# What Python and NumPy raise on values of the wrong type, length or range.
+BAD_VALUE = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)

@@ -4,6 +4,7 @@ import secrets
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_count
 from scbounds.support.arrays import Indices
@@ -40,3 +41,9 @@ def draw_pilot(rows: int, size: int, seed: int) -> tuple[Indices, Indices]:
     shuffled = stream(seed, "pilot").permutation(rows)
     size = min(size, rows // 2)
     return np.sort(shuffled[:size]), np.sort(shuffled[size:])
+
+
+def skipping(pilot: ArrayLike, positions: ArrayLike) -> Indices:
+    """Positions that count the rows left after the pilot rows, as positions among all rows."""
+    taken, counted = np.array(pilot, np.int64), np.array(positions, np.int64)
+    return counted + np.searchsorted(taken - np.arange(len(taken)), counted, side="right")

@@ -1,4 +1,4 @@
-"""Sharing a range of work among threads. The compiled kernels release the interpreter's lock."""
+"""Sharing a range of work among threads. The compiled loops release the interpreter's lock."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -12,6 +12,7 @@ import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
 from scbounds.support.arrays import Floats, Indices
+from scbounds.support.records import Fields
 from scbounds.tables.cells import category
 from scbounds.tables.columns import CATEGORICAL, NUMERIC
 
@@ -44,6 +45,10 @@ class Cells:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
 
     def take(self, rows: Indices | slice) -> "Cells":
         return Cells(self.values[rows], self.names)
@@ -82,6 +87,28 @@ class Cells:
             codes = np.array([known.get(name, -1) for name in names])[self.values[:, c].astype(int)]
             rows[codes >= 0, starts[c] + codes[codes >= 0]] = 1
         return rows
+
+
+def read_constants(fields: Fields, kinds: list[str] | None = None) -> Constants:
+    """The field "columns" of a model file, which must be of these kinds if any are given."""
+    constants: Constants = []
+    for column in fields.parts("columns"):
+        if column.text("kind", (NUMERIC, CATEGORICAL)) == NUMERIC:
+            centre, scale, fill = map(column.number, ("centre", "scale", "fill"))
+            column.require("scale", scale > 0, "must be positive")
+            constants.append({"kind": NUMERIC, "centre": centre, "scale": scale, "fill": fill})
+        else:
+            names = column.texts("categories")
+            column.require("categories", len(set(names)) == len(names) > 0, "must be distinct")
+            constants.append({"kind": CATEGORICAL, "categories": names})
+    fields.require(
+        "columns", kinds in (None, [c["kind"] for c in constants]), "are not the model's"
+    )
+    return constants
+
+
+def feature_count(constants: Constants) -> int:
+    return sum(len(column.get("categories", "1")) for column in constants)
 
 
 def column_kinds(table: pd.DataFrame) -> list[str]:

@@ -11,12 +11,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from sklearn import config_context
 
+from scbounds.compression.family import Draw, Family
 from scbounds.compression.menu.kernels import KernelMix, fit_kernels
 from scbounds.compression.menu.trees import Trees, fit_boosting, fit_forest
-from scbounds.compression.subsets import Draw, Family
 from scbounds.support.arrays import Floats, Indices
-from scbounds.tables.encoding import Cells, Constants
+from scbounds.support.records import Fields, Record
+from scbounds.tables.encoding import Cells, Constants, feature_count, read_constants
 
 EDITION = 1
 # Of each column of text, so that an id cannot fill the memory.
@@ -25,7 +27,7 @@ MOST_CATEGORIES = 50
 BLOCK = 2048
 
 
-class Model(NamedTuple):
+class Entry(NamedTuple):
     name: str
     fit: Callable[[Floats, Indices, int], KernelMix | Trees]
     prior: float
@@ -37,9 +39,9 @@ class Model(NamedTuple):
 
 MANY_ROWS = 2000
 MODELS = (
-    Model("kernel machines", fit_kernels, 0.8, (0.15, 0.25, 0.37), 1000, 8),
-    Model("extremely randomised trees", fit_forest, 0.15, (0.35, 0.6), 50_000, 2),
-    Model("boosted trees", fit_boosting, 0.05, (0.55,), 50_000, 1),
+    Entry("kernel machines", fit_kernels, 0.8, (0.15, 0.25, 0.37), 1000, 8),
+    Entry("extremely randomised trees", fit_forest, 0.15, (0.35, 0.6), 50_000, 2),
+    Entry("boosted trees", fit_boosting, 0.05, (0.55,), 50_000, 1),
 )
 
 
@@ -51,24 +53,32 @@ class MenuVoter:
     model: KernelMix | Trees
     costs: Floats
 
-    def predict(self, cells: Cells) -> Indices:
-        codes = np.empty(len(cells), np.int64)
-        for first in range(0, len(cells), BLOCK):
+    def predict(self, X: Cells) -> Indices:
+        codes = np.empty(len(X), np.int64)
+        for first in range(0, len(X), BLOCK):
             block = slice(first, first + BLOCK)
-            scores = self.model.scores(cells.take(block).encode(self.columns))
+            scores = self.model.scores(X.take(block).encode(self.columns))
             codes[block] = (scores * self.costs).argmax(axis=1)
         return codes
 
+    def record(self) -> Record:
+        shared = {"kind": self.model.kind, "columns": self.columns, "costs": self.costs}
+        return shared | {"model": self.model.record()}
 
-def fit_model(model: Model, cells: Cells, y: Indices, seed: int, miss_cost: float) -> MenuVoter:
+
+def fit_model(model: Entry, cells: Cells, y: Indices, seed: int, miss_cost: float) -> MenuVoter:
     """`y` counts from 0 through at least two classes."""
     columns, costs = cells.constants(MOST_CATEGORIES), np.ones(y.max() + 1)
     costs[-1] = miss_cost
-    return MenuVoter(columns, model.fit(cells.encode(columns), y, seed), costs)
+    # The options are known to be valid, and checking them for each tree takes a third of the time.
+    with config_context(skip_parameter_validation=True):
+        return MenuVoter(columns, model.fit(cells.encode(columns), y, seed), costs)
 
 
 @dataclass(frozen=True, eq=False)
 class MenuFamily(Family):
+    name = "menu"
+    kinds: list[str]
     miss_cost: float
 
     @cached_property
@@ -80,8 +90,19 @@ class MenuFamily(Family):
             draws += [Draw(number, size, math.log(model.prior / len(sizes))) for size in sizes]
         return draws
 
-    def take(self, table: Cells, rows: Indices) -> Cells:
-        return table.take(rows)
+    def take(self, X: Cells, rows: Indices) -> Cells:
+        return X.take(rows)
 
-    def fit(self, model: int, table: Cells, y: Indices, seen: Indices, seed: int) -> MenuVoter:
-        return fit_model(MODELS[model], table, y, seed, self.miss_cost)
+    def fit(self, model: int, X: Cells, y: Indices, seen: Indices, seed: int) -> MenuVoter:
+        return fit_model(MODELS[model], X, y, seed, self.miss_cost)
+
+    def constants(self) -> Record:
+        return {"edition": EDITION, "rows": self.m, "kinds": self.kinds}
+
+    def read_model(self, fields: Fields, classes: int) -> MenuVoter:
+        columns = read_constants(fields, self.kinds)
+        kind = (
+            Trees if fields.text("kind", (KernelMix.kind, Trees.kind)) == Trees.kind else KernelMix
+        )
+        model = kind.read(fields.part("model"), feature_count(columns), classes)
+        return MenuVoter(columns, model, fields.floats("costs", classes))

@@ -4,11 +4,13 @@ All tuning reads the voter's own rows, so the bound pays nothing for it.
 """
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from scbounds.support.arrays import Floats, Indices
+from scbounds.support.records import Fields, Record
 
 # Gaussian and Laplace kernels, with γ as a multiple of 1 / (mean distance).
 KERNELS = (("sqeuclidean", 0.1), ("sqeuclidean", 2.0), ("cityblock", 0.3), ("cityblock", 1.5))
@@ -19,6 +21,7 @@ RIDGES = (0.001, 0.01, 0.1, 1.0)
 class KernelMix:
     """`coefficients` has one entry for each kernel, class and row."""
 
+    kind = "kernel_mix"
     rows: Floats
     gammas: Floats
     coefficients: Floats
@@ -33,6 +36,20 @@ class KernelMix:
             for label, coefficients in enumerate(each):
                 scores[:, label] += (kernel * coefficients).sum(axis=1)
         return scores
+
+    def record(self) -> Record:
+        solved = {"coefficients": self.coefficients, "intercepts": self.intercepts}
+        return {"rows": self.rows, "gammas": self.gammas, **solved}
+
+    @classmethod
+    def read(cls, fields: Fields, features: int, classes: int) -> Self:
+        rows = fields.floats("rows", None, features)
+        coefficients = fields.floats("coefficients", len(KERNELS), classes, len(rows))
+        gammas, intercepts = (
+            fields.floats("gammas", len(KERNELS)),
+            fields.floats("intercepts", classes),
+        )
+        return cls(rows, gammas, coefficients, intercepts)
 
 
 def fit_kernels(X: Floats, y: Indices, seed: int) -> KernelMix:

@@ -1,7 +1,7 @@
 """Extremely randomised and gradient-boosted trees: grown by scikit-learn, kept as plain arrays."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.tree import ExtraTreeClassifier
 
 from scbounds.support.arrays import Floats, Indices
+from scbounds.support.records import Fields, Record
 
 FOREST_TREES = 50
 
@@ -21,6 +22,7 @@ class Trees:
     A row's scores are the sum of its leaves' `values`: class shares, or logits if `boosted`.
     """
 
+    kind = "trees"
     roots: Indices
     features: Indices
     thresholds: Floats
@@ -42,6 +44,28 @@ class Trees:
         for leaves in nodes.reshape(trees, len(X)):
             total += self.values[leaves]
         return softmax(total, axis=1) if self.boosted else total / trees
+
+    def record(self) -> Record:
+        nodes = {"features": self.features, "thresholds": self.thresholds}
+        nodes |= {"left": self.left, "right": self.right, "values": self.values}
+        return {"roots": self.roots, **nodes, "boosted": self.boosted}
+
+    @classmethod
+    def read(cls, fields: Fields, features: int, classes: int) -> Self:
+        values = fields.floats("values", None, classes)
+        n = len(values)
+        roots, columns = (
+            fields.wholes("roots", below=n),
+            fields.wholes("features", n, below=features),
+        )
+        left, right = (fields.wholes(side, n, least=-1, below=n) for side in ("left", "right"))
+        # So that every walk ends, on a leaf, and no node serves two trees.
+        onward = (np.minimum(left, right) > np.arange(n))[left >= 0].all()
+        named = np.concatenate([roots, left[left >= 0], right[left >= 0]])
+        if not (len(roots) and onward and len(np.unique(named)) == len(named)):
+            raise ValueError("a tree's nodes do not fit together")
+        thresholds, boosted = fields.floats("thresholds", n), fields.take("boosted", bool)
+        return cls(roots, columns, thresholds, left, right, values, boosted)
 
 
 def fit_forest(X: Floats, y: Indices, seed: int) -> Trees:

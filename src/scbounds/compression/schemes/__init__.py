@@ -2,12 +2,11 @@
 
 import importlib
 import pkgutil
-from typing import Any
 
 from scbounds.compression.voter import Scheme
 
 
-def make_scheme(name: str, constants: dict[str, Any]) -> Scheme:
+def scheme_named(name: str) -> type[Scheme]:
     if name not in {module.name for module in pkgutil.iter_modules(__path__)}:
-        raise ValueError(f"Unknown reconstruction scheme {name!r}.")
-    return importlib.import_module(f"{__name__}.{name}").SCHEME(**constants)
+        raise ValueError(f"Unknown reconstruction scheme {name!r:.40}.")
+    return importlib.import_module(f"{__name__}.{name}").SCHEME

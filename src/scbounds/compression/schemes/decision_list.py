@@ -8,6 +8,7 @@ so the message holds it (as ±1) only when there is no rule, and holds 0 otherwi
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -15,12 +16,14 @@ from scbounds.bounds.combinatorics import log_subset_prior, log_zeta
 from scbounds.compression.rules import RuleList, bounded_rule
 from scbounds.compression.voter import Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import distances
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.records import Fields, Record
 
 
 @dataclass(frozen=True)
 class DecisionListScheme(Scheme):
     name = "decision_list"
+    classifier = RuleList
     metric: str
     holes: bool
 
@@ -55,6 +58,13 @@ class DecisionListScheme(Scheme):
         else:
             message = -size * math.log(2) - math.lgamma(rules + 1)
         return log_subset_prior(m, size) + message - (0 if rules else math.log(2))
+
+    def record(self) -> Record:
+        return {"metric": self.metric, "holes": self.holes}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.text("metric", METRICS), fields.take("holes", bool))
 
 
 SCHEME = DecisionListScheme

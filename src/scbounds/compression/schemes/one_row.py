@@ -2,15 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 from scbounds.compression.rules import Rule, RuleList
 from scbounds.compression.voter import Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Signs
+from scbounds.support.records import Fields, Record
 
 
 @dataclass(frozen=True)
 class OneRowScheme(Scheme):
     name = "one_row"
+    classifier = RuleList
     radius: float
 
     def reconstruct(self, X: Floats, y: Signs, voter: Voter) -> RuleList:
@@ -21,6 +24,13 @@ class OneRowScheme(Scheme):
         if message or len(y) != 1:
             raise ValueError("This voter is one row, and no message.")
         return -math.log(m)
+
+    def record(self) -> Record:
+        return {"radius": self.radius}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.number("radius"))
 
 
 SCHEME = OneRowScheme

@@ -6,6 +6,7 @@ rows. The seed fixes these permutations before the data.
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from scbounds.compression.kernel_machine import KernelMachine
 from scbounds.compression.voter import Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Indices, Signs
 from scbounds.support.compiled import compiled
-from scbounds.support.distance import gram
+from scbounds.support.distance import KERNELS, gram
 from scbounds.support.randomness import stream
+from scbounds.support.records import Fields, Record
 
 
 @dataclass(frozen=True)
 class PerceptronScheme(Scheme):
     name = "perceptron"
+    classifier = KernelMachine
     kernel: str
     gamma: float
     diagonal: float
@@ -44,6 +47,27 @@ class PerceptronScheme(Scheme):
         keys = stream(self.seed, f"permutation {number}").random(max(indices, default=0) + 1)
         order = np.argsort(keys[list(indices)], kind="stable")
         return _updates(table, y, order, self.diagonal, self.max_epochs)
+
+    def record(self) -> Record:
+        return {
+            "kernel": self.kernel,
+            "gamma": self.gamma,
+            "diagonal": self.diagonal,
+            "max_epochs": self.max_epochs,
+            "permutations": self.permutations,
+            "seed": self.seed,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(
+            fields.text("kernel", KERNELS),
+            fields.number("gamma"),
+            fields.number("diagonal"),
+            fields.whole("max_epochs"),
+            fields.whole("permutations"),
+            fields.whole("seed"),
+        )
 
 
 @compiled

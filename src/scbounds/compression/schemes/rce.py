@@ -3,16 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.compression.row_pool import RowPool
+from scbounds.compression.voter import Classifier, Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import distances
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.records import Fields, Record
 
 
 @dataclass(frozen=True, eq=False)
-class Ball:
+class Ball(Classifier):
+    kind = "ball"
     centre: Floats
     radius: float
     label: float
@@ -21,18 +25,37 @@ class Ball:
     def outputs(self, X: Floats) -> Floats:
         return self.label * (distances(self.centre[None], X, self.metric)[0] <= self.radius)
 
-    @staticmethod
-    def outputs_of(balls: Sequence["Ball"], X: Floats) -> Floats:
+    @classmethod
+    def outputs_of(cls, balls: Sequence[Self], X: Floats) -> Floats:
         if len({ball.metric for ball in balls}) > 1:
             return np.array([ball.outputs(X) for ball in balls])
         d = distances(np.array([ball.centre for ball in balls]), X, balls[0].metric)
         radii, labels = np.array([(ball.radius, ball.label) for ball in balls]).T[:, :, None]
         return np.multiply(labels, d <= radii, out=d)
 
+    def record(self, pool: RowPool) -> Record:
+        return {
+            "centre": pool.add(self.centre[None])[0],
+            "radius": self.radius,
+            "label": self.label,
+            "metric": self.metric,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        centre = pool.rows[fields.whole("centre", 0, len(pool.rows) - 1)]
+        return cls(
+            centre,
+            fields.number("radius"),
+            float(fields.sign("label")),
+            fields.text("metric", METRICS),
+        )
+
 
 @dataclass(frozen=True)
 class RCEScheme(Scheme):
     name = "rce"
+    classifier = Ball
     abstains = True
     metric: str
 
@@ -45,6 +68,13 @@ class RCEScheme(Scheme):
         if len(y) != 2 or message not in ((0,), (1,)):
             raise ValueError("An RCE ball is two rows and one bit that names its centre.")
         return -math.log(m * (m - 1))
+
+    def record(self) -> Record:
+        return {"metric": self.metric}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.text("metric", METRICS))
 
 
 def ball_voter(centre: int, border: int) -> Voter:

@@ -7,6 +7,7 @@ swapped, and "positive" below is meant after that swap.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from scbounds.compression.rules import RuleList, bounded_rule
 from scbounds.compression.voter import Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Signs
 from scbounds.support.distance import distances
+from scbounds.support.records import Fields, Record
 
 # The label that a row gets when every feature outputs 1.
 TYPES = {"conjunction": 1, "disjunction": -1}
@@ -36,6 +38,7 @@ MESSAGE_PRIORS: dict[str, Callable[[int, int], float]] = {
 @dataclass(frozen=True)
 class SCMScheme(Scheme):
     name = "scm"
+    classifier = RuleList
     metrics: tuple[str, ...]
     zeta: str
     message_prior: str
@@ -74,6 +77,17 @@ class SCMScheme(Scheme):
             - log_choose(m, size)
             + MESSAGE_PRIORS[self.message_prior](positives, borders)
             - math.log(len(TYPES) * len(self.metrics))
+        )
+
+    def record(self) -> Record:
+        return {"metrics": self.metrics, "zeta": self.zeta, "message_prior": self.message_prior}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(
+            tuple(fields.texts("metrics")),
+            fields.text("zeta", ZETAS),
+            fields.text("message_prior", MESSAGE_PRIORS),
         )
 
 

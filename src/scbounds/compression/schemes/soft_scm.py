@@ -5,14 +5,17 @@ The message is (type, intervals): each centre's radius is uniform on its own [a,
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior
+from scbounds.compression.row_pool import RowPool
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.compression.voter import Message, Scheme, Voter
+from scbounds.compression.voter import Classifier, Message, Scheme, Voter
 from scbounds.support.arrays import Flags, Floats, Signs
-from scbounds.support.distance import distances
+from scbounds.support.distance import METRICS, distances
+from scbounds.support.records import Fields, Record
 
 
 def keep_probability(d: Floats, a: float, b: float, is_ball: bool) -> Floats:
@@ -22,7 +25,8 @@ def keep_probability(d: Floats, a: float, b: float, is_ball: bool) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class SoftConjunction:
+class SoftConjunction(Classifier):
+    kind = "soft_conjunction"
     centres: Floats
     intervals: tuple[tuple[float, float], ...]
     is_ball: Flags
@@ -35,10 +39,32 @@ class SoftConjunction:
             kept *= keep_probability(d, a, b, is_ball)
         return self.sign * (2 * kept - 1)
 
+    def record(self, pool: RowPool) -> Record:
+        return {
+            "centres": pool.add(self.centres),
+            "intervals": self.intervals,
+            "is_ball": self.is_ball,
+            "metric": self.metric,
+            "sign": self.sign,
+        }
+
+    @classmethod
+    def read(cls, fields: Fields, pool: RowPool) -> Self:
+        centres = pool.copies(fields, "centres")
+        intervals = tuple(map(tuple, fields.floats("intervals", len(centres), 2).tolist()))
+        return cls(
+            centres,
+            intervals,
+            fields.flags("is_ball", len(centres)),
+            fields.text("metric", METRICS),
+            fields.sign("sign"),
+        )
+
 
 @dataclass(frozen=True)
 class SoftSCMScheme(Scheme):
     name = "soft_scm"
+    classifier = SoftConjunction
     soft = True
     metric: str
     max_radius: float
@@ -59,6 +85,13 @@ class SoftSCMScheme(Scheme):
             raise ValueError(f"{message!r} is not a message for this compression set.")
         kl = sum(math.log(self.max_radius / (b - a)) for a, b in intervals)
         return log_subset_prior(m, len(y)) - math.log(len(TYPES)) - kl
+
+    def record(self) -> Record:
+        return {"metric": self.metric, "max_radius": self.max_radius}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.text("metric", METRICS), fields.number("max_radius"))
 
 
 SCHEME = SoftSCMScheme

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -9,7 +10,8 @@ from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.kernel_machine import KernelMachine
 from scbounds.compression.voter import Message, Scheme, Voter
 from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.distance import gram
+from scbounds.support.distance import KERNELS, gram
+from scbounds.support.records import Fields, Record
 
 # A linear kernel on unscaled features can keep the solver busy for hours.
 MAX_ITERATIONS = 1_000_000
@@ -18,6 +20,8 @@ MAX_ITERATIONS = 1_000_000
 @dataclass(frozen=True)
 class SVCScheme(Scheme):
     name = "svc"
+    classifier = KernelMachine
+    solved = ("coefficients", "intercept")
     kernel: str
     gamma: float
     C: float
@@ -45,6 +49,13 @@ class SVCScheme(Scheme):
             svm = SVC(C=self.C, kernel="precomputed", max_iter=MAX_ITERATIONS, random_state=0)
             svm.fit(table, y, sample_weight=weights)
         return svm.support_, svm.dual_coef_[0], float(svm.intercept_[0])
+
+    def record(self) -> Record:
+        return {"kernel": self.kernel, "gamma": self.gamma, "C": self.C}
+
+    @classmethod
+    def read(cls, fields: Fields) -> Self:
+        return cls(fields.text("kernel", KERNELS), fields.number("gamma"), fields.number("C"))
 
 
 SCHEME = SVCScheme

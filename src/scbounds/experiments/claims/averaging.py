@@ -14,7 +14,7 @@ from scbounds.compression.counts import Counts
 from scbounds.compression.product import Factor
 from scbounds.experiments.claims import CLAIMS
 from scbounds.experiments.claims.pool import POOLED, pool
-from scbounds.experiments.run import Fit, Run
+from scbounds.experiments.run import Fit, Outputs
 from scbounds.experiments.verdicts import (
     LEVEL,
     Finding,
@@ -45,7 +45,7 @@ def likeliest(fit: Fit) -> Counts:
         replace(product, factors=tuple(_mode(factor) for factor in product.factors))
         for product in posterior.products
     )
-    c = replace(posterior, products=modes).counts(fit.X, fit.y)
+    c = replace(posterior, products=modes).counts(fit.data)
     return Counts(c.m, c.sizes, c.log_priors, np.round(c.errors), c.abstentions)
 
 
@@ -54,14 +54,14 @@ def _mode(factor: Factor) -> Factor:
     return Factor(factor.centres[top], factor.borders[top], np.ones(1))
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records, rows = [], {name: run.rows(name, "theorem3") for name in AVERAGES}
     for fit in run.fits(*POOLED, "gibbs_scm"):
         key = (fit.dataset, fit.split)
         if all(key in each.index for each in rows.values()):
             # Picking between two priors is not paid for, which favours the single voter.
             rivals = [
-                best_voter(c, run.delta) for c in (pool(fit).counts(fit.X, fit.y), likeliest(fit))
+                best_voter(c, run.delta) for c in (pool(fit).counts(fit.data), likeliest(fit))
             ]
             best, tail = (
                 min((b for b, _ in rivals), key=lambda b: b.upper),

@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import LOOSE, TIGHT, Finding, judge_mean, per_split, tidy
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     gibbs, vote = (run.rows("boosted_scm", bound).test_risk for bound in ("theorem3", "factor_two"))
     return tidy({"vote": vote, "gibbs": gibbs, "twice": 2 * gibbs})
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from scbounds.bounds.gibbs import theorem3
 from scbounds.experiments.claims.statements import largest_risk
-from scbounds.experiments.run import Fit, Run
+from scbounds.experiments.run import Fit, Outputs
 from scbounds.experiments.verdicts import Finding, judge_exact
 
 WIDTHS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.4, 1.0)
@@ -26,14 +26,14 @@ def at_width(fit: Fit, share: float, delta: float) -> tuple[float, float, float]
     X, y = np.delete(fit.X, posterior.pilot, axis=0), np.delete(fit.y, posterior.pilot)
     m, d = len(y), len(voter.indices)
     outside = np.delete(np.arange(m), list(voter.indices))
-    empirical = posterior.vote(fit.X, fit.y).tally(X[outside]).gibbs_error(y[outside])
+    empirical = posterior.vote(fit.data).tally(X[outside]).gibbs_error(y[outside])
     index_cost = math.log(math.comb(m, d)) + math.log(math.pi**2 * (d + 1) ** 2 / 6)
     message_cost = math.log(2) - d * math.log(share)
     corollary = largest_risk(empirical, index_cost + message_cost, m - d, m, delta)
-    return empirical, corollary, theorem3(posterior.evidence(fit.X, fit.y), delta).upper
+    return empirical, corollary, theorem3(posterior.evidence(fit.data), delta).upper
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records = [
         (fit.dataset, fit.split, share, *at_width(fit, share, run.delta))
         for fit in run.fits("pac_bayes_scm")

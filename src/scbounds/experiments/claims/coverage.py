@@ -7,7 +7,6 @@ its own two values of δ, and so does not rerun when the config's changes.
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,16 @@ from sklearn.tree import DecisionTreeClassifier
 
 from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.certificate.certify import issuer_for
 from scbounds.certificate.issuer import Issuer
-from scbounds.experiments import subset_runs
-from scbounds.experiments.claims.worlds import SUPPORT, WORLDS, Truth, draw, truth, truth_of
-from scbounds.experiments.run import Run
+from scbounds.compression.family import sharing_voters
+from scbounds.experiments.claims.worlds import WORLDS, Truth, draw, truth
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, rate_interval, verdict
 from scbounds.learners.bagging import Bagging
 from scbounds.learners.boosting import Boosting
 from scbounds.learners.gibbs_scm import GibbsSCM
+from scbounds.learners.parts import Parts
 from scbounds.learners.rce import RCENetwork
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.learners.soft_scm import PACBayesSCM
@@ -72,29 +73,26 @@ def violations(
     model: Any, X: Floats, y: Signs, chance: Floats, names: list[str]
 ) -> Iterator[tuple[str, float, bool]]:
     """For each bound and δ, whether the truth lies outside it, on either side."""
-    issuer, true = Issuer(model.fit(X, y)._posterior, X, y), truth(model, chance)
+    parts = Parts.of(model.fit(X, y))
+    issuer, true = issuer_for(parts, X, y), truth(parts, chance)
     return (
         (name, delta, not _holds(issuer, true, name, delta)) for name in names for delta in DELTAS
     )
 
 
-def extension_violations(
-    chance: Floats, rng: np.random.Generator
-) -> Iterator[tuple[str, float, bool]]:
+def extension_violations(chance: Floats, rng: np.random.Generator) -> list[tuple[str, float, bool]]:
     X, y = draw(chance, EXTENSION_ROWS, rng)
-    pools: dict[str, Any] = {}
-    for learner, (model, names) in extensions(int(rng.integers(2**31))).items():
-        record = subset_runs.train(model, X, y, pools)
-        posterior, mistakes, tally = subset_runs.rebuild(model, record, X, y, SUPPORT, pools)
-        issuer = Issuer(posterior, X, y, mistakes)
-        true = truth_of(tally, tally.plus > tally.minus, chance)
-        for name, delta in product(names, DELTAS):
-            yield f"{EXTENSION}{name} ({learner})", delta, not _holds(issuer, true, name, delta)
+    with sharing_voters():
+        return [
+            (f"{EXTENSION}{name} ({learner})", delta, violated)
+            for learner, (model, names) in extensions(int(rng.integers(2**31))).items()
+            for name, delta, violated in violations(model, X, y, chance, names)
+        ]
 
 
 def _holds(issuer: Issuer, true: Truth, name: str, delta: float) -> bool:
     if name == "theorem10":
-        region = theorem10(issuer.counts.evidence(issuer.posterior.weights), delta)
+        region = theorem10(issuer.counts.evidence(issuer.vote.weights), delta)
         return region.contains(true.error, true.abstention)
     if name == "class rates":
         rates = issuer.rates(delta)
@@ -112,9 +110,9 @@ def one_sample(chance: Floats, rng: np.random.Generator) -> Iterator[tuple[str, 
         for name, delta, violated in violations(model, X, y, chance, names):
             yield f"{name} ({learner})", delta, violated
 
-    chosen = SetCoveringMachine(penalty=1, prune=False).fit(X, y)
-    evidence = chosen._posterior.evidence(X, y)
-    n, k = ROWS - int(evidence.sizes[0]), int(evidence.errors[0])
+    chosen = Parts.of(SetCoveringMachine(penalty=1, prune=False).fit(X, y))
+    counts = issuer_for(chosen, X, y).counts
+    n, k = ROWS - int(counts.sizes[0]), int(counts.errors[0])
     for delta in DELTAS:
         unpaid = binomial_tail_inverse(n, k, float(np.log(delta)))
         yield f"{CONTROL}no prior paid, binomial_tail", delta, truth(chosen, chance).vote > unpaid
@@ -132,7 +130,7 @@ def one_sample(chance: Floats, rng: np.random.Generator) -> Iterator[tuple[str, 
     yield from extension_violations(chance, rng)
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     counts: Counter[tuple[str, str, float]] = Counter()
     for world, chance in WORLDS.items():
         for sample in range(run.samples):

@@ -7,17 +7,17 @@ import pandas as pd
 
 from scbounds.compression.schemes.stump import THRESHOLDS
 from scbounds.experiments.claims.statements import largest_risk
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_exact
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records, library = [], run.rows("stump_vote", "theorem3")
     for fit in run.fits("stump_vote"):
         posterior, (m, features) = fit.posteriors["stump_vote"], fit.X.shape
         q = np.array(posterior.weights)
         kl = q @ np.log(q) + math.log(2 * features * len(THRESHOLDS))
-        empirical = posterior.vote(fit.X, fit.y).tally(fit.X).gibbs_error(fit.y)
+        empirical = posterior.vote(fit.data).tally(fit.X).gibbs_error(fit.y)
         row = library.loc[[(fit.dataset, fit.split)]].iloc[0]
         theorem1 = largest_risk(empirical, kl, m, m, run.delta)
         records.append((fit.dataset, fit.split, theorem1, row.upper, row.test_risk))

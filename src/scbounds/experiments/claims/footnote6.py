@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scbounds.experiments.claims.pool import POOLED, pool
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import (
     EXACTLY,
     Finding,
@@ -19,7 +19,7 @@ from scbounds.experiments.verdicts import (
 )
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     cheaper = {}
     for fit in run.fits(*POOLED):
         found = pool(fit)

@@ -5,13 +5,13 @@ import math
 import pandas as pd
 
 from scbounds.bounds.abstention import Region
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_mean, per_split
 
 COSTS = tuple(step / 10 for step in range(11))
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records = []
     for _, row in run.rows("rce", "corollary11").reset_index().iterrows():
         e, a, n = row.empirical_error, row.empirical_abstention, row.m - row.mean_size

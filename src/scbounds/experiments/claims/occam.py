@@ -10,7 +10,7 @@ from scbounds.bounds.combinatorics import log_zeta
 from scbounds.bounds.evidence import Evidence
 from scbounds.compression.counts import Counts
 from scbounds.experiments.claims.pool import POOLED, pool
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_mean, per_split
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.weights import best_over_lambda, optimal_weights
@@ -47,10 +47,10 @@ def unscaled_optimum(counts: Counts) -> Floats:
     return best_over_lambda(solve)
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records = []
     for fit in run.fits(*POOLED):
-        counts = pool(fit).counts(fit.X, fit.y)
+        counts = pool(fit).counts(fit.data)
         if (counts.sizes < counts.m).all():
             q = optimal_weights(counts, abstains=False)
             shift = (q / q.sum() - unscaled_optimum(counts)) @ counts.sizes

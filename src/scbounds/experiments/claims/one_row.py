@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_exact, judge_mean, per_split, tidy
 
 SMALL_KL, SMALL_RISK, SMALL_BOUND = 1.0, 0.25, 0.40
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     rows = run.rows("one_row_vote", "theorem3").rename(columns={"empirical_error": "empirical"})
     return tidy(rows[["m", "voters", "mean_size", "kl", "empirical", "test_risk", "upper"]])
 

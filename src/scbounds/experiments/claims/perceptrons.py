@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from scbounds.bounds.kl import kl_upper
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import (
     LEVEL,
     Estimate,
@@ -19,7 +19,7 @@ from scbounds.experiments.verdicts import (
 )
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     single, vote = (run.rows(name, "theorem3") for name in ("perceptron", "perceptron_vote"))
     risks = {"single_risk": single.test_risk, "vote_risk": vote.test_risk}
     table = tidy({"single": single.upper, "vote": vote.upper, **risks})

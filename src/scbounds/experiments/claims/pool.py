@@ -1,6 +1,6 @@
 """All the SCMs that the single learner, bagging and boosting found on one split."""
 
-from scbounds.compression.posterior import ListedPosterior
+from scbounds.compression.listed import ListedPosterior
 from scbounds.experiments.run import Fit
 
 POOLED = ("scm", "bagged_scm", "boosted_scm")

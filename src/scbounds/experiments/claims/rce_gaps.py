@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import LOOSE, TIGHT, Finding, judge_mean, per_split, tidy
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     gibbs, vote = run.rows("rce", "corollary11"), run.rows("rce", "corollary12")
     return tidy({"gibbs": gibbs.upper - gibbs.test_risk, "vote": vote.upper - vote.test_risk})
 

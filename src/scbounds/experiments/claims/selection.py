@@ -1,14 +1,17 @@
 """Section 9: choosing by the bound, against choosing by cross-validation."""
 
+from typing import cast
+
 import numpy as np
 import pandas as pd
 
-from scbounds.compression.posterior import rebuild
+from scbounds.compression.listed import rebuild
 from scbounds.experiments.published_selection import INNER_FOLDS, best_prefix
-from scbounds.experiments.run import Fit, Run
+from scbounds.experiments.run import Fit, Outputs
 from scbounds.experiments.verdicts import Finding, judge_mean, judge_ratio, per_split
+from scbounds.learners.parts import search_of
 from scbounds.learners.scm import SetCoveringMachine
-from scbounds.search.sample import set_aside
+from scbounds.search.greedy import GreedySearch
 from scbounds.support.randomness import child_seed
 
 # The test error that the bound may give away and still be said to guide learning.
@@ -17,7 +20,7 @@ CLOSE = 0.02
 
 def compare(fit: Fit, seed: int) -> tuple[float, float, int, int]:
     """Test errors by the bound and by folds, and the greedy runs that each needs."""
-    search = SetCoveringMachine()._search(set_aside(fit.X, fit.y, 0, seed))
+    search = cast(GreedySearch, search_of(SetCoveringMachine(), fit.X, fit.y))
     runs = list(search.runs(np.ones((1, len(fit.y)))))
     winner, rules = best_prefix(search, seed)
     refit = next(run for run in runs if run.penalties == winner.penalties)
@@ -29,7 +32,7 @@ def compare(fit: Fit, seed: int) -> tuple[float, float, int, int]:
     return by_bound, by_folds, len(runs), len(runs) * INNER_FOLDS + 1
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records = [
         (fit.dataset, fit.split, *compare(fit, child_seed(run.seed, f"folds {fit.split}")))
         for fit in run.fits("scm")

@@ -6,7 +6,7 @@ import pandas as pd
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import first_outside
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import EXACTLY, Finding, judge_exact, judge_mean, per_split, tidy
 
 
@@ -27,7 +27,7 @@ def printed(row: pd.Series) -> float:
     return first_outside(likely, k / m, 1.0)
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     columns: dict[str, pd.Series] = {}
     for learner, suffix in [("scm", ""), ("svc", "_svc")]:
         rows = run.rows(learner, "theorem7")

@@ -4,7 +4,7 @@ import pandas as pd
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.gibbs import theorem3, theorem9
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import SLIGHTLY, Finding, judge_mean, per_split
 
 ERRORS = (0, 1, 2, 3, 5, 8, 12, 20, 30, 40, 50)
@@ -18,7 +18,7 @@ def both(row: pd.Series, errors: int) -> tuple[float, float]:
     return theorem3(evidence, row.delta).upper, theorem9(lossy, row.delta).upper
 
 
-def study(run: Run) -> pd.DataFrame:
+def study(run: Outputs) -> pd.DataFrame:
     records = []
     for _, row in run.rows("scm", "theorem3").reset_index().iterrows():
         n = round(row.m - row.mean_size)

@@ -1,11 +1,11 @@
 """Distributions on a grid, under which true risks are finite sums."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.compression.vote import Tally
-from scbounds.support.arrays import Flags, Floats, Signs
+from scbounds.learners.parts import Parts
+from scbounds.support.arrays import Floats, Signs
 
 SUPPORT = np.stack(np.meshgrid(*[np.linspace(-1, 1, 20)] * 2), axis=-1).reshape(-1, 2)
 # The probability of the label +1 at each point, all of which are equally likely.
@@ -36,13 +36,9 @@ def draw(chance: Floats, rows: int, rng: np.random.Generator) -> tuple[Floats, S
     return SUPPORT[points], np.where(rng.random(rows) < chance[points], 1, -1).astype(np.int8)
 
 
-def truth(model: Any, chance: Floats) -> Truth:
-    tally = model._vote.tally(SUPPORT)
-    return truth_of(tally, model._vote.decide(tally) > 0, chance)
-
-
-def truth_of(tally: Tally, positive: Flags, chance: Floats) -> Truth:
-    """From the tally and the vote's label at each point."""
+def truth(parts: Parts, chance: Floats) -> Truth:
+    tally = parts.vote.tally(parts.rows(SUPPORT))
+    positive = parts.vote.decide(tally) > 0
     misses, false_alarms = (chance * ~positive).mean(), ((1 - chance) * positive).mean()
     error, joint_error = (
         float((chance * tally.minus**power + (1 - chance) * tally.plus**power).mean())

@@ -1,11 +1,13 @@
 import csv
 from pathlib import Path
 
+from scbounds.compression.family import sharing_voters
 from scbounds.datasets.splits import read_splits
 from scbounds.datasets.table import Table
 from scbounds.experiments import posterior_file
-from scbounds.experiments.evaluation import COLUMNS, STAGE_COLUMNS, Record, evaluate
+from scbounds.experiments.evaluation import COLUMNS, STAGE_COLUMNS, evaluate
 from scbounds.learners.registry import RECIPES
+from scbounds.support.records import Record
 
 
 def run(
@@ -24,14 +26,13 @@ def run(
     trained = {k: v for path in posteriors for k, v in posterior_file.read(path).items()}
     records: list[Record] = []
     for number, split in enumerate(read_splits(splits)):
-        pools: Record = {}
-        for name in learners:
-            stored, key = (
-                trained[name][number],
-                {"dataset": dataset, "split": number, "learner": name},
-            )
-            found = evaluate(stored, data, split, RECIPES[name], delta, abstain_cost, pools)
-            records += [key | record for record in found]
+        with sharing_voters():
+            for name in learners:
+                key = {"dataset": dataset, "split": number, "learner": name}
+                found = evaluate(
+                    trained[name][number], data, split, RECIPES[name], delta, abstain_cost
+                )
+                records += [key | record for record in found]
     _write(bounds, COLUMNS, [record for record in records if "members" not in record])
     _write(stages, STAGE_COLUMNS, [record for record in records if "members" in record])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from scbounds.experiments.claims import CLAIMS
-from scbounds.experiments.run import Run
+from scbounds.experiments.run import Outputs
 
 COLUMNS = ["claim", "section", "measure", "value", "interval", "verdict", "met", "criterion"]
 
@@ -26,7 +26,9 @@ def run(
     """Run one claim's study, and write its measurements and its rows of claims.csv."""
     module, entry = importlib.import_module(f"scbounds.experiments.claims.{claim}"), CLAIMS[claim]
     table = module.study(
-        Run(next(iter(bounds), None), json.loads(names), tables, splits, posteriors, seed, samples)
+        Outputs(
+            next(iter(bounds), None), json.loads(names), tables, splits, posteriors, seed, samples
+        )
     )
     findings = module.findings(table) if len(table) else []
     rows = [

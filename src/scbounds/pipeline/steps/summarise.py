@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from scbounds.experiments.results import read_table
+from scbounds.experiments.results import read_results
 from scbounds.report import comparison
 from scbounds.report.markup import latex, markdown
 from scbounds.report.spread import compare, spread_blocks
@@ -16,7 +16,7 @@ TABLES = {
 
 def run(bounds: Path, table: str, out: list[Path]) -> None:
     """Write one table of means over splits, in the format of each path's suffix."""
-    results = read_table(bounds)
+    results = read_results(bounds)
     compute, lay_out = TABLES[table]
     frame = compute(results)
     blocks = lay_out(frame, results.delta.iloc[0])

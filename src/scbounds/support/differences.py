@@ -33,6 +33,7 @@ def compare(where: str, stored: Any, derived: Any, tolerance: float = 0) -> Iter
 
 
 def drawn(where: str, stored: Any, derived: Any) -> list[Difference]:
+    """Compare stored row positions with those that their seed gives."""
     if list(stored) == list(derived):
         return []
     # NumPy may change its generator's methods, which would move nearly every position.

@@ -1,0 +1,124 @@
+"""The named bounds: whose risk each one bounds, and which posteriors it covers.
+
+`certify`, `scbounds bound`, the search for weights, the workflow and the manual all read this
+table, so a new bound is its own file and one entry here.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from typing import Literal, NamedTuple
+
+from scbounds.bounds import abstention, catoni_grid, gibbs, maurer, second_order, single
+from scbounds.bounds.kl import kl_upper
+from scbounds.bounds.maurer import xi
+from scbounds.bounds.result import Bound
+
+
+class Trait(Enum):
+    """What a theorem assumes of a posterior."""
+
+    DECIDES = "voters that do not abstain"
+    ABSTAINS = "voters that may abstain"
+    ONE_VOTER = "one deterministic voter"
+    ONE_INDEX_SET = "voters that share one compression set"
+    NO_COMPRESSION = "voters with empty compression sets"
+    EXACT = "deterministic voters that do not abstain"
+    EXACT_BINARY = "deterministic voters of two classes that do not abstain"
+
+
+class Objective(NamedTuple):
+    """A smooth stand-in for a bound, which the search for weights descends. No proof needs it."""
+
+    # It takes the empirical rates, and then the budget (KL + ln(constant / δ)) / (m − d).
+    formula: Callable[..., float]
+    constant: float
+    # With this λ of Catoni's bound, small committees of equal weight are tried as well.
+    committee_lambda: float | None = None
+
+
+def _maurer(m: int) -> list[Objective]:
+    return [Objective(kl_upper, xi(m))]
+
+
+def _catoni(m: int, committees: bool = False) -> list[Objective]:
+    return [
+        Objective(
+            partial(catoni_grid.catoni_upper, lam=lam), 1 / share, lam if committees else None
+        )
+        for lam, share in catoni_grid.grid(m)
+    ]
+
+
+def _tandem(m: int) -> list[Objective]:
+    return [Objective(lambda both, one, budget: kl_upper(both, budget), xi(m))]
+
+
+@dataclass(frozen=True)
+class NamedBound:
+    function: Callable[..., Bound]
+    target: Literal["predict", "gibbs"]
+    needs: Trait
+    # Whether it goes beyond the paper.
+    extension: bool = False
+    # Whether it takes counts on pairs of voters.
+    on_pairs: bool = False
+    # Whether `certify` first moves each voter's errors into its compression set. It does so also
+    # without errors, since picking the form after seeing them would be picking a prior.
+    lossy: bool = False
+    takes_abstain_cost: bool = False
+    objectives: Callable[[int], list[Objective]] = _maurer
+
+
+_extension = partial(NamedBound, extension=True)
+BOUNDS = {
+    "theorem1": NamedBound(gibbs.theorem1, "gibbs", Trait.NO_COMPRESSION),
+    "theorem3": NamedBound(gibbs.theorem3, "gibbs", Trait.DECIDES),
+    "theorem7": NamedBound(single.theorem7, "predict", Trait.ONE_VOTER),
+    "binomial_tail": NamedBound(single.binomial_tail, "predict", Trait.ONE_VOTER),
+    "corollary8": NamedBound(gibbs.corollary8, "gibbs", Trait.ONE_INDEX_SET),
+    "theorem9": NamedBound(gibbs.theorem9, "gibbs", Trait.EXACT, lossy=True),
+    "factor_two": NamedBound(
+        gibbs.factor_two,
+        "predict",
+        Trait.DECIDES,
+        objectives=lambda m: [Objective(kl_upper, m + 1)],
+    ),
+    "corollary11": NamedBound(
+        abstention.corollary11, "gibbs", Trait.ABSTAINS, takes_abstain_cost=True
+    ),
+    "corollary12": NamedBound(abstention.corollary12, "predict", Trait.ABSTAINS),
+    "kl_maurer": _extension(maurer.kl_maurer, "gibbs", Trait.DECIDES),
+    "factor_two_maurer": _extension(maurer.factor_two_maurer, "predict", Trait.DECIDES),
+    "catoni": _extension(catoni_grid.catoni, "gibbs", Trait.DECIDES),
+    "factor_two_catoni": _extension(
+        catoni_grid.factor_two_catoni, "predict", Trait.DECIDES, objectives=_catoni
+    ),
+    "committee": _extension(
+        catoni_grid.committee,
+        "predict",
+        Trait.DECIDES,
+        objectives=partial(_catoni, committees=True),
+    ),
+    "tandem": _extension(
+        second_order.tandem, "predict", Trait.EXACT, on_pairs=True, objectives=_tandem
+    ),
+    "c_bound": _extension(
+        second_order.c_bound,
+        "predict",
+        Trait.EXACT_BINARY,
+        on_pairs=True,
+        objectives=lambda m: [*_tandem(m), Objective(second_order.c_bound_upper, xi(m) + m)],
+    ),
+}
+# The bounds on a vote of several deterministic voters, for which its weights can be fitted.
+VOTE_BOUNDS = tuple(
+    name
+    for name, bound in BOUNDS.items()
+    if bound.target == "predict" and bound.needs in (Trait.DECIDES, Trait.EXACT, Trait.EXACT_BINARY)
+)
+
+
+def marked(name: str) -> str:
+    return f"{name} (extension)" if BOUNDS[name].extension else name

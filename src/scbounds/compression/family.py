@@ -1,0 +1,151 @@
+"""Extension: any model as a voter, on an index set drawn from the seed alone.
+
+A *family* is a numbered list of such voters. It is fixed before the data, so the prior pays for a
+voter's number and nothing for its rows.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import joblib
+import numpy as np
+from sklearn.utils.parallel import Parallel, delayed
+from threadpoolctl import ThreadpoolController
+
+from scbounds.compression.mistakes import Mistakes
+from scbounds.compression.posterior import Rows, TrainingSet
+from scbounds.support.arrays import Indices
+from scbounds.support.randomness import child_seed, stream
+from scbounds.support.records import Fields, Record
+
+
+class Draw(NamedTuple):
+    """Which of the family's models a voter is, how many rows it gets, and ln P of its number."""
+
+    model: int
+    size: int
+    log_prior: float
+
+
+class Model(Protocol):
+    def predict(self, X: Rows) -> Indices:
+        """For each row, a position among the classes that it was fitted on."""
+
+    def record(self) -> Record: ...
+
+
+@dataclass(frozen=True, eq=False)
+class SubsetVoter:
+    """`seen` lists the classes of its `rows`. With only one, the voter is that constant."""
+
+    rows: Indices
+    seen: Indices
+    model: Model | None
+    # Its outputs on the training set. A voter that was read from a file has none.
+    on_training_set: Indices | None = None
+
+    def outputs(self, X: Rows) -> Indices:
+        if self.model is None:
+            return np.full(X.shape[0], self.seen[0])
+        return self.seen[self.model.predict(X)]
+
+
+@dataclass(frozen=True, eq=False)
+class Family(ABC):
+    """The numbered voters for m rows, with a prior that reads no row."""
+
+    name: ClassVar[str]
+    m: int
+    seed: int
+    classes: int
+
+    @property
+    @abstractmethod
+    def draws(self) -> list[Draw]: ...
+
+    @abstractmethod
+    def take(self, X: Rows, rows: Indices) -> Rows: ...
+
+    @abstractmethod
+    def fit(self, model: int, X: Rows, y: Indices, seen: Indices, seed: int) -> Model:
+        """`y` holds positions in `seen`, so it does not tell which classes other rows have."""
+
+    @abstractmethod
+    def constants(self) -> Record:
+        """What a model file records of the family, besides the learner's options."""
+
+    @abstractmethod
+    def read_model(self, fields: Fields, classes: int) -> Model:
+        """The inverse of a model's `record`."""
+
+    def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, X: Rows) -> None:
+        """Refuse fitted voters that would void the bound. This package's own models never do."""
+        return
+
+    def rows(self, number: int) -> Indices:
+        shuffled = stream(self.seed, f"subset {number}").permutation(self.m)
+        return np.sort(shuffled[: self.draws[number].size])
+
+    def rebuild(self, number: int, data: TrainingSet) -> SubsetVoter:
+        """Fit one voter, handing the model its rows and nothing else."""
+        rows, model = self.rows(number), None
+        seen, own = np.unique(data.y[rows].astype(np.int64), return_inverse=True)
+        if len(seen) > 1:
+            seed = child_seed(self.seed, f"voter {number}")
+            model = self.fit(self.draws[number].model, self.take(data.X, rows), own, seen, seed)
+        voter = SubsetVoter(rows, seen, model)
+        outputs = voter.outputs(data.X).astype(np.min_scalar_type(self.classes))
+        return replace(voter, on_training_set=outputs)
+
+    def voters(
+        self, numbers: Indices, data: TrainingSet, n_jobs: int | None = None
+    ) -> tuple[SubsetVoter, ...]:
+        """Rebuild these voters. They do not depend on n_jobs."""
+        known: dict[int, SubsetVoter] = {}
+        if (shared := _SHARED.get()) is not None and data.digest:
+            key = joblib.hash([data.digest, *(getattr(self, f.name) for f in fields(self))])
+            known = shared.setdefault(key, {})
+        missing = [number for number in numbers.tolist() if number not in known]
+        jobs = max(1, min(joblib.effective_n_jobs(n_jobs), len(missing)))
+        parts = (delayed(self._rebuild_some)(missing[job::jobs], data) for job in range(jobs))
+        for part in Parallel(jobs)(parts):
+            known.update(part)
+        return tuple(known[number] for number in numbers.tolist())
+
+    def mistakes(
+        self, numbers: Indices, voters: Sequence[SubsetVoter], data: TrainingSet
+    ) -> Mistakes:
+        outside, wrong = np.ones((2, len(numbers), self.m), bool)
+        for j, voter in enumerate(voters):
+            known = voter.on_training_set
+            wrong[j] = (voter.outputs(data.X) if known is None else known) != data.y
+            outside[j, voter.rows] = False
+        return Mistakes(outside, wrong, np.array([self.draws[j].log_prior for j in numbers]))
+
+    def _rebuild_some(self, numbers: list[int], data: TrainingSet) -> dict[int, SubsetVoter]:
+        # Linear algebra rounds differently on another number of threads.
+        with _thread_pools().limit(limits=1):
+            return {number: self.rebuild(number, data) for number in numbers}
+
+
+_SHARED: ContextVar[dict[Any, dict[int, SubsetVoter]] | None] = ContextVar("voters", default=None)
+
+
+@contextmanager
+def sharing_voters() -> Iterator[None]:
+    """Within this block, learners with one family and one training set fit each voter once."""
+    token = _SHARED.set({})
+    try:
+        yield
+    finally:
+        _SHARED.reset(token)
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

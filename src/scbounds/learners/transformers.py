@@ -1,0 +1,31 @@
+"""The transformers that a model file can hold, and their fitted constants."""
+
+from typing import Any
+
+from sklearn.preprocessing import StandardScaler
+
+from scbounds.learners.encoder import TableEncoder
+from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.encoding import feature_count, read_constants
+
+TRANSFORMERS = {"TableEncoder": TableEncoder, "StandardScaler": StandardScaler}
+_SCALER = ("mean", "var", "scale")
+
+
+def transformer_constants(transformer: Any) -> Record:
+    if isinstance(transformer, TableEncoder):
+        return {"columns": transformer.columns_}
+    return {name: getattr(transformer, f"{name}_") for name in _SCALER}
+
+
+def read_transformer_constants(transformer: Any, fields: Fields, columns: int) -> int:
+    """The inverse of `transformer_constants`. It returns the number of features that come out."""
+    transformer.n_features_in_ = columns
+    if isinstance(transformer, TableEncoder):
+        transformer.columns_ = read_constants(fields)
+        fields.require("columns", len(transformer.columns_) == columns, "are not the model's")
+        return feature_count(transformer.columns_)
+    for name in _SCALER:
+        given = fields.take(name, list, NULL) is not None
+        setattr(transformer, f"{name}_", fields.floats(name, columns) if given else None)
+    return columns

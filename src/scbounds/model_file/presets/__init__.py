@@ -1,0 +1,28 @@
+"""What each `--learner` meant in each version of the format.
+
+`verify` holds a file to the options in this folder, and not to today's defaults or registry, so
+that neither can break a file that a user has. Never edit an entry here. Add one when a learner is
+released; until then it has the registry's options.
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from scbounds.learners.registry import build_for_table, on_pilot_rows
+from scbounds.model_file.estimators import read_estimator
+from scbounds.support.records import Fields
+
+FOLDER = Path(__file__).parent
+
+
+def declared_model(version: int, name: str, seed: int, **options: Any) -> Any:
+    """The unfitted model that ``scbounds fit`` made of these flags."""
+    presets = json.loads((FOLDER / f"version_{version}.json").read_text(encoding="utf-8"))
+    if name not in presets:
+        return build_for_table(name, seed, **options)
+    model = read_estimator(Fields(presets[name]))
+    options = {n: v for n, v in (options | {"random_state": seed}).items() if hasattr(model, n)}
+    model.set_params(**options)
+    rows = presets[name]["pilot_rows"]
+    return on_pilot_rows(model, rows, seed) if rows else model
