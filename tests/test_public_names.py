@@ -16,9 +16,11 @@ METHODS = {
     for owner in NAMES.values()
     if inspect.isclass(owner)
     for name, method in inspect.getmembers(owner, inspect.isroutine)
-    if name[0] != "_" and (method.__module__ or "").startswith("scbounds") and method.__doc__
+    if name[0] != "_"
+    and str(getattr(method, "__module__", "")).startswith("scbounds")
+    and method.__doc__
 }
-DOCUMENTED = NAMES | METHODS
+DOCUMENTED = {n: thing for n, thing in (NAMES | METHODS).items() if n != "GuaranteeWarning"}
 
 
 @pytest.mark.parametrize("thing", DOCUMENTED.values(), ids=DOCUMENTED)

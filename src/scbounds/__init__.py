@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from scbounds.learners.subsampling import Subsampling
     from scbounds.learners.svc import CompressedSVC
     from scbounds.model_file.document import load, save
+    from scbounds.support.warning import GuaranteeWarning
 
 __all__ = [
     "Bagging",
@@ -33,6 +34,7 @@ __all__ = [
     "CompressedSVC",
     "DecisionListMachine",
     "GibbsSCM",
+    "GuaranteeWarning",
     "KernelPerceptron",
     "PACBayesSCM",
     "PilotPipeline",
@@ -55,6 +57,7 @@ _MODULES = {
     "CompressedSVC": "learners.svc",
     "DecisionListMachine": "learners.decision_list",
     "GibbsSCM": "learners.gibbs_scm",
+    "GuaranteeWarning": "support.warning",
     "KernelPerceptron": "learners.perceptron",
     "PACBayesSCM": "learners.soft_scm",
     "PilotPipeline": "learners.pilot",

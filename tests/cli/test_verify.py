@@ -93,7 +93,7 @@ EDITS = {
     "menu number": ("certified", ("posterior", "messages", 0, 0), lambda _: 29, "not on the menu"),
     "menu subset": ("certified", ("posterior", "indices", 0), lambda i: i[1:], "indices[0]"),
     "menu seed": ("certified", ("table", "seed"), lambda s: s + 1, "random_state"),
-    "menu cost": ("certified", ("table", "miss_cost"), lambda _: 2.0, "miss_cost"),
+    "menu cost": ("certified", ("table", "settings", "miss_cost"), lambda _: 2.0, "miss_cost"),
     "threshold": ("certified", ("predictor", "menu", 0, "costs", 1), lambda c: c + 1e-9, "costs"),
     "menu weights": ("menu_vote", ("posterior", "weights"), lambda w: w[::-1], "certificate."),
 }
@@ -147,7 +147,7 @@ def test_no_changed_value_that_matters_verifies_or_crashes(scbounds, data):
         (changed(ROWS, 12, "glucose", "0.1"), "column 'glucose', on 1 row(s), first on line 12"),
         (changed(ROWS, 12, "smoker", "pipe"), "column 'smoker'"),
         (ROWS[:20] + ROWS[21:], "89 labelled rows"),
-        (ROWS[:1] + ROWS[:0:-1], "another order"),
+        (ROWS[:1] + ROWS[:0:-1], "only their order differs"),
         ([row[1:] for row in ROWS], "'age'"),
     ],
 )
@@ -165,9 +165,9 @@ def test_the_same_table_verifies_in_another_format_and_without_dropped_columns(f
 
 def test_the_group_draw_is_made_again_and_undrawn_rows_count(fit, verify):
     visits = with_column(ROWS, "id", lambda t: str(t % 60))
-    fit("--group", "id", rows=visits)
+    fit("--group", "id", "--learner", "scm", rows=visits)
     assert verify().status == 0
-    drawn = read_table("table.csv", label="outcome", group="id", seed=1).lines
+    drawn = read_table("table.csv", label="outcome", group=["id"], seed=1).one_row_each().lines
     write(Path("table.csv"), changed(visits, 62 if 2 in drawn else 2, "age", "1"))
     assert fails(verify(), "column 'age'")
 
@@ -181,7 +181,7 @@ CHEATS = {
         lambda m, size, _: draw_pilot(m, size, 7),
         "pilot",
     ),
-    "chosen subset": ("certified", Family, "rows", lambda *_: np.arange(20), "indices[0]"),
+    "chosen subset": ("certified", Family, "subset", lambda *_: np.arange(20), "indices[0]"),
     "tuned menu": ("menu_vote", kernels, "RIDGES", (0.3,), "is not what its rows give"),
     "fewer pilot rows": ("scm", registry, "PILOT_ROWS", 5, "size"),
     "tuned gamma": ("svc", options, "kernel_gamma", lambda *_: 0.25, "constants.gamma"),

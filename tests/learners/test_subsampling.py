@@ -22,7 +22,7 @@ from scbounds import CertifiedClassifier, Subsampling, certify, certify_rates, l
 from scbounds.certificate.issuer import applicable
 from scbounds.compression.menu import family
 from scbounds.experiments.holdout import holdout_menu
-from scbounds.tables.encoding import Cells
+from scbounds.tables.frames import cells_of, reading_of
 
 # It scales in place, which must not reach the rows of other voters.
 PIPELINE = make_pipeline(StandardScaler(copy=False), SVC())
@@ -84,7 +84,8 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
 
 def test_a_cell_is_read_without_regard_to_other_rows():
     first, second = (pd.DataFrame({"flag": [other, True, "no"]}) for other in (1, "no"))
-    spellings = [Cells.parse(table, ["categorical"]).spelled(0)[1] for table in (first, second)]
+    reading = reading_of(second)
+    spellings = [cells_of(table, reading).spelled(0)[1] for table in (first, second)]
     assert spellings == ["true", "true"]
 
 
@@ -121,7 +122,7 @@ def drawn_rows(X, rows):
 
 @pytest.mark.parametrize("m", [2, 100, 1999, 2000, 10**6])
 def test_the_menus_prior_sums_to_one_and_leaves_rows_to_test_on(m):
-    draws = family.MenuFamily(m, 0, 2, [], 1.0).draws
+    draws = family.MenuFamily(m, 0, 2, [], (1.0, 1.0)).draws
     assert math.fsum(math.exp(draw.log_prior) for draw in draws) == pytest.approx(1, abs=1e-14)
     assert all(0 < draw.size < m for draw in draws)
 
@@ -179,7 +180,7 @@ def test_a_subset_of_one_class_is_a_constant_voter_and_is_not_drawn_again():
     X, y = disc(60)[0], np.arange(60) == 7
     model = Subsampling(LogisticRegression(), sizes=5, weights="uniform", random_state=0).fit(X, y)
     constant = [voter.model is None for voter in model._vote.classifiers]
-    assert constant == [7 not in model._posterior.family.rows(j) for j in range(100)]
+    assert constant == [7 not in model._posterior.family.subset(j) for j in range(100)]
     assert 80 < sum(constant) < 100
 
 

@@ -31,16 +31,21 @@ def read(tmp_path_factory):
     return run
 
 
+def column(table, name):
+    c = table.X.reading.names.index(name)
+    return table.X.spelled(c) if c in table.X.names else table.X.values[:, c].tolist()
+
+
 def each_cell(change):
     return [ROWS[0], *([change(cell) for cell in row] for row in ROWS[1:])]
 
 
 def test_columns_are_typed_and_labels_are_signs(read):
     table = read("a,b,outcome\n1.5,Red,no\nNA,,yes\n-2,red ,no\n")
-    np.testing.assert_array_equal(table.X["a"], [1.5, np.nan, -2])
-    assert table.X["b"].tolist() == ["red", "", "red"]
-    assert table.kinds == {"a": "numeric", "b": "categorical"}
-    assert (table.y.tolist(), table.classes, table.lines) == ([-1, 1, -1], ("no", "yes"), [2, 3, 4])
+    np.testing.assert_array_equal(column(table, "a"), [1.5, np.nan, -2])
+    assert column(table, "b") == ["red", "", "red"]
+    assert table.X.reading.kinds == ["numeric", "categorical"]
+    assert (table.y.tolist(), table.classes, table.lines) == ([0, 1, 0], ["no", "yes"], [2, 3, 4])
 
 
 SAVED = {
@@ -109,7 +114,7 @@ def test_two_likely_sheets_need_a_choice(tmp_path):
 
 def test_a_stored_number_keeps_its_point_beside_text_with_commas(tmp_path):
     path = workbook(tmp_path / "t.xlsx", A=[["a", "outcome"], [1.234, "no"], ["2,5", "yes"]])
-    assert read_table(path, label="outcome").X["a"].tolist() == [1.234, 2.5]
+    assert column(read_table(path, label="outcome"), "a") == [1.234, 2.5]
 
 
 def test_formulas_without_results_are_not_missing_cells(tmp_path):
@@ -155,17 +160,17 @@ def test_what_is_ambiguous_or_broken_is_named(read, content, message):
 
 def test_flags_settle_what_is_ambiguous(read):
     thousands = 'a,outcome\n"1,234",no\n5,yes\n'
-    assert [read(thousands, decimal=mark).X["a"][0] for mark in ".,"] == [1234, 1.234]
+    assert [column(read(thousands, decimal=mark), "a")[0] for mark in ".,"] == [1234, 1.234]
     stray = changed(ROWS, 5, "age", "old")
     assert read(stray, numeric=["age"]).digest == read(changed(ROWS, 5, "age", "")).digest
-    assert read(stray, categorical=["AGE"]).kinds["age"] == "categorical"
+    assert read(stray, categorical=["AGE"]).X.reading.kinds[0] == "categorical"
     assert (
-        read("a,outcome\nсиний,no\nb,yes\n".encode("cp1251"), encoding="cp1251").X["a"][0]
+        column(read("a,outcome\nсиний,no\nb,yes\n".encode("cp1251"), encoding="cp1251"), "a")[0]
         == "синий"
     )
     assert read(ROWS[1:], header=0, label="4").y.tolist() == read(ROWS).y.tolist()
     assert read(with_column(ROWS, "Ward Name", str), drop=["ward_name"]).digest == read(ROWS).digest
-    assert read(ROWS, positive="NO").y.tolist() == (-read(ROWS).y).tolist()
+    assert read(ROWS, positive="NO").y.tolist() == (1 - read(ROWS).y).tolist()
 
 
 @pytest.mark.parametrize("label", ["yes", "57"])
@@ -176,7 +181,7 @@ def test_a_cell_of_a_file_without_header_is_not_taken_for_a_name(read, label):
 
 @pytest.mark.parametrize("classes", [("-", "+"), ("none", "some"), ("2", "10"), ("FALSE", "TRUE")])
 def test_the_later_label_is_positive(read, classes):
-    assert read(f"a,outcome\n1,{classes[1]}\n2,{classes[0]}\n").classes == classes
+    assert read(f"a,outcome\n1,{classes[1]}\n2,{classes[0]}\n").classes == list(classes)
 
 
 def test_rows_without_a_label_are_left_out_with_a_note(read):
@@ -210,7 +215,7 @@ def test_a_repeated_id_stops_the_reader_even_when_dropped(read, name):
     visits = with_column(ROWS, name, lambda t: str(t // 3))
     with pytest.raises(DataError, match=r"on 3 rows.*--group.*--independent"):
         read(visits, drop=[name])
-    assert len(read(visits, group=name).y) == 30
+    assert len(read(visits, group=[name]).one_row_each().y) == 30
     assert "certificate is false unless" in read(visits, drop=[name], independent=True).notes[0]
 
 
@@ -225,7 +230,7 @@ def test_codes_and_row_numbers_are_ids_and_measurements_are_not():
 def test_grouping_by_one_id_does_not_excuse_another(read):
     rows = with_column(with_column(ROWS, "visit_id", str), "patient", lambda t: str(t // 3))
     with pytest.raises(DataError, match="'patient' looks like an id"):
-        read(rows, group="visit_id")
+        read(rows, group=["visit_id"])
 
 
 def test_the_draw_is_uniform_seeded_and_blind_to_spelling(read):
@@ -233,7 +238,9 @@ def test_the_draw_is_uniform_seeded_and_blind_to_spelling(read):
     assert set(draws) == {(0, 1), (1, 2), (1, 3)}
     assert min(draws.values()) > 250
     rows = with_column(ROWS, "who", lambda t: [" {}", "00{}", "{}.0"][t % 3].format(t // 3))
-    first, again, other = (read(rows, group="who", seed=seed) for seed in (1, 1, 2))
+    first, again, other = (
+        read(rows, group=["who"], seed=seed).one_row_each() for seed in (1, 1, 2)
+    )
     assert first.lines == again.lines != other.lines
     assert [(line - 2) // 3 for line in first.lines] == list(range(30))
 
@@ -266,8 +273,8 @@ def test_any_table_comes_back_from_any_dialect(read, drawn, separator, mark, enc
     drawn = [(0.5, "w", True), (None, "w", False), *drawn]
     rows = [["" if x is None else repr(x).replace(".", mark), word, y] for x, word, y in drawn]
     table = read(as_text([["x", "word", "outcome"], *rows], separator, ending).encode(encoding))
-    np.testing.assert_array_equal(table.X["x"], np.array([x for x, _, _ in drawn], float))
-    assert table.X["word"].tolist() == [" ".join(word.split()) for _, word, _ in drawn]
+    np.testing.assert_array_equal(column(table, "x"), np.array([x for x, _, _ in drawn], float))
+    assert column(table, "word") == [" ".join(word.split()) for _, word, _ in drawn]
     assert (table.y > 0).tolist() == [y for _, _, y in drawn]
 
 
@@ -281,9 +288,9 @@ def test_a_damaged_file_gives_a_table_or_a_data_error(read, at, cut, inserted):
     with contextlib.suppress(DataError):
         table = read(data[:at] + inserted + data[at + cut :])
         assert len(table.X) == len(table.y) == len(table.lines)
-        assert set(table.y) == {-1, 1}
+        assert set(table.y) == set(range(len(table.classes)))
 
 
 @given(st.integers(2, len(ROWS)), st.sampled_from(HEADER[:3]))
-def test_any_changed_cell_changes_the_digest(read, line, column):
-    assert read(changed(ROWS, line, column, "1000")).digest != read(ROWS).digest
+def test_any_changed_cell_changes_the_digest(read, line, name):
+    assert read(changed(ROWS, line, name, "1000")).digest != read(ROWS).digest

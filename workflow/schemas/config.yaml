@@ -18,10 +18,11 @@ properties:
         path: &text { type: string }
         label: *text
         positive: *text
-        group: *text
         independent: { type: boolean }
         drop: &texts { type: array, items: *text }
+        group: *texts
         numeric: *texts
+        keep_spelling: *texts
         categorical: *texts
         separator: *text
         decimal: { enum: [".", ","] }

@@ -90,11 +90,18 @@ def binomial_tail_inverse(n: int, k: int, log_delta: float) -> float:
     n, k, level = _arguments(n, k, log_delta)
     if k == n:
         return 1.0
-    j = np.arange(k + 1)
+    # With many errors, only the last terms are summed. The others fall faster than a geometric
+    # series, whose sum takes their place.
+    first = max(0, k - 1000 - 15 * math.isqrt(k))
+    j = np.arange(first, k + 1)
     log_counts = math.lgamma(n + 1) - gammaln(j + 1) - gammaln(n - j + 1)
 
     def likely(r: float) -> bool:
+        ratio = first * (1 - r) / ((n - first + 1) * r)
+        if ratio >= 1:
+            return True
         terms = log_counts + j * math.log(r) + (n - j) * math.log1p(-r)
+        terms[0] -= math.log1p(-ratio)
         top = terms.max()
         return bool(top + math.log(np.exp(terms - top).sum()) >= level)
 

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import clone
 
 from scbounds.certificate.issuer import Issuer
+from scbounds.compression.posterior import TrainingSet
 from scbounds.learners.parts import (
     Parts,
     default_bound,
@@ -17,46 +18,65 @@ from scbounds.learners.parts import (
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.learners.transformers import transformer_constants
 from scbounds.support.differences import Difference, compare, drawn
-from scbounds.support.errors import BAD_VALUE
+from scbounds.support.errors import BAD_VALUE, OtherRowsError
 from scbounds.support.randomness import draw_pilot
 from scbounds.support.records import plain
 
 # Options that reconstruction or the prior reads, and that no posterior lists among its constants.
-UNLISTED_OPTIONS = ("random_state", "miss_cost", "estimators")
-OTHER_ROWS = "is not that of these rows and labels"
+UNLISTED_OPTIONS = ("random_state", "miss_cost", "positive", "estimators")
+REORDERED = "has the same rows, and only their order differs. Put them in the order of training"
 
 
-def audit(parts: Parts, X: Any, y: Any, declared: Any = None) -> Issuer | list[Difference]:
+def audit(
+    parts: Parts, X: Any, y: Any, groups: Any = None, declared: Any = None
+) -> Issuer | list[Difference]:
     """An issuer for the rebuilt voters, or the differences of the first stage that has any.
 
     `declared` is an unfitted model whose options and seeds count as fixed before the data.
     Without it, those of the stored model do.
     """
     declared = clone(parts.model if declared is None else declared)
+    given = X
     for number, pipeline in enumerate(parts.pipelines):
         where = f"pipelines[{number}]"
         if not isinstance(declared, PilotPipeline):
             return [Difference(where, "should not be there")]
-        if found := _pipeline(where, pipeline, declared, X):
-            return found
         try:
-            X, y = passed_on(pipeline, X, y)
-        except ValueError:
-            return [Difference(f"{where}.digest", OTHER_ROWS)]
+            passed, other = passed_on(pipeline, X, y), []
+        except ValueError as error:
+            passed, other = (X, y), _other_rows(where, error)
+        # Rows in another order give another transformer, which would hide the cause.
+        reordered = other and other[0].where == "the table"
+        if found := other if reordered else _pipeline(where, pipeline, declared, X) or other:
+            return found
+        X, y = passed
         declared = declared.estimator
     if type(declared) is not type(parts.learner):
         return [Difference("learner.class", f"should be {type(declared).__name__}")]
     try:
-        data = Parts((), parts.learner).training_set(X, y)
-    except ValueError:
-        return [Difference("learner.digest", OTHER_ROWS)]
+        data = Parts((), parts.learner).training_set(X, y, groups)
+    except ValueError as error:
+        return _other_rows("learner", error)
     try:
-        if found := _options(parts, declared, X, y):
+        if found := _options(parts, declared, data) or _ranges(parts, given):
             return found
         vote = parts.posterior.vote(data)
         return vote.differences(parts.vote, data.X) or Issuer(parts.posterior, data, vote)
     except BAD_VALUE as error:
         return [Difference("posterior", f"cannot be rebuilt: {str(error)[:200].rstrip('.')}")]
+
+
+def _other_rows(where: str, error: ValueError) -> list[Difference]:
+    if isinstance(error, OtherRowsError) and error.reordered:
+        return [Difference("the table", REORDERED)]
+    return [Difference(f"{where}.digest", "is not that of these rows and labels")]
+
+
+def _ranges(parts: Parts, X: Any) -> list[Difference]:
+    """They only raise warnings, which a changed file could silence."""
+    if (stored := parts.reading.profile) is None or (derived := parts.profile(X)) is None:
+        return []
+    return list(compare("reading.profile", plain(stored.record()), plain(derived.record())))
 
 
 def _pipeline(
@@ -76,7 +96,7 @@ def _pipeline(
     return list(compare(f"{where}.transformer", *records))
 
 
-def _options(parts: Parts, declared: Any, X: Any, y: Any) -> list[Difference]:
+def _options(parts: Parts, declared: Any, data: TrainingSet) -> list[Difference]:
     """The reconstruction function and the prior must follow from options and pilot rows alone."""
     learner, stored = parts.learner, plain(parts.posterior.record())
     unlisted = (
@@ -86,11 +106,11 @@ def _options(parts: Parts, declared: Any, X: Any, y: Any) -> list[Difference]:
         return found
     if default_bound(learner) != default_bound(declared):
         return [Difference("learner.options", f"should give {default_bound(declared)}")]
-    if len(learner.classes_) != len(np.unique(np.asarray(y))):
+    if len(learner.classes_) != len(np.unique(data.y)):
         return [Difference("classes", "are not those of these rows")]
     # The stored options would guide a new fit, so they too must give these constants.
     for options in (declared, learner):
-        derived = plain(fixed_by_options(options, X, y))
+        derived = plain(fixed_by_options(options, learner, data))
         found = drawn("posterior.pilot", stored.get("pilot", ()), derived.get("pilot", ()))
         for name in () if found else ("scheme", "constants"):
             found += compare(f"posterior.{name}", stored[name], derived[name])

@@ -15,6 +15,8 @@ ASSUMPTIONS = (
     "was chosen before its value was seen."
 )
 
+PER_SUBJECT = " on one random row of a new subject"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate(Bound):
@@ -29,11 +31,15 @@ class Certificate(Bound):
         which draws a voter for each row. A Gibbs bound says nothing direct about ``predict``.
     abstain_cost : float or None
         What an abstention adds to the risk, where that is part of the statement.
+    per_subject : bool
+        Whether the model was fitted with groups. The risk is then that on one random row of a new
+        subject, and `m` counts subjects.
     """
 
     bound: str
     target: str
     abstain_cost: float | None
+    per_subject: bool = False
 
     @property
     def extension(self) -> bool:
@@ -42,7 +48,7 @@ class Certificate(Bound):
 
     def __str__(self) -> str:
         table = "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
-        return f"{sentence_of(self)}\n\n{table}\n\n{ASSUMPTIONS}"
+        return f"{sentence_of(self)}\n\n{table}\n\n{assumptions(self.per_subject)}"
 
 
 def evaluate(
@@ -60,7 +66,7 @@ def evaluate(
 def terms_of(certificate: Certificate) -> dict[str, str]:
     terms = {
         "bound": marked(certificate.bound),
-        "rows (m)": str(certificate.m),
+        f"{'subjects' if certificate.per_subject else 'rows'} (m)": str(certificate.m),
         "distinct voters": str(certificate.voters or "in closed form"),
         "mean compression size": f"{certificate.mean_size:.2f}",
         "empirical error": f"{certificate.empirical_error:.4f}",
@@ -80,6 +86,8 @@ def sentence_of(certificate: Certificate) -> str:
     subject = "the error rate of predict"
     if certificate.target == "gibbs":
         subject = "the error rate of the Gibbs classifier (not of predict)"
+    if certificate.per_subject:
+        subject += PER_SUBJECT
     if certificate.abstain_cost is not None:
         subject += f", with an abstention counted as {certificate.abstain_cost:g} of an error,"
     claim = f"at most {percent(certificate.upper, ROUND_CEILING)}"
@@ -92,8 +100,20 @@ def sentence_of(certificate: Certificate) -> str:
     )
 
 
+def assumptions(per_subject: bool) -> str:
+    if per_subject:
+        rows = (
+            "the rows are independent draws (one row per subject) from the distribution of "
+            "future rows"
+        )
+        return ASSUMPTIONS.replace(rows, "the subjects are independent draws, like future ones")
+    return ASSUMPTIONS
+
+
 def confidence_level(delta: float) -> str:
-    return f"{(100 * (1 - Decimal(repr(delta)))).normalize():f}%"
+    """Rounded down, so that it never says 100%."""
+    doubt = (100 * Decimal(repr(delta))).quantize(Decimal("1e-12"), ROUND_CEILING)
+    return f"{(100 - doubt).normalize():f}%"
 
 
 def percent(risk: float, rounding: str) -> str:

@@ -19,6 +19,8 @@ def certify(
     bound: str | None = None,
     delta: float = 0.05,
     abstain_cost: float = 0.5,
+    *,
+    groups: ArrayLike | None = None,
 ) -> Certificate:
     """Bound the risk of a fitted model, from its training rows alone.
 
@@ -36,6 +38,8 @@ def certify(
         The bound fails with at most this probability over the draw of the sample.
     abstain_cost : float in [0, 1], default=0.5
         What an abstention adds to the risk in ``"corollary11"``.
+    groups : array-like, default=None
+        The groups that the model was fitted with, if any.
 
     Returns
     -------
@@ -63,14 +67,22 @@ def certify(
     check_fraction("abstain_cost", abstain_cost)
     parts = Parts.of(model)
     name = default_bound(parts.learner) if bound is None else bound
-    return issuer_for(parts, X, y).issue(name, delta, abstain_cost)
+    return issuer_for(parts, X, y, groups).issue(name, delta, abstain_cost)
 
 
-def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -> RateCertificate:
+def certify_rates(
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    delta: float = 0.05,
+    *,
+    positive: Any = None,
+    groups: ArrayLike | None = None,
+) -> RateCertificate:
     """Bound the miss rate and the false-alarm rate of a single voter. An extension.
 
-    The positive class is ``model.classes_[1]``. The two bounds hold together with probability
-    1 − delta; together with one from `certify`, the two deltas add up.
+    The two bounds hold together with probability 1 − delta. Together with one from `certify`, the
+    two deltas add up.
 
     Parameters
     ----------
@@ -78,6 +90,10 @@ def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -
         As for `certify`.
     delta : float in (0, 1], default=0.05
         The chance that either bound fails.
+    positive : label, default=None
+        The class whose errors are misses. None is the model's own `positive`, or ``classes_[1]``.
+    groups : array-like, default=None
+        The groups that the model was fitted with, if any.
 
     Returns
     -------
@@ -97,15 +113,17 @@ def certify_rates(model: Any, X: ArrayLike, y: ArrayLike, delta: float = 0.05) -
     (0, True)
     """
     check_delta(delta)
-    return issuer_for(Parts.of(model), X, y).rates(delta)
+    parts = Parts.of(model)
+    positive = getattr(parts.learner, "positive", None) if positive is None else positive
+    return issuer_for(parts, X, y, groups).rates(delta, parts.learner.classes_, positive)
 
 
-def issuer_for(parts: Parts, X: ArrayLike, y: ArrayLike) -> Issuer:
+def issuer_for(parts: Parts, X: Any, y: ArrayLike, groups: ArrayLike | None = None) -> Issuer:
     """A model from a file is first held to the voters that these rows give."""
-    data = parts.training_set(X, y)
+    data = parts.training_set(X, y, groups)
     if not parts.loaded:
         return Issuer(parts.posterior, data, parts.vote)
-    found = audit(parts, X, y)
+    found = audit(parts, X, y, groups)
     if isinstance(found, Issuer):
         return found
     raise ValueError(

@@ -1,10 +1,11 @@
 """The named bounds of one posterior on its training set. Each kind of count is made once."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from scbounds.bounds.registry import BOUNDS, Trait
 from scbounds.certificate.certificate import Certificate, evaluate
@@ -13,6 +14,7 @@ from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
 from scbounds.compression.posterior import Posterior, TrainingSet
 from scbounds.compression.vote import TIE, Vote
+from scbounds.learners.validation import positive_position
 from scbounds.support.arrays import Indices
 
 
@@ -57,20 +59,23 @@ class Issuer:
             raise ValueError(f"{name!r} {problem}. These apply: {', '.join(names)}.")
         q = np.array(self.posterior.weights if weights is None else weights)
         if BOUNDS[name].on_pairs:
-            return evaluate(name, self.pairs.evidence(q), delta, abstain_cost)
-        evidence = self.counts.evidence(q)
-        evidence = evidence.compress_errors() if BOUNDS[name].lossy else evidence
-        return evaluate(name, evidence, delta, abstain_cost)
+            certificate = evaluate(name, self.pairs.evidence(q), delta, abstain_cost)
+        else:
+            evidence = self.counts.evidence(q)
+            evidence = evidence.compress_errors() if BOUNDS[name].lossy else evidence
+            certificate = evaluate(name, evidence, delta, abstain_cost)
+        return replace(certificate, per_subject=self.data.groups is not None)
 
-    def rates(self, delta: float) -> RateCertificate:
+    def rates(self, delta: float, classes: NDArray[Any], positive: Any = None) -> RateCertificate:
         if not self.has_rates:
             raise ValueError(
                 "Miss and false-alarm rates are certified for one deterministic voter on two "
                 "classes, such as a CertifiedClassifier or a SetCoveringMachine."
             )
-        return class_rates(
-            self.mistakes, self.data.y[self.posterior.counted_rows(self.data)], delta
-        )
+        at, names = positive_position(classes, positive), classes.tolist()
+        y = self.data.y[self.posterior.counted_rows(self.data)]
+        rates, grouped = class_rates(self.mistakes, y == at, delta), self.data.groups is not None
+        return replace(rates, positive=names[at], negative=names[1 - at], per_subject=grouped)
 
     def confusion(self) -> Indices:
         """Counted rows by true and predicted class, each judged by voters not built from it.

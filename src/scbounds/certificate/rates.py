@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from decimal import ROUND_CEILING
-from typing import Any
 
 import numpy as np
 
 from scbounds.bounds.single import binomial_tail
-from scbounds.certificate.certificate import ASSUMPTIONS, confidence_level, percent
+from scbounds.certificate.certificate import PER_SUBJECT, assumptions, confidence_level, percent
 from scbounds.compression.mistakes import Mistakes
+from scbounds.support.arrays import Flags
+
+Label = str | int | float | bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,13 +20,17 @@ class RateCertificate:
     Attributes
     ----------
     miss_rate : float
-        Bounds the share of new rows of ``classes_[1]`` that `predict` gets wrong.
+        Bounds the share of new rows of the positive class that `predict` gets wrong.
     false_alarm_rate : float
-        Bounds the same for ``classes_[0]``.
+        Bounds the same for the other class.
     delta : float
         Each rate takes half of it.
     misses, positives, false_alarms, negatives : int
         Counts on the rows outside the compression set.
+    positive, negative : labels
+        The two classes.
+    per_subject : bool
+        Whether the rates are those on one random row of a new subject.
     """
 
     miss_rate: float
@@ -34,21 +40,28 @@ class RateCertificate:
     positives: int
     false_alarms: int
     negatives: int
+    positive: Label = None
+    negative: Label = None
+    per_subject: bool = False
 
     def __str__(self) -> str:
+        miss, alarm = (
+            percent(rate, ROUND_CEILING) for rate in (self.miss_rate, self.false_alarm_rate)
+        )
         return (
             f"With probability at least {confidence_level(self.delta)} over the training sample, "
-            f"predict misses at most {percent(self.miss_rate, ROUND_CEILING)} of the positives, "
-            f"and raises a false alarm on at most {percent(self.false_alarm_rate, ROUND_CEILING)} "
-            f"of the negatives (an extension of the paper). Outside the compression set it missed "
-            f"{self.misses} of {self.positives}, and raised {self.false_alarms} false alarms in "
-            f"{self.negatives}.\n\n{ASSUMPTIONS}"
+            f"predict misses at most {miss} of the positives ({self.positive!r}), and raises a "
+            f"false alarm on at most {alarm} of the negatives "
+            f"({self.negative!r}){PER_SUBJECT * self.per_subject} (an extension of the paper). "
+            f"Outside the compression set it missed {self.misses} of {self.positives}, and raised "
+            f"{self.false_alarms} false alarms in "
+            f"{self.negatives}.\n\n{assumptions(self.per_subject)}"
         )
 
 
-def class_rates(mistakes: Mistakes, y: Any, delta: float) -> RateCertificate:
+def class_rates(mistakes: Mistakes, is_positive: Flags, delta: float) -> RateCertificate:
     """Given the labels, the errors on each class are binomial, so each gets its own tail bound."""
-    positive, negative = (mistakes.counts(among) for among in (y > 0, y <= 0))
+    positive, negative = (mistakes.counts(among) for among in (is_positive, ~is_positive))
     one = np.ones(1)
     return RateCertificate(
         miss_rate=binomial_tail(positive.evidence(one), delta / 2).upper,

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,15 @@ from scbounds.cli.paths import check_output
 from scbounds.compression.menu.family import MOST_CATEGORIES
 from scbounds.learners.parts import Parts, default_bound
 from scbounds.learners.pilot import PilotPipeline
-from scbounds.learners.registry import build_for_table
-from scbounds.model_file.document import Document, write_document
+from scbounds.learners.registry import DEFAULT, build_for_table
+from scbounds.model_file.document import VERSION, Document, write_document
 from scbounds.model_file.origin import Origin
+from scbounds.model_file.verify import as_fitted
+from scbounds.report.fit_summary import summarise
 from scbounds.search.options import positive
-from scbounds.support.randomness import draw_pilot
-from scbounds.tables.columns import NUMERIC
-from scbounds.tables.user_table import UserTable, read_table
+from scbounds.tables.cells import listed
+from scbounds.tables.sheet import Layout, naming, read_sheet
+from scbounds.tables.user_table import TableOptions, UserTable, parse_table
 
 # Rows times features, once categories are expanded: 320 MB for each copy.
 MAX_ENCODED_CELLS = 40_000_000
@@ -28,45 +31,53 @@ MAX_ENCODED_CELLS = 40_000_000
 
 def run(
     path: Path,
-    layout: dict[str, Any],
-    options: dict[str, Any],
+    layout: Layout,
+    options: TableOptions,
     *,
     learner: str,
-    miss_cost: float,
+    settings: dict[str, float],
     delta: float,
     out: Path,
     as_json: bool,
 ) -> None:
+    """`settings` holds the learner's options that flags set."""
     check_delta(delta)
-    check_count("--seed", options["seed"] or 0, 0)
-    positive("--miss-cost", miss_cost)
-    build_for_table(learner, 0, miss_cost)
+    check_count("--seed", options.seed or 0, 0)
+    positive("--miss-cost", settings["miss_cost"])
+    build_for_table(learner, 0, **settings)
     check_output(out, path)
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise ValueError(f"--out {out} is named as a table, and a model file is JSON.")
     with terminal.progress("Reading the table") as step:
-        table = read_table(path, **layout, **options)
+        with naming(path):
+            whole = parse_table(read_sheet(path, layout, [options.label]), options)
+        model = build_for_table(learner, whole.seed, **settings)
+        table = as_fitted(whole, model, VERSION)
         step(f"Fitting {learner} on {len(table.y):,} rows")
-        model = _fit(build_for_table(learner, table.seed, miss_cost), table)
+        parts = _fit(model, table, learner)
         step("Certifying")
-        y = model.classes_[(table.y > 0).astype(int)]
-        issuer = issuer_for(parts := Parts.of(model), table.X, y)
-        certificate = issuer.issue(default_bound(parts.learner), delta)
-        rates = issuer.rates(delta) if issuer.has_rates else None
-        summary = fit_report.summarise(model, table, issuer, certificate, rates)
+        issuer = issuer_for(parts, table.X, model.classes_[table.y], table.subjects)
+        options = replace(
+            options, seed=table.seed, positive=table.classes[1] if len(table.classes) == 2 else None
+        )
+        document = Document(
+            model,
+            issuer.issue(default_bound(parts.learner), delta),
+            issuer.rates(delta, model.classes_) if issuer.has_rates else None,
+            Origin(learner, settings, options, whole.checksums, whole.unlabelled),
+        )
+        summary = summarise(document, table, issuer)
         step("Writing the model file")
-        settled = {"seed": table.seed, "positive": table.classes[1]}
-        origin = Origin(learner, miss_cost, options | settled, table.checksums)
-        write_document(Document(model, certificate, rates, origin), out)
-        settled |= {"learner": learner, "miss_cost": miss_cost}
+        write_document(document, out)
     terminal.warn(table.notes)
     if as_json:
+        settled = {"learner": learner, "seed": table.seed, "positive": options.positive} | settings
         terminal.print_json(
-            guarantee.as_json(certificate) | settled | summary | {"warnings": table.notes}
+            guarantee.claims_json(document) | settled | summary | {"warnings": table.notes}
         )
         return
-    fit_report.show(model, table, certificate, rates, summary)
-    flags = [f"--{name}={value}" for name, value in layout.items() if value is not None]
+    fit_report.show(document, table, summary, len(whole.y))
+    flags = [f"--{name}={value}" for name, value in asdict(layout).items() if value is not None]
     terminal.say()
     terminal.say(f"Wrote {out} (learner {learner}, seed {table.seed}). It contains training rows.")
     terminal.say(
@@ -74,29 +85,29 @@ def run(
     )
 
 
-def _fit(model: Any, table: UserTable) -> Any:
-    if isinstance(model, PilotPipeline):
-        _check_size(table, model.size)
-        pilot, rest = draw_pilot(len(table.y), model.size, table.seed)
-        if len(set(table.y[rest])) < 2:
+def _fit(model: Any, table: UserTable, learner: str) -> Parts:
+    _check_size(table, model.size if isinstance(model, PilotPipeline) else MOST_CATEGORIES)
+    if len(table.classes) > 2:
+        if not model.__sklearn_tags__().classifier_tags.multi_class:
             raise ValueError(
-                f"With {len(pilot)} of the {len(table.y)} rows set aside for scaling, the rest "
-                "hold one class only. Bring more rows of the rarer class."
+                f"The labels hold {len(table.classes)} classes ({listed(table.classes, 5)}), and "
+                f"{learner} takes two. Merge them into two, or use --learner {DEFAULT}."
             )
-    else:
-        _check_size(table, MOST_CATEGORIES)
-    # Fitted on −1 and +1, so that the spelling of the labels cannot change the model.
-    model.fit(table.X, table.y)
+        if getattr(model, "miss_cost", 1) != 1:
+            raise ValueError(
+                f"--miss-cost is for two classes, and the labels hold {len(table.classes)}."
+            )
+    # Fitted on positions, so that the spelling of the labels cannot change the model.
+    parts = Parts.of(model.fit(table.X, table.y, *[table.subjects] * (table.subjects is not None)))
     whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in table.classes)
-    classes = np.array([int(name) if whole else name for name in table.classes])
-    Parts.of(model).relabel(classes)
-    return model
+    parts.relabel(np.array([int(name) if whole else name for name in table.classes]))
+    return parts
 
 
 def _check_size(table: UserTable, categories: int) -> None:
-    features = sum(
-        1 if kind == NUMERIC else min(table.X[name].nunique(), categories)
-        for name, kind in table.kinds.items()
+    reading = table.X.reading
+    features = reading.width + sum(
+        min(len(c.spellings), categories) - 1 for c in reading.categorical.values()
     )
     if features * len(table.y) > MAX_ENCODED_CELLS:
         raise ValueError(

@@ -24,10 +24,16 @@ def _text(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help, show_default=False)
 
 
-TableFile = Annotated[Path, Argument(metavar="TABLE", help="A CSV, TSV, xlsx or Parquet file.")]
+TableFile = Annotated[
+    Path, Argument(metavar="TABLE", help="A CSV, TSV, xlsx, Parquet, Stata or ARFF file.")
+]
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file.")]
 Delta = Annotated[float, Option(metavar="P", help="The chance that the guarantee fails.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with the bound under 'upper'.")]
+Group = Annotated[
+    list[str] | None,
+    _text("COLUMN", "The column that names each row's subject. Repeat it if several do."),
+]
 Separator = Annotated[str | None, _text("CHAR", "What separates cells: one character, or 'tab'.")]
 Decimal = Annotated[str | None, _text("MARK", "The decimal mark, '.' or ',', as in 1,234.")]
 Encoding = Annotated[str | None, _text("NAME", "The text's encoding, such as cp1251.")]
@@ -53,7 +59,7 @@ def scbounds(
 @app.command()
 def fit(
     table: TableFile,
-    label: Annotated[str, _text("COLUMN", "The column to predict, with two classes.")],
+    label: Annotated[str, _text("COLUMN", "The column to predict.")],
     out: Annotated[Path, _text("FILE", "The model file to write. It contains training rows.")],
     learner: Annotated[
         str, Option(metavar="NAME", help=f"One of: {', '.join(registry.OFFERED)}.")
@@ -65,7 +71,7 @@ def fit(
     ] = 1.0,
     positive: Annotated[str | None, _text("CLASS", "The class that counts as positive.")] = None,
     drop: Annotated[list[str] | None, _text("COLUMN", "Leave a column out. Repeatable.")] = None,
-    group: Annotated[str | None, _text("COLUMN", "Keep one random row per subject.")] = None,
+    group: Group = None,
     independent: Annotated[
         bool, Option("--independent", help="State that rows are independent though an id repeats.")
     ] = False,
@@ -78,6 +84,9 @@ def fit(
     categorical: Annotated[
         list[str] | None, _text("COLUMN", "Read as categories. Repeatable.")
     ] = None,
+    keep_spelling: Annotated[
+        list[str] | None, _text("COLUMN", "Read as categories, and merge no spellings. Repeatable.")
+    ] = None,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -87,24 +96,27 @@ def fit(
 ) -> None:
     """Fit a classifier to a table, certify it, and write a model file."""
     from scbounds.cli.fit import run
+    from scbounds.tables.user_table import TableOptions
 
-    options = {
-        "label": label,
-        "positive": positive,
-        "drop": drop or [],
-        "group": group,
-        "independent": independent,
-        "seed": seed,
-        "numeric": numeric or [],
-        "categorical": categorical or [],
-    }
+    options = TableOptions(
+        label=label,
+        positive=positive,
+        drop=drop or [],
+        group=group or [],
+        independent=independent,
+        seed=seed,
+        numeric=numeric or [],
+        categorical=categorical or [],
+        keep_spelling=keep_spelling or [],
+    )
     layout = _layout(separator, decimal, encoding, header, sheet)
+    settings = {"miss_cost": miss_cost}
     run(
         table,
         layout,
         options,
         learner=learner,
-        miss_cost=miss_cost,
+        settings=settings,
         delta=delta,
         out=out,
         as_json=as_json,
@@ -137,6 +149,7 @@ def verify(
     label: Annotated[
         str | None, _text("COLUMN", "The labels, for a model saved from Python.")
     ] = None,
+    group: Group = None,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -150,7 +163,14 @@ def verify(
     """
     from scbounds.cli.verify import run
 
-    if not run(model, table, _layout(separator, decimal, encoding, header, sheet), label, as_json):
+    if not run(
+        model,
+        table,
+        _layout(separator, decimal, encoding, header, sheet),
+        label,
+        group or [],
+        as_json,
+    ):
         raise typer.Exit(1)
 
 
@@ -196,8 +216,12 @@ def bound(
     run(theorem, evidence, lossy=lossy, delta=delta, abstain_cost=abstain_cost, as_json=as_json)
 
 
-def _layout(*values: Any) -> dict[str, Any]:
-    return dict(zip(("separator", "decimal", "encoding", "header", "sheet"), values, strict=True))
+def _layout(*values: Any) -> Any:
+    from scbounds.tables.sheet import Layout
+
+    return Layout(
+        **dict(zip(("separator", "decimal", "encoding", "header", "sheet"), values, strict=True))
+    )
 
 
 def run(arguments: list[str]) -> int:

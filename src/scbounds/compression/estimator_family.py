@@ -14,7 +14,9 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.multiclass import type_of_target
 
 from scbounds.compression.family import Draw, Family, SubsetVoter
+from scbounds.compression.posterior import TrainingSet
 from scbounds.support.arrays import Indices
+from scbounds.support.randomness import child_seed
 from scbounds.support.records import Fields, Record
 
 # Rows that are predicted one at a time, to see whether the others matter.
@@ -35,7 +37,7 @@ class EstimatorVoter:
                 f"A voter could not label these rows: {error}\nIt was fitted on a subset, which "
                 "may lack a rare category. An encoder then needs handle_unknown='ignore'."
             ) from error
-        if len(matches) != len(X) or not matches.any(axis=1).all():
+        if len(matches) != X.shape[0] or not matches.any(axis=1).all():
             raise ValueError(f"{self.estimator!r} must predict one of its labels for each row.")
         return matches.argmax(axis=1)
 
@@ -65,7 +67,8 @@ class EstimatorFamily(Family):
     def take(self, X: Any, rows: Indices) -> Any:
         return _safe_indexing(X, rows) if hasattr(X, "iloc") else X[rows]
 
-    def fit(self, model: int, X: Any, y: Indices, seen: Indices, seed: int) -> EstimatorVoter:
+    def fit(self, number: int, own: TrainingSet, seen: Indices) -> EstimatorVoter:
+        model, seed = self.draws[number].model, child_seed(self.seed, f"voter {number}")
         estimator = clone(self.estimators[model])
         estimator.set_params(**dict.fromkeys(self._seeds[model], seed))
         # Real labels, which options such as class_weight name, unless they pass for a regression.
@@ -73,10 +76,10 @@ class EstimatorFamily(Family):
         if labels.dtype.kind not in "biuU" and not _are_classes(labels):
             labels = np.arange(len(seen))
         try:
-            return EstimatorVoter(estimator.fit(X, labels[y]), labels)
+            return EstimatorVoter(estimator.fit(own.X, labels[own.y]), labels)
         except ValueError as error:
             raise ValueError(
-                f"{self.estimators[model]!r} could not be fitted on a subset of {len(y)} rows: "
+                f"{self.estimators[model]!r} could not be fitted on a subset of {len(own.y)} rows: "
                 f"{error}"
             ) from error
 
@@ -143,4 +146,6 @@ def _holds_frozen(value: Any) -> bool:
 
 
 def _are_classes(labels: NDArray[Any]) -> bool:
+    if isinstance(labels[0], bytes):
+        return False
     return type_of_target(np.repeat(labels, 3)) in ("binary", "multiclass")

@@ -20,8 +20,9 @@ from threadpoolctl import ThreadpoolController
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Rows, TrainingSet
 from scbounds.support.arrays import Indices
-from scbounds.support.randomness import child_seed, stream
+from scbounds.support.randomness import one_row_each, stream
 from scbounds.support.records import Fields, Record
+from scbounds.support.warning import quiet
 
 
 class Draw(NamedTuple):
@@ -57,7 +58,11 @@ class SubsetVoter:
 
 @dataclass(frozen=True, eq=False)
 class Family(ABC):
-    """The numbered voters for m rows, with a prior that reads no row."""
+    """The numbered voters for m subjects, with a prior that reads no row.
+
+    A voter is fitted on all rows of its own subjects, and tested on one random row of each other.
+    Without groups, each row is a subject.
+    """
 
     name: ClassVar[str]
     m: int
@@ -72,8 +77,8 @@ class Family(ABC):
     def take(self, X: Rows, rows: Indices) -> Rows: ...
 
     @abstractmethod
-    def fit(self, model: int, X: Rows, y: Indices, seen: Indices, seed: int) -> Model:
-        """`y` holds positions in `seen`, so it does not tell which classes other rows have."""
+    def fit(self, number: int, own: TrainingSet, seen: Indices) -> Model:
+        """`own.y` holds positions in `seen`, so it does not tell which classes other rows have."""
 
     @abstractmethod
     def constants(self) -> Record:
@@ -83,21 +88,31 @@ class Family(ABC):
     def read_model(self, fields: Fields, classes: int) -> Model:
         """The inverse of a model's `record`."""
 
+    def model_name(self, number: int) -> str:
+        return "a model"
+
     def probe(self, voters: Sequence[SubsetVoter], numbers: Indices, X: Rows) -> None:
         """Refuse fitted voters that would void the bound. This package's own models never do."""
         return
 
-    def rows(self, number: int) -> Indices:
-        shuffled = stream(self.seed, f"subset {number}").permutation(self.m)
-        return np.sort(shuffled[: self.draws[number].size])
+    def shuffled(self, number: int) -> Indices:
+        return stream(self.seed, f"subset {number}").permutation(self.m)
+
+    def subset(self, number: int) -> Indices:
+        return np.sort(self.shuffled(number)[: self.draws[number].size])
+
+    def counted_rows(self, data: TrainingSet) -> Indices:
+        return np.arange(self.m) if data.groups is None else one_row_each(data.groups, self.seed)
 
     def rebuild(self, number: int, data: TrainingSet) -> SubsetVoter:
         """Fit one voter, handing the model its rows and nothing else."""
-        rows, model = self.rows(number), None
-        seen, own = np.unique(data.y[rows].astype(np.int64), return_inverse=True)
+        rows, groups, model = self.subset(number), None, None
+        if data.groups is not None:
+            rows = np.flatnonzero(np.isin(data.groups, rows))
+            groups = np.unique(data.groups[rows], return_inverse=True)[1]
+        seen, y = np.unique(data.y[rows].astype(np.int64), return_inverse=True)
         if len(seen) > 1:
-            seed = child_seed(self.seed, f"voter {number}")
-            model = self.fit(self.draws[number].model, self.take(data.X, rows), own, seen, seed)
+            model = self.fit(number, TrainingSet(self.take(data.X, rows), y, groups=groups), seen)
         voter = SubsetVoter(rows, seen, model)
         outputs = voter.outputs(data.X).astype(np.min_scalar_type(self.classes))
         return replace(voter, on_training_set=outputs)
@@ -120,16 +135,19 @@ class Family(ABC):
     def mistakes(
         self, numbers: Indices, voters: Sequence[SubsetVoter], data: TrainingSet
     ) -> Mistakes:
-        outside, wrong = np.ones((2, len(numbers), self.m), bool)
+        outside, wrong = np.ones((2, len(numbers), len(data.y)), bool)
         for j, voter in enumerate(voters):
             known = voter.on_training_set
             wrong[j] = (voter.outputs(data.X) if known is None else known) != data.y
             outside[j, voter.rows] = False
+        if data.groups is not None:
+            counted = self.counted_rows(data)
+            outside, wrong = outside[:, counted], wrong[:, counted]
         return Mistakes(outside, wrong, np.array([self.draws[j].log_prior for j in numbers]))
 
     def _rebuild_some(self, numbers: list[int], data: TrainingSet) -> dict[int, SubsetVoter]:
         # Linear algebra rounds differently on another number of threads.
-        with _thread_pools().limit(limits=1):
+        with _thread_pools().limit(limits=1), quiet():
             return {number: self.rebuild(number, data) for number in numbers}
 
 

@@ -32,6 +32,13 @@ class TrainingSet:
     X: Rows
     y: NDArray[np.signedinteger[Any]]
     digest: str = ""
+    # Each row's subject as a number from 0, if subjects may have several rows.
+    groups: Indices | None = None
+
+    @property
+    def subjects(self) -> int:
+        """The number of independent draws."""
+        return len(self.y) if self.groups is None else int(self.groups.max()) + 1
 
     @property
     def signs(self) -> Signs:

@@ -98,6 +98,9 @@ class SubsetPosterior(Posterior):
     def compression_sets(self) -> list[Indices]:
         return list(self.subsets)
 
+    def counted_rows(self, data: TrainingSet) -> Indices:
+        return self.family.counted_rows(data)
+
     def record(self) -> Record:
         return {
             "scheme": self.family.name,

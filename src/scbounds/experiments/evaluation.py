@@ -55,7 +55,7 @@ def evaluate(
         for name in recipe.bounds[: 2 if size else None]:
             certificate = issuer.issue(name, delta, abstain_cost, weights)
             yield (
-                asdict(certificate)
+                {k: v for k, v in asdict(certificate).items() if k in COLUMNS}
                 | named(name)
                 | _test_risk(certificate, tally, labels, table.y[split.test])
                 | {"budget": certificate.budget, "status": "ok"}

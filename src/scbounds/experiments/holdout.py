@@ -62,9 +62,9 @@ class BestOfMenu(Estimator):
         seen, own = np.unique(y[rows], return_inverse=True)
         voter = None
         if len(seen) > 1:
-            voter = fit_model(model, cells.take(rows), own, self.random_state, miss_cost=1)
+            voter = fit_model(model, cells.take(rows), own, self.random_state, np.ones(len(seen)))
         return SubsetVoter(rows, seen, voter).outputs
 
 
 def _cells(X: Floats) -> Cells:
-    return Cells(np.asarray(X, float), {})
+    return Cells.of_numbers(np.asarray(X, float))

@@ -4,6 +4,7 @@ Other packages reach the methods with an underscore through `learners.parts` onl
 """
 
 from abc import ABC, abstractmethod
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -12,12 +13,22 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
+from scbounds.bounds.registry import Trait
 from scbounds.compression.posterior import Posterior, Rows, TrainingSet
 from scbounds.compression.vote import Tally, Vote
-from scbounds.learners.validation import OTHER_ROWS, as_labels, positions_among
+from scbounds.learners.digest import Digest
+from scbounds.learners.inputs import TakesTables
+from scbounds.learners.validation import as_groups, as_labels, positions_among
 from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import resolve_seed
+from scbounds.support.randomness import resolve_seed, stream
 from scbounds.support.records import Fields, Record
+from scbounds.support.warning import quiet, warn
+
+FEW_ROWS = 30
+REPEATED_DRAWS = (
+    "predict_gibbs draws the same voters in every call with this integer random_state, and the "
+    "bound needs a fresh draw for each case. Pass one numpy.random.default_rng(seed) to all calls."
+)
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
@@ -49,7 +60,7 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class Certifiable(Estimator, ABC):
+class Certifiable(TakesTables, Estimator, ABC):
     """An estimator that `certify` and `save` take."""
 
     @abstractmethod
@@ -64,7 +75,7 @@ class Certifiable(Estimator, ABC):
         """Check X, and put it in the form that the voters take. `reset` is true in `fit`."""
 
     @abstractmethod
-    def _digest_of(self, rows: Rows, y: Indices) -> str: ...
+    def _digest_of(self, rows: Rows, y: Indices) -> Digest: ...
 
     @abstractmethod
     def _train(self, data: TrainingSet) -> tuple[Posterior, Vote]: ...
@@ -94,9 +105,13 @@ class Certifiable(Estimator, ABC):
         ------
         ValueError
             If an option is out of range, or the learner cannot take these rows or labels.
+
+        Warns
+        -----
+        GuaranteeWarning
+            If a column looks like an id, follows the order of the rows, or may have been misread.
         """
-        self._posterior, self._vote = self._train(self._start(X, y))
-        return self
+        return self._fit(X, y, None)
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """The label of the weighted vote, which is what the default certificate is about.
@@ -109,6 +124,11 @@ class Certifiable(Estimator, ABC):
         Returns
         -------
         ndarray of shape (rows,)
+
+        Warns
+        -----
+        GuaranteeWarning
+            If a column is far from the training table in its values, categories or gaps.
         """
         tally = self._tally(X)
         return self.classes_[self._vote.decide(tally)]
@@ -128,7 +148,20 @@ class Certifiable(Estimator, ABC):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_vote")
 
-    def _start(self, X: ArrayLike, y: ArrayLike) -> TrainingSet:
+    def _fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> Self:
+        with quiet() as speaks:
+            data = self._start(X, y, groups)
+            if speaks:
+                self._inspect(X, data.X, data.y, data.groups)
+                warn(self._option_notes())
+            self._posterior, self._vote = self._train(data)
+        return self
+
+    def _option_notes(self) -> list[str]:
+        """Options that do not do what a user would take them to."""
+        return []
+
+    def _start(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> TrainingSet:
         """Check everything, and fit nothing yet."""
         # A fit that fails must not leave the previous model behind new metadata.
         for name in ("_vote", "_posterior"):
@@ -138,9 +171,9 @@ class Certifiable(Estimator, ABC):
         self.classes_, self._loaded = self._classes(labels), False
         if hasattr(self, "random_state"):
             self.seed_ = resolve_seed(self._random_state())
-        codes = positions_among(labels, self.classes_)
-        self._digest = self._digest_of(rows, codes)
-        return TrainingSet(rows, codes, self._digest)
+        codes, subjects = positions_among(labels, self.classes_), as_groups(groups, len(labels))
+        self._digest = self._digest_of(rows, codes).with_groups(subjects)
+        return TrainingSet(rows, codes, self._digest.rows, subjects)
 
     def _random_state(self) -> Any:
         return self.random_state
@@ -149,13 +182,29 @@ class Certifiable(Estimator, ABC):
         check_is_fitted(self)
         return self._read(X, reset=False)
 
-    def _tally(self, X: ArrayLike) -> Tally:
-        rows = self._rows(X)
-        return self._vote.tally(rows)
+    def _new_rows(self, X: ArrayLike) -> Rows:
+        with quiet() as speaks:
+            rows = self._rows(X)
+        if speaks:
+            self._compare(rows)
+        return rows
 
-    def _training_set(self, X: ArrayLike, y: ArrayLike) -> TrainingSet:
+    def _tally(self, X: ArrayLike) -> Tally:
+        rows = self._new_rows(X)
+        with quiet():
+            return self._vote.tally(rows)
+
+    def _gibbs_draws(self, rows: int, random_state: Any) -> np.random.Generator:
+        varies = Trait.ONE_VOTER not in self._posterior.traits
+        if varies and isinstance(random_state, Integral) and rows < FEW_ROWS:
+            warn([REPEATED_DRAWS])
+        return stream(resolve_seed(random_state), "gibbs")
+
+    def _training_set(
+        self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None
+    ) -> TrainingSet:
         """X and y as `fit` saw them, or an error if they are any other rows."""
         rows, codes = self._rows(X), positions_among(as_labels(y), self.classes_)
-        if (codes < 0).any() or self._digest_of(rows, codes) != self._digest:
-            raise ValueError(OTHER_ROWS)
-        return TrainingSet(rows, codes, self._digest)
+        subjects = as_groups(groups, len(codes))
+        self._digest.require(self._digest_of(rows, codes).with_groups(subjects))
+        return TrainingSet(rows, codes, self._digest.rows, subjects)

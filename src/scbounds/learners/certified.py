@@ -18,8 +18,10 @@ class CertifiedClassifier(SubsetClassifier):
     Parameters
     ----------
     miss_cost : float, default=1.0
-        For two classes, what missing a row of ``classes_[1]`` costs against 1 for a false
+        For two classes, what missing a positive row costs against 1 for a false
         alarm. It sets the models' thresholds, so fix it beforehand. See `certify_rates`.
+    positive : label or None, default=None
+        The class whose errors are misses. None is ``classes_[1]``.
     n_jobs : int or None, default=None
         Processes. The model does not depend on it.
     random_state : int or None, default=None
@@ -51,9 +53,15 @@ class CertifiedClassifier(SubsetClassifier):
     """
 
     def __init__(
-        self, *, miss_cost: float = 1.0, n_jobs: int | None = None, random_state: Any = None
+        self,
+        *,
+        miss_cost: float = 1.0,
+        positive: Any = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
     ) -> None:
         self.miss_cost = miss_cost
+        self.positive = positive
         self.n_jobs = n_jobs
         self.random_state = random_state
 

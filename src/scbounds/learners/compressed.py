@@ -6,19 +6,23 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_array
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
 from scbounds.compression.listed import ListedPosterior
 from scbounds.compression.posterior import Posterior, Rows, TrainingSet
 from scbounds.compression.vote import Vote
+from scbounds.learners import digest
 from scbounds.learners.base import Certifiable
-from scbounds.learners.validation import ROWS, check_scale, digest, two_classes
+from scbounds.learners.digest import Digest
+from scbounds.learners.validation import ROWS, check_scale, two_classes
 from scbounds.search.base import Search
 from scbounds.search.sample import Sample, set_aside
 from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.randomness import resolve_seed, stream
 from scbounds.support.records import Fields, Record
+from scbounds.tables.encoding import Cells
+from scbounds.tables.frames import with_names
 
 # One deterministic voter, a vote, or a vote of voters that abstain.
 Kind = Literal["single", "vote", "abstaining"]
@@ -64,7 +68,8 @@ class CompressedClassifier(Certifiable):
         X : array-like of shape (rows, columns)
             As for `predict`.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one.
+            The source of the draws. None is a fresh one. To predict in several calls, pass one
+            Generator to all of them: an integer repeats the same draws, which voids the bound.
 
         Returns
         -------
@@ -73,7 +78,7 @@ class CompressedClassifier(Certifiable):
             flips, which cost what Corollary 11 charges at ``abstain_cost=0.5``.
         """
         tally = self._tally(X)
-        rng = stream(resolve_seed(random_state), "gibbs")
+        rng = self._gibbs_draws(len(tally.plus), random_state)
         u = rng.random(len(tally.plus))
         silent = u >= tally.plus + tally.minus
         labels = self.classes_[np.where(silent, rng.choice(2, len(u)), u < tally.plus)]
@@ -101,13 +106,18 @@ class CompressedClassifier(Certifiable):
         return two_classes(labels)
 
     def _read(self, X: ArrayLike, reset: bool) -> Rows:
-        rows = validate_data(self, X, reset=reset, **ROWS)
+        rows = (
+            validate_data(self, with_names(X), reset=reset, **ROWS)
+            if not isinstance(X, Cells)
+            else check_array(X.values, input_name="X", **ROWS)
+        )
         if reset:
+            self._describe_input(rows)
             check_scale(rows)
         return rows
 
-    def _digest_of(self, rows: Rows, y: Indices) -> str:
-        return digest(rows, y)
+    def _digest_of(self, rows: Rows, y: Indices) -> Digest:
+        return digest.of_numbers(rows, y)
 
     def _sample(self, data: TrainingSet) -> Sample:
         return set_aside(data.X, data.signs, self._pilot_size(), getattr(self, "seed_", 0))

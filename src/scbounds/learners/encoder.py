@@ -3,21 +3,22 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
+from scbounds.learners.inputs import TakesTables
 from scbounds.support.arrays import Floats
-from scbounds.tables.encoding import Cells, column_kinds
 
 
-class TableEncoder(TransformerMixin, BaseEstimator):
+class TableEncoder(TakesTables, TransformerMixin, BaseEstimator):
     """Scale numbers, fill gaps and expand categories. Use it inside a `PilotPipeline`.
 
     A column of numbers is centred and divided by its standard deviation, and its
     missing cells get the median. Any other column becomes one 0/1 feature for each category
-    seen in `fit`, whatever its letter case. Missing is a category, and an unseen one is all 0.
+    seen in `fit`. Words are one category whatever their letter case, and codes such as AA and Aa
+    are not. Missing is a category, and an unseen one is all 0.
 
     Attributes
     ----------
@@ -26,6 +27,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
 
     Examples
     --------
+    >>> import pandas as pd
     >>> table = pd.DataFrame({"age": [30, 50, None], "smoker": ["no", "Yes", "yes"]})
     >>> TableEncoder().fit_transform(table).tolist()
     [[-1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]]
@@ -50,8 +52,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ValueError
             If a column holds dates, or mixes numbers with text.
         """
-        table = self._frame(X, reset=True)
-        self.columns_ = Cells.parse(table, column_kinds(table)).constants()
+        self.columns_ = self._parsed(X, reset=True).constants()
         return self
 
     def transform(self, X: Any) -> Floats:
@@ -67,8 +68,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ndarray of shape (rows, features)
         """
         check_is_fitted(self)
-        kinds = [column["kind"] for column in self.columns_]
-        return Cells.parse(self._frame(X, reset=False), kinds).encode(self.columns_)
+        return self._parsed(X, reset=False).encode(self.columns_)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """A numeric column keeps its name, and a category is ``column:category``.
@@ -83,14 +83,19 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ndarray of str
         """
         check_is_fitted(self)
+        known = getattr(self, "feature_names_in_", None)
         if input_features is None:
-            numbered = [f"x{c}" for c in range(self.n_features_in_)]
-            input_features = getattr(self, "feature_names_in_", numbered)
+            input_features = map(self._reading.name, range(self.n_features_in_))
+        elif known is not None and not np.array_equal(known, input_features):
+            raise ValueError("input_features is not equal to feature_names_in_.")
+        elif len(input_features) != self.n_features_in_:
+            raise ValueError(f"input_features should have length equal to {self.n_features_in_}.")
         names = []
         for name, column in zip(input_features, self.columns_, strict=True):
             names += [f"{name}:{c or 'missing'}" for c in column.get("categories", ())] or [name]
         return np.array(names, dtype=object)
 
-    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
-        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X)
-        return validate_data(self, table, reset=reset, skip_check_array=True)
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags

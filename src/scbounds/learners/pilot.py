@@ -8,31 +8,36 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.impute import KNNImputer, SimpleImputer
 from sklearn.utils import Tags, _safe_indexing, check_array, get_tags
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from scbounds.bounds.checks import check_count
+from scbounds.learners import digest
 from scbounds.learners.base import Estimator
 from scbounds.learners.describe import describe
+from scbounds.learners.encoder import TableEncoder
+from scbounds.learners.inputs import TakesTables
 from scbounds.learners.validation import (
-    OTHER_ROWS,
     ROWS,
     as_labels,
-    digest,
     positions_among,
+    several_classes,
     two_classes,
 )
 from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import child_seed, draw_pilot, resolve_seed, skipping
+from scbounds.support.warning import quiet
+from scbounds.tables.encoding import Cells
 
 
 def _inner_has(method: str) -> Any:
     return available_if(lambda self: hasattr(getattr(self, "estimator_", self.estimator), method))
 
 
-class PilotPipeline(Estimator):
+class PilotPipeline(TakesTables, Estimator):
     """Fit a transformer on a few random rows, and a learner on the rest.
 
     A scaler, imputer or encoder fitted on the whole sample voids the bound. Fitted on pilot
@@ -106,25 +111,29 @@ class PilotPipeline(Estimator):
         self.__dict__.pop("estimator_", None)
         check_count("size", self.size, 1)
         _check_transformer(self.transformer)
-        labels, table = as_labels(y), self._table(X, reset=True)
-        check_consistent_length(table, labels)
-        self.classes_ = two_classes(labels)
-        self.seed_ = resolve_seed(self.random_state)
-        self.pilot_indices_ = draw_pilot(len(labels), self.size, self.seed_)[0]
-        self._rows_given, self._loaded = len(labels), False
-        if len(np.unique(labels[self._rest])) < 2:
-            raise UnsuitableSampleError(
-                f"The {len(self._rest)} rows left after the pilot rows hold one class only. "
-                "Use a smaller size, or more rows."
-            )
-        self.transformer_ = self._seeded_clone(self.transformer)
-        self.transformer_.fit(self._pilot_rows(table), labels[self.pilot_indices_])
-        self._row_by_row = self._needs_single_rows(table)
-        rows = self._transform(table)
-        self._digest = digest(rows, positions_among(labels, self.classes_))
-        self.estimator_ = self._seeded_clone(self.estimator).fit(
-            rows[self._rest], labels[self._rest]
-        )
+        with quiet() as speaks:
+            labels, table = as_labels(y), self._table(X, reset=True)
+            check_consistent_length(table, labels)
+            many = get_tags(self).classifier_tags.multi_class
+            self.classes_ = (several_classes if many else two_classes)(labels)
+            codes = positions_among(labels, self.classes_)
+            if speaks:
+                self._inspect(X, table, codes)
+            self.seed_ = resolve_seed(self.random_state)
+            self.pilot_indices_, rest = draw_pilot(len(labels), self.size, self.seed_)
+            self._rows_given = len(labels)
+            if (left := len(np.unique(codes[rest]))) < len(self.classes_):
+                raise UnsuitableSampleError(
+                    f"The {len(rest)} rows left after the pilot rows hold "
+                    f"{'one class' if left == 1 else f'{left} classes'} only. Bring more rows of "
+                    "the rarest class, or use fewer pilot rows."
+                )
+            self.transformer_ = self._seeded_clone(self.transformer)
+            self.transformer_.fit(self._pilot_rows(table), labels[self.pilot_indices_])
+            self._row_by_row = not isinstance(table, Cells) and self._needs_single_rows(table)
+            rows = self._transform(table)
+            self._digest = digest.of_numbers(rows, codes)
+            self.estimator_ = self._seeded_clone(self.estimator).fit(rows[rest], labels[rest])
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -139,8 +148,7 @@ class PilotPipeline(Estimator):
         -------
         ndarray of shape (rows,)
         """
-        rows = self._rows(X)
-        return self.estimator_.predict(rows)
+        return self._ask("predict", X)
 
     @_inner_has("predict_proba")
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -155,8 +163,7 @@ class PilotPipeline(Estimator):
         -------
         ndarray of shape (rows, 2)
         """
-        rows = self._rows(X)
-        return self.estimator_.predict_proba(rows)
+        return self._ask("predict_proba", X)
 
     @_inner_has("predict_gibbs")
     def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
@@ -167,14 +174,14 @@ class PilotPipeline(Estimator):
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one.
+            The source of the draws. None is a fresh one. To predict in several calls, pass one
+            Generator to all of them: an integer repeats the same draws, which voids the bound.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        rows = self._rows(X)
-        return self.estimator_.predict_gibbs(rows, random_state)
+        return self._ask("predict_gibbs", X, random_state)
 
     @_inner_has("describe")
     def describe(self) -> str:
@@ -205,8 +212,7 @@ class PilotPipeline(Estimator):
         -------
         ndarray of bool, of shape (rows,)
         """
-        rows = self._rows(X)
-        return self.estimator_.abstains(rows)
+        return self._ask("abstains", X)
 
     @property
     def compression_indices_(self) -> list[Indices]:
@@ -229,8 +235,22 @@ class PilotPipeline(Estimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = get_tags(self.estimator).classifier_tags.poor_score
+        inner = get_tags(self.estimator).classifier_tags
+        tags.classifier_tags.poor_score = inner.poor_score
+        tags.classifier_tags.multi_class = inner.multi_class
+        own = isinstance(self.transformer, TableEncoder)
+        # A scaler lets gaps through, and the estimator then refuses them.
+        fills = own or isinstance(self.transformer, SimpleImputer | KNNImputer)
+        tags.input_tags.allow_nan, tags.input_tags.string = fills, own
         return tags
+
+    def _ask(self, method: str, X: ArrayLike, *arguments: Any) -> Any:
+        check_is_fitted(self)
+        with quiet() as speaks:
+            table = self._table(X, reset=False)
+            if speaks:
+                self._compare(table)
+            return getattr(self.estimator_, method)(self._transform(table), *arguments)
 
     def _seeded_clone(self, part: Any) -> Any:
         """So that the one recorded seed reproduces the whole fit."""
@@ -241,13 +261,14 @@ class PilotPipeline(Estimator):
         return copy
 
     def _pilot_rows(self, table: Any) -> Any:
+        if isinstance(table, Cells):
+            return table.take(self.pilot_indices_)
         return _safe_indexing(table, self.pilot_indices_).copy()
 
     def _training_sample(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
         """The rows and labels that the estimator was fitted on."""
         rows, labels = self._rows(X), as_labels(y)
-        if digest(rows, positions_among(labels, self.classes_)) != self._digest:
-            raise ValueError(OTHER_ROWS)
+        self._digest.require(digest.of_numbers(rows, positions_among(labels, self.classes_)))
         return rows[self._rest], labels[self._rest]
 
     def _rows(self, X: ArrayLike) -> Floats:
@@ -256,9 +277,14 @@ class PilotPipeline(Estimator):
 
     def _table(self, X: Any, reset: bool) -> Any:
         """Check the shape only: text and missing cells are the transformer's business."""
-        if not hasattr(X, "iloc"):
-            X = check_array(X, dtype=None, ensure_all_finite=False)
-        X = validate_data(self, X, reset=reset, skip_check_array=True)
+        # How cells are spelled is settled on the whole table, and only constants on pilot rows.
+        if type(self.transformer) is TableEncoder:
+            return self._parsed(X, reset)
+        if isinstance(X, Cells):
+            return X.values
+        X = self._shaped(X, reset)
+        if reset:
+            self._describe_input(X)
         # In single precision the same number would transform to other bits, and cross a border.
         if isinstance(X, pd.DataFrame):
             # Only where needed: this splits a frame into columns, which makes a wide one slow.
@@ -293,7 +319,7 @@ class PilotPipeline(Estimator):
 
     def _apply(self, table: Any) -> Floats:
         # On a copy, because some transformers work in place.
-        rows = self.transformer_.transform(table.copy())
+        rows = self.transformer_.transform(table if isinstance(table, Cells) else table.copy())
         return check_array(
             rows.toarray() if sparse.issparse(rows) else rows, input_name="X", **ROWS
         )

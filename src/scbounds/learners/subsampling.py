@@ -21,7 +21,6 @@ from scbounds.search import options
 from scbounds.search.vote_weights import vote_weights
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.randomness import resolve_seed, stream
 
 
 class Subsampling(SubsetClassifier):
@@ -51,8 +50,10 @@ class Subsampling(SubsetClassifier):
     max_weight : float in (0, 1], default=1 / 3
         The most weight for one voter, or 1 / n_estimators if that is more.
     miss_cost : float, default=1.0
-        With "best" and two classes, what missing a row of ``classes_[1]`` costs against 1 for
+        With "best" and two classes, what missing a positive row costs against 1 for
         a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
+    positive : label or None, default=None
+        The class whose errors are misses. None is ``classes_[1]``.
     n_jobs : int or None, default=None
         Processes. The model does not depend on it.
     random_state : int or None, default=None
@@ -98,6 +99,7 @@ class Subsampling(SubsetClassifier):
         weights: str = "optimal",
         max_weight: float = 1 / 3,
         miss_cost: float = 1.0,
+        positive: Any = None,
         n_jobs: int | None = None,
         random_state: Any = None,
     ) -> None:
@@ -109,6 +111,7 @@ class Subsampling(SubsetClassifier):
         self.weights = weights
         self.max_weight = max_weight
         self.miss_cost = miss_cost
+        self.positive = positive
         self.n_jobs = n_jobs
         self.random_state = random_state
 
@@ -135,14 +138,15 @@ class Subsampling(SubsetClassifier):
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one.
+            The source of the draws. None is a fresh one. To predict in several calls, pass one
+            Generator to all of them: an integer repeats the same draws, which voids the bound.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
         totals = self._tally(X).weights.T.cumsum(axis=1)
-        drawn = stream(resolve_seed(random_state), "gibbs").random((len(totals), 1))
+        drawn = self._gibbs_draws(len(totals), random_state).random((len(totals), 1))
         return self.classes_[(drawn * totals[:, -1:] < totals).argmax(axis=1)]
 
     @property
@@ -160,7 +164,17 @@ class Subsampling(SubsetClassifier):
         tags = super().__sklearn_tags__()
         parts = [part for part in self._estimators() if hasattr(part, "__sklearn_tags__")]
         tags.input_tags.allow_nan = all(get_tags(part).input_tags.allow_nan for part in parts)
+        tags.input_tags.sparse = bool(parts) and all(get_tags(p).input_tags.sparse for p in parts)
         return tags
+
+    def _option_notes(self) -> list[str]:
+        if self.miss_cost == 1 or self._uses_menu() or self.n_estimators != 1:
+            return super()._option_notes()
+        return [
+            "miss_cost only steers the choice among your voters, and there is just one, so it does "
+            "nothing. Give the estimator class weights, or use CertifiedThreshold with "
+            "max_miss_rate."
+        ]
 
     def _uses_menu(self) -> bool:
         return isinstance(self.estimators, str) and self.estimators == "menu"

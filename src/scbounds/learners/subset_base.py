@@ -1,14 +1,11 @@
 """What the learners over seeded subsets share: any table, and two or more classes."""
 
-import hashlib
 from abc import abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import Tags, check_array
-from sklearn.utils.validation import validate_data
+from sklearn.utils import Tags
 
 from scbounds.compression.family import Family
 from scbounds.compression.menu.family import EDITION, MenuFamily
@@ -16,22 +13,24 @@ from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Posterior, Rows, TrainingSet
 from scbounds.compression.subsets import SubsetPosterior, SubsetVote
 from scbounds.compression.vote import Vote
+from scbounds.learners import digest
 from scbounds.learners.base import Certifiable
-from scbounds.learners.validation import check_scale, several_classes
+from scbounds.learners.digest import Digest
+from scbounds.learners.validation import check_scale, positive_position, several_classes
 from scbounds.search import options
 from scbounds.search.selection import tail_scores
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.records import Fields, Record
-from scbounds.tables.columns import CATEGORICAL, NUMERIC
-from scbounds.tables.encoding import Cells, column_kinds, dtype_kinds
+from scbounds.tables.labels import PAIRS, label_key
 
 MAX_MENU_CLASSES = 100
 
 
 class SubsetClassifier(Certifiable):
     _binary = False
-    miss_cost: float
+    miss_cost: float = 1.0
+    positive: Any = None
     n_jobs: int | None
     random_state: Any
 
@@ -42,6 +41,35 @@ class SubsetClassifier(Certifiable):
     def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
         """A weight for every voter of the family."""
 
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit voters on random subsets, and test each on the other rows.
+
+        Parameters
+        ----------
+        X : array-like or data frame of shape (rows, columns)
+            Rows to which nothing has been fitted, not even a scaler.
+        y : array-like of shape (rows,)
+            Labels of any one type, with none missing.
+        groups : array-like of shape (rows,) or (rows, columns), default=None
+            Each row's subject. Voters then train on all rows of their subjects, and the guarantee
+            is about one random row of a new subject. None says that the rows are independent.
+
+        Returns
+        -------
+        self
+
+        Raises
+        ------
+        ValueError
+            If an option is out of range, or the learner cannot take these rows or labels.
+
+        Warns
+        -----
+        GuaranteeWarning
+            If a column looks like an id, follows the order of the rows, or may have been misread.
+        """
+        return self._fit(X, y, groups)
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = self._uses_menu()
@@ -51,13 +79,37 @@ class SubsetClassifier(Certifiable):
         classes = several_classes(labels)
         if options.positive("miss_cost", self.miss_cost) != 1 and len(classes) > 2:
             raise ValueError(f"miss_cost is for two classes, and y holds {len(classes)}.")
+        if self.positive is not None:
+            positive_position(classes, self.positive)
         return classes
 
+    def _option_notes(self) -> list[str]:
+        first, last = self.classes_.tolist()[0], self.classes_.tolist()[-1]
+        evident = not isinstance(last, str | bytes) or {label_key(first), label_key(last)} in PAIRS
+        if self.positive is not None or evident or not self._speaks_of_misses():
+            return []
+        return [
+            f"A miss here is a row of {last!r} that is taken for {first!r}, since {last!r} sorts "
+            f"last. Say which class is meant, as in positive={first!r}."
+        ]
+
+    def _speaks_of_misses(self) -> bool:
+        return self.miss_cost != 1
+
+    def _costs(self) -> tuple[float, ...]:
+        """What an error on each class costs."""
+        costs = [1.0] * len(self.classes_)
+        if self.miss_cost != 1:
+            costs[positive_position(self.classes_, self.positive)] = float(self.miss_cost)
+        return tuple(costs)
+
     def _train(self, data: TrainingSet) -> tuple[Posterior, Vote]:
-        family = self._family(len(data.y))
+        family = self._family(data.subjects)
         numbers = np.arange(len(family.draws))
         voters = family.voters(numbers, data, self.n_jobs)
-        weights = self._weigh(family.mistakes(numbers, voters, data), data.y)
+        weights = self._weigh(
+            family.mistakes(numbers, voters, data), data.y[family.counted_rows(data)]
+        )
         kept = np.flatnonzero(weights)
         vote = SubsetVote(family, tuple(voters[j] for j in kept), weights[kept])
         family.probe(vote.classifiers, kept, data.X)
@@ -69,10 +121,10 @@ class SubsetClassifier(Certifiable):
             raise UnsuitableSampleError(
                 f"y holds {len(self.classes_):,} classes, and the menu takes {MAX_MENU_CLASSES}."
             )
-        return MenuFamily(m, self.seed_, len(self.classes_), self._kinds, float(self.miss_cost))
+        return MenuFamily(m, self.seed_, len(self.classes_), self._reading.kinds, self._costs())
 
     def _fixed(self, data: TrainingSet) -> Record:
-        family = self._family(len(data.y))
+        family = self._family(data.subjects)
         return {"scheme": family.name, "constants": family.constants(), "pilot": []}
 
     def _read_posterior(self, fields: Fields) -> Posterior:
@@ -80,9 +132,10 @@ class SubsetClassifier(Certifiable):
         if self._uses_menu():
             if constants.whole("edition") != EDITION:
                 raise ValueError("its edition of the menu needs a newer scbounds")
-            self._menu, self._kinds = True, constants.texts("kinds")
-            if len(self._kinds) != self.n_features_in_ or {*self._kinds} - {NUMERIC, CATEGORICAL}:
-                raise ValueError("it needs a kind for each column")
+            kinds = constants.texts("kinds")
+            if len(kinds) != self.n_features_in_ or kinds != self._reading.kinds:
+                raise ValueError("its kinds of columns are not the model's")
+        self._own_models = self._uses_menu()
         return SubsetPosterior.read(fields, self._family(constants.whole("rows")))
 
     def _best_voter(self, mistakes: Mistakes, y: Indices) -> Floats:
@@ -95,38 +148,22 @@ class SubsetClassifier(Certifiable):
         if self.miss_cost == 1:
             scores = tails(None, 1)
         else:
-            misses, false_alarms = (np.mean(y == c) * tails(y == c, 0.5) for c in (1, 0))
-            scores = self.miss_cost * misses + false_alarms
+            costs = enumerate(self._costs())
+            scores = np.sum([cost * (np.mean(y == c) * tails(y == c, 0.5)) for c, cost in costs], 0)
         return np.bincount([scores.argmin()], minlength=len(scores)).astype(float)
 
     def _read(self, X: ArrayLike, reset: bool) -> Rows:
-        if not isinstance(X, pd.DataFrame):
-            if isinstance(X, list) and np.asarray(X).dtype.kind == "U":
-                X = np.array(X, object)  # Numbers beside text stay numbers.
-            X = check_array(X, dtype=None, ensure_all_finite=False)
-        elif not X.size:
-            raise ValueError(f"X needs a row and a column, and has shape {X.shape}.")
-        frame = validate_data(self, X, reset=reset, skip_check_array=True)
         if reset:
-            self._menu = self._uses_menu()
-            # Other estimators read the columns themselves, and the kinds serve only the digest.
-            self._kinds = (column_kinds if self._menu else dtype_kinds)(pd.DataFrame(frame))
-        if not self._menu:
-            return frame
-        cells = Cells.parse(pd.DataFrame(frame), self._kinds)
-        cells.check_finite()
+            self._own_models = self._uses_menu()
+        if not self._own_models:
+            rows = self._shaped(X, reset, anything=True)
+            if reset:
+                self._describe_input(rows)
+            return rows
+        cells = self._parsed(X, reset)
         if reset:
             check_scale(np.nan_to_num(cells.values))
         return cells
 
-    def _digest_of(self, rows: Rows, y: Indices) -> str:
-        cells = rows if self._menu else Cells.parse(pd.DataFrame(rows), self._kinds)
-        digest = hashlib.sha256(repr(rows.shape).encode() + y.astype("<i8").tobytes())
-        numbers = cells.values[:, [kind == NUMERIC for kind in self._kinds]]
-        # One spelling for NaN, and adding zero turns −0.0 into 0.0.
-        digest.update(np.where(np.isnan(numbers), np.nan, numbers + 0.0).astype("<f8").tobytes())
-        for c in cells.names:
-            # An estimator may tell apart spellings that the menu merges.
-            text = cells.spelled(c) if self._menu else map(repr, pd.DataFrame(rows).iloc[:, c])
-            digest.update(ascii(list(text)).encode())
-        return digest.hexdigest()
+    def _digest_of(self, rows: Rows, y: Indices) -> Digest:
+        return (digest.of_cells if self._own_models else digest.of_anything)(rows, y)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from scbounds.learners.encoder import TableEncoder
 from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.encoding import feature_count, read_constants
+from scbounds.tables.reading import Reading
 
 TRANSFORMERS = {"TableEncoder": TableEncoder, "StandardScaler": StandardScaler}
 _SCALER = ("mean", "var", "scale")
@@ -18,12 +20,16 @@ def transformer_constants(transformer: Any) -> Record:
     return {name: getattr(transformer, f"{name}_") for name in _SCALER}
 
 
-def read_transformer_constants(transformer: Any, fields: Fields, columns: int) -> int:
+def read_transformer_constants(transformer: Any, fields: Fields, reading: Reading) -> int:
     """The inverse of `transformer_constants`. It returns the number of features that come out."""
-    transformer.n_features_in_ = columns
+    transformer.n_features_in_ = columns = reading.width
+    if reading.names:
+        transformer.feature_names_in_ = np.array(reading.names, object)
     if isinstance(transformer, TableEncoder):
-        transformer.columns_ = read_constants(fields)
-        fields.require("columns", len(transformer.columns_) == columns, "are not the model's")
+        fields.require(
+            "columns", len(fields.take("columns", list)) == columns, "are not the model's"
+        )
+        transformer.columns_, transformer._reading = read_constants(fields, reading.kinds), reading
         return feature_count(transformer.columns_)
     for name in _SCALER:
         given = fields.take(name, list, NULL) is not None

@@ -1,6 +1,5 @@
 """From a user's X and y to the sample that learners and certificates work on."""
 
-import hashlib
 from typing import Any
 
 import numpy as np
@@ -11,15 +10,11 @@ from sklearn.utils.validation import column_or_1d
 
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
+from scbounds.tables.frames import with_names
+from scbounds.tables.subjects import numbered
 
 # Arguments of scikit-learn's validation that give the rows every compiled loop expects.
 ROWS: dict[str, Any] = {"dtype": np.float64, "order": "C"}
-
-OTHER_ROWS = (
-    "These are not the rows that the model was fitted on. A certificate counts errors on the "
-    "training sample itself, and compression sets are positions in it. Pass the same X and y "
-    "as to fit, in the same order, or fit again."
-)
 
 
 def as_labels(y: Any) -> NDArray[Any]:
@@ -35,6 +30,18 @@ def as_labels(y: Any) -> NDArray[Any]:
         raise ValueError("y mixes text and numbers. Give all labels one type.")
     # scikit-learn would turn the nullable integers and booleans of pandas into floats.
     return column_or_1d(np.asarray(y), warn=True)
+
+
+def as_groups(groups: Any, rows: int) -> Indices | None:
+    """Each row's subject as a number. Several columns name a subject together."""
+    if groups is None:
+        return None
+    ids = pd.DataFrame(np.asarray(with_names(groups), object))
+    if len(ids) != rows or ids.isna().any(axis=None):
+        raise ValueError(
+            f"groups must name the subject of each of the {rows:,} rows, with none missing."
+        )
+    return numbered(ids.itertuples(index=False, name=None))
 
 
 def check_scale(X: Floats) -> None:
@@ -76,17 +83,9 @@ def two_classes(labels: NDArray[Any]) -> NDArray[Any]:
 
 def positions_among(labels: NDArray[Any], classes: NDArray[Any]) -> Indices:
     """Each label's position among the classes, or −1 for any other label."""
-    if len(classes) == 2:  # The usual case, kept quick.
+    if len(classes) == 2 and labels.dtype == classes.dtype:  # The usual case, kept quick.
         return np.select([labels == classes[0], labels == classes[1]], [0, 1], -1)
     return pd.Index(classes, dtype=object).get_indexer(pd.Index(labels, dtype=object))
-
-
-def digest(X: Floats, y: Indices) -> str:
-    signs = (2 * y - 1).astype(np.int8)
-    # Adding zero turns −0.0 into 0.0, the same number in other bits.
-    return hashlib.sha256(
-        repr(X.shape).encode() + (X + 0.0).tobytes() + signs.tobytes()
-    ).hexdigest()
 
 
 def check_rows(m: int, limit: int) -> None:
@@ -97,3 +96,15 @@ def check_rows(m: int, limit: int) -> None:
             f"got {m:,}. Fit and certify on a random subset, or use the SCM or the "
             "decision list, which have no such limit."
         )
+
+
+def positive_position(classes: NDArray[Any], positive: Any) -> int:
+    """Which of two classes is the positive one. By default it is the second."""
+    names = classes.tolist()
+    if len(names) != 2:
+        raise ValueError(f"A positive class is for two classes, and there are {len(names)}.")
+    if positive is not None and positive not in names:
+        raise ValueError(
+            f"positive={positive!r} is not one of the classes, {names[0]!r} and {names[1]!r}."
+        )
+    return 1 if positive is None else names.index(positive)

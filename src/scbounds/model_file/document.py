@@ -2,10 +2,13 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_type_hints
+
+import numpy as np
 
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.rates import RateCertificate
@@ -15,8 +18,9 @@ from scbounds.support.atomic import atomic_write
 from scbounds.support.errors import ModelFileError
 from scbounds.support.records import Fields, Record
 
-FORMAT, VERSION = "scbounds-model", 1
-MAX_BYTES = 200_000_000
+FORMAT, VERSION = "scbounds-model", 2
+# A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
+MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 Claim = TypeVar("Claim")
 
 
@@ -122,9 +126,14 @@ def read_document(path: str | Path) -> Document:
             libraries = {name: written.text(name) for name in written.record}
             certificate = _read_claim(fields.optional_part("certificate"), Certificate)
             rates = _read_claim(fields.optional_part("rates"), RateCertificate)
-            origin = Origin.read(table) if (table := fields.optional_part("table")) else None
-        model = read_model(fields)
+            origin = (
+                Origin.read(table, version) if (table := fields.optional_part("table")) else None
+            )
+        model = read_model(fields, version, origin.options.numeric if origin else [])
         fields.refuse_surplus()
+        if rates and version == 1:
+            negative, positive = model.classes_.tolist()[:2]
+            rates = replace(rates, positive=positive, negative=negative)
     except ModelFileError as error:
         raise type(error)(f"{path}: {error}") from error
     return Document(model, certificate, rates, origin, version, libraries)
@@ -134,10 +143,16 @@ def _parse(path: str | Path) -> Fields:
     if (size := Path(path).stat().st_size) > MAX_BYTES:
         raise ModelFileError(_too_large(path, size))
     with Path(path).open("rb") as file:
-        data = file.read(MAX_BYTES)
+        data = file.read(size or MAX_BYTES)  # A pipe has no size.
     try:
+        if _depth(data) > MAX_DEPTH:
+            raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
         record = json.loads(
-            data, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite
+            data,
+            object_pairs_hook=_unique,
+            parse_float=_finite,
+            parse_constant=_finite,
+            parse_int=_short,
         )
     except (ValueError, RecursionError) as error:
         raise ModelFileError(
@@ -192,3 +207,18 @@ def _finite(text: str) -> float:
     if not math.isfinite(value := float(text)):
         raise ValueError(f"{text:.20} is not a finite number")
     return value
+
+
+def _short(text: str) -> int:
+    if len(text) > MAX_DIGITS:
+        raise ValueError(f"a number has more than {MAX_DIGITS} digits")
+    return int(text)
+
+
+def _depth(data: bytes) -> int:
+    outside_text = re.sub(rb'"(?:[^"\\]++|\\.?)*+"?', b"", data, flags=re.DOTALL)
+    brackets = np.frombuffer(
+        outside_text.translate(None, bytes({*range(256)} - {*b"[]{}"})), np.uint8
+    )
+    steps = np.where(np.isin(brackets, [*b"[{"]), np.int8(1), np.int8(-1))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from scbounds.learners.transformers import (
     transformer_constants,
 )
 from scbounds.model_file.estimators import estimator_record, read_estimator
+from scbounds.model_file.version_1 import old_reading
 from scbounds.support.errors import BAD_VALUE, InconsistentModelError, ModelFileError
 from scbounds.support.records import NULL, Fields, Record, plain
 
@@ -46,13 +48,20 @@ def model_record(model: Any) -> Record:
     )
 
 
-def read_model(document: Fields) -> Any:
+def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
+    """`lenient` names the columns that a file of version 1 was given --numeric for."""
+
+    def old(encodings: list[Any]) -> Any:
+        return partial(old_reading, encodings=encodings, lenient=lenient) if version == 1 else None
+
     with reading("classes"):
         classes = _read_classes(document)
     with reading("learner"):
         fields = document.part("learner")
         model = read_estimator(fields)
-        parts.read_inputs(model, fields, classes)
+        parts.read_inputs(
+            model, fields, classes, old(_menu_columns(document.record) if version == 1 else [])
+        )
         if hasattr(model, "random_state"):
             check_count("random_state", model.random_state, 0)
             model.seed_ = model.random_state
@@ -65,7 +74,8 @@ def read_model(document: Fields) -> Any:
         listed = document.parts("pipelines")
         document.require("pipelines", len(listed) <= MOST_PIPELINES, "are too many")
         for fields in reversed(listed):
-            model = _read_pipeline(fields, model)
+            fitted = fields.record["transformer"]["fitted"]
+            model = _read_pipeline(fields, model, old([fitted.get("columns", ())]))
     with reading("posterior", InconsistentModelError):
         parts.posterior_of(learner, document.part("posterior"))
     with reading("predictor", InconsistentModelError):
@@ -91,7 +101,8 @@ def _read_classes(document: Fields) -> NDArray[Any]:
     document.require(
         "classes", alike and len(set(labels)) == len(labels), "are not distinct labels of one type"
     )
-    return np.array(labels)
+    # An array of text is as wide as its longest label, for each row that is predicted.
+    return np.array(labels, object if any(len(str(c)) > 1000 for c in labels) else None)
 
 
 def _pipeline_record(pipeline: PilotPipeline) -> Record:
@@ -104,20 +115,23 @@ def _pipeline_record(pipeline: PilotPipeline) -> Record:
     }
 
 
-def _read_pipeline(fields: Fields, inner: Any) -> PilotPipeline:
+def _read_pipeline(fields: Fields, inner: Any, old: Any) -> PilotPipeline:
     stored, seed = fields.part("transformer"), fields.whole("seed")
     transformer = read_estimator(stored, TRANSFORMERS)
     pipeline = PilotPipeline(
         clone(transformer), clone(inner), size=fields.whole("size", 1), random_state=seed
     )
-    parts.read_inputs(pipeline, fields, inner.classes_)
+    columns = parts.read_inputs(pipeline, fields, inner.classes_, old)
     pipeline.transformer_, pipeline.estimator_, pipeline.seed_ = transformer, inner, seed
     pipeline.pilot_indices_ = fields.wholes("pilot")
-    if hasattr(pipeline, "feature_names_in_"):
-        transformer.feature_names_in_ = pipeline.feature_names_in_
-    features = read_transformer_constants(
-        transformer, stored.part("fitted"), pipeline.n_features_in_
-    )
+    features = read_transformer_constants(transformer, stored.part("fitted"), columns)
     if features != inner.n_features_in_:
         raise ValueError("its transformer does not give the features that the learner takes")
     return pipeline
+
+
+def _menu_columns(document: Record) -> list[Any]:
+    """The kinds of the menu's columns, and then each voter's categories."""
+    kinds = document["posterior"]["constants"].get("kinds", ())
+    voters = document["predictor"].get("menu", ())
+    return [[{"kind": kind} for kind in kinds], *(voter.get("columns", ()) for voter in voters)]

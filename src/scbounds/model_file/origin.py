@@ -1,32 +1,64 @@
 """How ``scbounds fit`` made a model from its table, so that `verify` can do the same."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.user_table import TableOptions
+
+SETTINGS = ("miss_cost",)
 
 
 @dataclass(frozen=True)
 class Origin:
     learner: str
-    miss_cost: float
-    # The arguments of `parse_table`, with the seed and the positive class settled.
-    options: dict[str, Any]
+    # The learner's options that flags set.
+    settings: dict[str, float]
+    # With the seed and the positive class settled.
+    options: TableOptions
     checksums: Record
+    # How many rows were left out because they have no label.
+    unlabelled: int = 0
 
     def record(self) -> Record:
+        o = self.options
+        roles = {"label": o.label, "positive": o.positive, "drop": o.drop, "group": o.group}
+        types = {
+            "numeric": o.numeric,
+            "categorical": o.categorical,
+            "keep_spelling": o.keep_spelling,
+        }
+        rest = {"independent": o.independent, "seed": o.seed, "unlabelled": self.unlabelled}
         return (
-            self.options | {"learner": self.learner, "miss_cost": self.miss_cost} | self.checksums
+            roles
+            | types
+            | rest
+            | {"learner": self.learner, "settings": self.settings}
+            | self.checksums
         )
 
     @classmethod
-    def read(cls, fields: Fields) -> Self:
-        options: dict[str, Any] = {name: fields.text(name) for name in ("label", "positive")}
-        options |= {name: fields.texts(name) for name in ("drop", "numeric", "categorical")}
-        options["group"], options["seed"] = fields.take("group", str, NULL), fields.whole("seed")
-        options["independent"] = fields.take("independent", bool)
+    def read(cls, fields: Fields, version: int) -> Self:
+        if version == 1:
+            group = [name] if (name := fields.take("group", str, NULL)) is not None else []
+            settings = {"miss_cost": fields.take("miss_cost", int, float, default=1.0)}
+            exact, unlabelled = [], 0
+        else:
+            group, given = fields.texts("group"), fields.part("settings")
+            settings = {name: given.number(name) for name in SETTINGS if name in given.record}
+            exact, unlabelled = fields.texts("keep_spelling"), fields.whole("unlabelled")
+        options = TableOptions(
+            label=fields.text("label"),
+            positive=fields.take("positive", str, NULL),
+            drop=fields.texts("drop"),
+            group=group,
+            independent=fields.take("independent", bool),
+            numeric=fields.texts("numeric"),
+            categorical=fields.texts("categorical"),
+            keep_spelling=exact,
+            seed=fields.whole("seed"),
+        )
         columns = fields.part("column_checks")
         checksums: Record = {name: fields.text(name) for name in ("digest", "row_checks")}
         checksums["column_checks"] = {name: columns.text(name) for name in columns.record}
-        miss_cost = fields.take("miss_cost", int, float, default=1.0)
-        return cls(fields.text("learner"), miss_cost, options, checksums)
+        return cls(fields.text("learner"), settings, options, checksums, unlabelled)

@@ -1,25 +1,27 @@
 """Check a model file against its table, trusting no stored number."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from scbounds.certificate.audit import audit
-from scbounds.certificate.certificate import Certificate
+from scbounds.certificate.audit import REORDERED, audit
 from scbounds.certificate.issuer import Issuer
-from scbounds.certificate.rates import RateCertificate
 from scbounds.learners.parts import Parts, default_bound
+from scbounds.learners.subset_base import SubsetClassifier
+from scbounds.model_file import version_1
 from scbounds.model_file.document import Document
 from scbounds.model_file.presets import declared_model
 from scbounds.support.differences import Difference, compare
-from scbounds.support.errors import BAD_VALUE
+from scbounds.support.errors import BAD_VALUE, DataError
 from scbounds.support.records import Record
+from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, listed, quoted
 from scbounds.tables.checksums import ROW_DIGITS
 from scbounds.tables.labels import label_key
-from scbounds.tables.user_table import UserTable
+from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.typed import file_columns
+from scbounds.tables.user_table import TableOptions, UserTable, parse_table
 
 # Sums and special functions round differently from one processor to another.
 TOLERANCE = 1e-10
@@ -28,53 +30,111 @@ TOLERANCE = 1e-10
 @dataclass(frozen=True)
 class Verdict:
     differences: list[Difference]
-    # Recomputed. None if the checks stopped before it.
-    certificate: Certificate | None = None
-    rates: RateCertificate | None = None
+    notes: list[str] = field(default_factory=list)
+    # The document with its claims recomputed. None if anything differs.
+    verified: Document | None = None
+    unlabelled: int = 0
 
 
-def verify(document: Document, stored: Certificate, table: UserTable) -> Verdict:
-    """A file from `fit` must have its learner's default bound, so that none was shopped for."""
-    model, origin, declared = document.model, document.origin, None
+def verify(document: Document, path: Path, layout: Layout, options: TableOptions) -> Verdict:
+    """`options` are those of the document's origin, or else name the labels and the groups."""
+    reading, origin = Parts.of(document.model).reading, document.origin
+    with naming(path):
+        sheet = read_sheet(path, layout, [options.label], reading.version)
+        # A dropped column may be withheld, as the names of patients would be.
+        options = replace(options, drop=[name for name in options.drop if sheet.has(name)])
+        if origin and (unshared := _unshared(origin.checksums, sheet, options)):
+            return Verdict(
+                [
+                    Difference(
+                        "the table", f"and the model do not share these columns: {listed(unshared)}"
+                    )
+                ]
+            )
+        names = file_columns(sheet, reading, [options.label, *options.group])
+        try:
+            table = parse_table(sheet, options, (names, reading))
+            if reading.version == 1:
+                version_1.refuse_repeated_ids(sheet, table, options)
+        except DataError as error:
+            raise DataError(f"With the model's options, fit would refuse it: {error}") from error
     if origin and (found := list(_table(origin.checksums, table))):
-        return Verdict(found)
-    stored_classes, classes = (list(map(label_key, c)) for c in (model.classes_, table.classes))
-    if sorted(stored_classes) != sorted(classes) or (origin and stored_classes != classes):
+        return Verdict(found, table.notes)
+    with quiet():
+        verdict = _verify_model(document, table)
+    notes = list(table.notes)
+    if reading.version == 1 and verdict.verified:
+        unused = [
+            name for name in sheet.columns if name not in (*names, sheet.find(options.label, ""))
+        ]
+        again = (
+            options
+            if origin
+            else replace(options, drop=unused, categorical=[names[c] for c in reading.categorical])
+        )
+        notes += version_1.unsafe_reading_notes(path, layout, again, table)
+    return replace(
+        verdict, notes=notes, unlabelled=max(table.unlabelled, origin.unlabelled if origin else 0)
+    )
+
+
+def as_fitted(table: UserTable, learner: Any, version: int) -> UserTable:
+    """Only the learners over subsets take several rows of a subject, from version 2 on."""
+    return table if version > 1 and isinstance(learner, SubsetClassifier) else table.one_row_each()
+
+
+def _verify_model(document: Document, table: UserTable) -> Verdict:
+    model, origin, declared = document.model, document.origin, None
+    parts = Parts.of(model)
+    version = parts.reading.version
+    stored, found = (
+        [label_key(c, version) for c in each] for each in (model.classes_, table.classes)
+    )
+    if sorted(stored) != sorted(found) or (origin and stored != found):
         what = f"are {listed(model.classes_)}, and the table has {listed(table.classes)}"
         return Verdict([Difference("classes", what)])
-    X = model_input(model, table.X)
-    if X is None:
-        what = f"are not the table's columns: {listed(table.kinds)}"
-        return Verdict([Difference("feature_names", what)])
-    y = model.classes_[np.where((table.y > 0) == (stored_classes == classes), 1, 0)]
-    if origin:
-        seed, cost = origin.options["seed"], origin.miss_cost
-        declared = declared_model(document.version, origin.learner, seed, miss_cost=cost)
+    table = as_fitted(table, parts.learner, document.version)
+    y = model.classes_[[stored.index(name) for name in found]][table.y]
     try:
-        issuer = audit(parts := Parts.of(model), X, y, declared)
+        if origin:
+            declared = declared_model(
+                document.version, origin.learner, table.seed, **origin.settings
+            )
+        issuer = audit(parts, table.X, y, table.subjects, declared)
         if not isinstance(issuer, Issuer):
             return Verdict(issuer)
-        name = default_bound(parts.learner) if origin else stored.bound
-        cost = 0.5 if stored.abstain_cost is None else stored.abstain_cost
-        certificate = issuer.issue(name, stored.delta, cost)
-        rates = document.rates and issuer.rates(stored.delta)
+        return _verify_claims(document, parts, issuer)
     except BAD_VALUE as error:
         what = f"cannot be recomputed: {str(error)[:200].rstrip('.')}"
         return Verdict([Difference("certificate", what)])
-    found = list(compare("certificate", asdict(stored), asdict(certificate), TOLERANCE))
-    if rates and document.rates:
-        found += compare("rates", asdict(document.rates), asdict(rates), TOLERANCE)
-    return Verdict(found, certificate, rates)
 
 
-def model_input(model: Any, columns: Any) -> Any:
-    """A data frame's columns in the model's order and spelling, or None if they are not its."""
-    if not hasattr(model, "feature_names_in_"):
-        return columns.to_numpy() if columns.shape[1] == model.n_features_in_ else None
-    found, names = {key(name): name for name in columns}, model.feature_names_in_.tolist()
-    if sorted(found) != sorted(map(key, names)):
-        return None
-    return columns[[found[key(name)] for name in names]].set_axis(names, axis=1)
+def _verify_claims(document: Document, parts: Parts, issuer: Issuer) -> Verdict:
+    """A file from `fit` must have its learner's default bound, so that none was shopped for."""
+    claims: dict[str, Any] = {}
+    if stored := document.certificate:
+        name = default_bound(parts.learner) if document.origin else stored.bound
+        cost = 0.5 if stored.abstain_cost is None else stored.abstain_cost
+        claims["certificate"] = issuer.issue(name, stored.delta, cost)
+    if rates := document.rates:
+        delta = stored.delta if stored and document.origin else rates.delta
+        claims["rates"] = issuer.rates(delta, parts.learner.classes_, rates.positive)
+    found = [
+        difference
+        for name, claim in claims.items()
+        for difference in compare(name, asdict(getattr(document, name)), asdict(claim), TOLERANCE)
+    ]
+    return Verdict(found, verified=None if found else replace(document, **claims))
+
+
+def _unshared(stored: Record, sheet: Sheet, options: TableOptions) -> list[str]:
+    unused = {key(sheet.find(name, "--drop")) for name in options.drop}
+    if sheet.version > 1:
+        unused |= set(map(key, sheet.unnamed))
+    return sorted(
+        stored["column_checks"].keys()
+        ^ (sheet.names.keys() - (unused - stored["column_checks"].keys()))
+    )
 
 
 def _table(stored: Record, table: UserTable) -> Iterator[Difference]:
@@ -84,14 +144,14 @@ def _table(stored: Record, table: UserTable) -> Iterator[Difference]:
         yield Difference("the table", f"and the model do not share these columns: {names}")
         return
     rows = [_split(checks["row_checks"]) for checks in (stored, table.checksums)]
-    pairs = zip(table.labelled_lines, *rows, strict=False)
+    pairs = zip(table.lines, *rows, strict=False)
     lines = [line for line, first, second in pairs if first != second]
     where = f", first on line {lines[0]}" if lines else ""
     if len(rows[0]) != len(rows[1]):
         what = f"has {len(rows[1])} labelled rows, and the model was fitted on {len(rows[0])}"
         yield Difference("the table", what + (f"; they part on line {lines[0]}" if lines else ""))
     elif lines and sorted(rows[0]) == sorted(rows[1]):
-        yield Difference("the table", f"has its rows in another order{where}")
+        yield Difference("the table", f"{REORDERED}{where.replace(', first', ': they part')}")
     elif changed := [name for name in now if now[name] != before[name]]:
         columns = (
             f"column {quoted(changed[0])}" if len(changed) == 1 else f"columns {listed(changed)}"

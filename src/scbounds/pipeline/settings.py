@@ -55,11 +55,11 @@ def _typed(value: Any, schema: Any) -> Any:
     if kind == "object" and isinstance(value, dict):
         known, other = schema.get("properties", {}), schema.get("additionalProperties")
         return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
-    if kind == "array" and isinstance(value, str | list):
-        items = [value] if isinstance(value, str) else value
+    if kind == "array" and isinstance(value, str | int | list):
+        items = value if isinstance(value, list) else [value]
         return [_typed(item, schema["items"]) for item in items]
-    if kind == "string" and type(value) is int:
-        return str(value)  # A label or a column may be called 1.
+    if kind == "string" and isinstance(value, int | float):
+        return str(value)  # A label or a column may be called 1, or yes.
     if kind == "boolean" and str(value).lower() in ("true", "false"):
         return str(value).lower() == "true"
     if kind in ("number", "integer") and isinstance(value, str | float):

@@ -9,6 +9,18 @@ class UnsuitableSampleError(ValueError):
     """A learner declines these rows. The workflow records the refusal and goes on."""
 
 
+class OtherRowsError(ValueError):
+    """These are not the rows that a model was fitted on, or not in their order."""
+
+    def __init__(self, message: str, reordered: bool = False) -> None:
+        super().__init__(message)
+        self.reordered = reordered
+
+
+class ForeignModelError(TypeError, ValueError):
+    """The model is not from this package. Programs catch it as either of its bases."""
+
+
 class ModelFileError(ValueError):
     """The file is no model file that this version reads."""
 

@@ -1,5 +1,6 @@
 """Seeds and label-blind draws of positions."""
 
+import hashlib
 import secrets
 from typing import Any
 
@@ -47,3 +48,24 @@ def skipping(pilot: ArrayLike, positions: ArrayLike) -> Indices:
     """Positions that count the rows left after the pilot rows, as positions among all rows."""
     taken, counted = np.array(pilot, np.int64), np.array(positions, np.int64)
     return counted + np.searchsorted(taken - np.arange(len(taken)), counted, side="right")
+
+
+def lasting_key(seed: int, purpose: str) -> int:
+    """63 bits that no library's version can change."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8], "big") >> 1
+
+
+def lasting_shuffle(seed: int, purpose: str, m: int) -> Indices:
+    """A uniform order of m positions. NumPy does not promise to keep its own for a seed."""
+    # SplitMix64 (Steele, Lea and Flood 2014), whose outputs for distinct counters are distinct.
+    z = np.arange(1, m + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    z += np.uint64(lasting_key(seed, purpose))
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        z = (z ^ (z >> np.uint64(shift))) * np.uint64(factor)
+    return np.argsort(z ^ (z >> np.uint64(31)))
+
+
+def one_row_each(groups: Indices, seed: int) -> Indices:
+    """For each subject, numbered from 0, a uniform draw among its rows that reads nothing else."""
+    shuffled = lasting_shuffle(seed, "one row of each subject", len(groups))
+    return shuffled[np.unique(groups[shuffled], return_index=True)[1]]

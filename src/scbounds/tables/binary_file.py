@@ -1,119 +1,69 @@
-"""Excel workbooks and Parquet files, as rows of text."""
+"""Parquet, Stata and ARFF files, which name their columns and store numbers as numbers."""
 
-import datetime
 import io
-import math
 import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
-from scbounds.support.errors import DataError
+import numpy as np
+import pandas as pd
+
 from scbounds.tables import limits
-from scbounds.tables.cells import Exact, key, listed, quoted
-from scbounds.tables.text_file import Row
+from scbounds.tables.formats import readable
+from scbounds.tables.grid import Grid, as_text
 
 
-def read_workbook(data: bytes, sheet: str | None, wanted: set[str]) -> list[Row]:
-    import openpyxl
-
-    with _readable("an xlsx workbook"), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # About styles, which are not read.
-        limits.check_bytes(
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist)
-        )
-        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        page = _choose_sheet(book.worksheets, sheet, wanted)
-        rows = _sheet_rows(page)
-        if any("" in cells for _, cells in rows):
-            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True)[page.title]
-            _refuse_uncomputed(rows, _sheet_rows(formulas))
-    return rows
-
-
-def read_parquet(data: bytes) -> list[Row]:
+def read_parquet(data: bytes, version: int) -> Grid:
     import pyarrow as pa
     from pyarrow import parquet
 
-    with _readable("a Parquet file"):
+    with readable("a Parquet file"):
         file = parquet.ParquetFile(pa.BufferReader(data))
         limits.check_shape(file.metadata.num_rows, file.metadata.num_columns)
         groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
         limits.check_bytes(sum(group.total_byte_size for group in groups))
         table = file.read(use_threads=False)
+        row_names: list[list[str]] = []
         columns = []
         for name, column in zip(table.column_names, table.columns, strict=True):
-            if name.startswith("__index_level_"):
-                continue  # The unnamed index of pandas.
             if pa.types.is_float32(column.type) or pa.types.is_decimal(column.type):
                 # By way of text, so that a single-precision 0.1 is 0.1.
                 column = column.cast(pa.string()).cast(pa.float64())
-            columns.append([name, *map(_text, column.to_pylist())])
-    return list(enumerate(map(list, zip(*columns, strict=True)), start=1))
+            cells = map(as_text, column.to_pylist())
+            if not name.startswith("__index_level_"):
+                columns.append([name, *cells])
+            elif version > 1:  # The unnamed index of pandas.
+                row_names.append(["", *cells])
+    return Grid.of_columns(row_names + columns)
 
 
-@contextmanager
-def _readable(kind: str) -> Iterator[None]:
-    try:
-        yield
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # The readers have no one error for a damaged file.
-        raise DataError(
-            f"It cannot be read as {kind} ({quoted(error)}). Save it again, or as CSV."
-        ) from error
+def read_stata(data: bytes) -> Grid:
+    with readable("a Stata file"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # About the encoding of old files.
+        table = pd.read_stata(io.BytesIO(data))
+        limits.check_shape(*table.shape)
+        return Grid.of_columns([[str(name), *_texts(cells)] for name, cells in table.items()])
 
 
-def _choose_sheet(pages: list[Any], name: str | None, wanted: set[str]) -> Any:
-    def names_found(page: Any) -> int:
-        page.reset_dimensions()
-        tops = [
-            set(map(key, map(_text, row))) for row in page.iter_rows(max_row=100, values_only=True)
-        ]
-        return max((len(wanted & cells) for cells in tops if cells - {""}), default=-1)
+def read_arff(text: str) -> Grid:
+    from scipy.io import arff
 
-    if name is not None:
-        found = [page for page in pages if key(page.title) == key(name)]
-    else:
-        scores = [names_found(page) for page in pages]
-        found = [page for page, score in zip(pages, scores, strict=True) if score == max(scores)]
-    if len(found) != 1:
-        titles = listed(page.title for page in pages)
-        raise DataError(f"Choose one of its sheets with --sheet: {titles}.")
-    return found[0]
+    # SciPy takes categories in ASCII only, so other letters pass through it as escapes.
+    escaped = "".join(c if c.isascii() and c != "~" else f"~{ord(c):x}~" for c in text)
+    with readable("an ARFF file with numeric and nominal attributes, and no sparse rows"):
+        records, about = arff.loadarff(io.StringIO(escaped))
+        limits.check_shape(len(records), len(about.names()))
+        columns = [[name, *_texts(pd.Series(records[name].tolist()))] for name in about.names()]
+        columns = [[_unescaped(cell) if "~" in cell else cell for cell in each] for each in columns]
+    nominal = (
+        each[0] for each, kind in zip(columns, about.types(), strict=True) if kind == "nominal"
+    )
+    return Grid.of_columns(columns, nominal=frozenset(nominal))
 
 
-def _sheet_rows(page: Any) -> list[Row]:
-    page.reset_dimensions()  # Some writers record a wrong size, which would cut the table.
-    rows: list[Row] = []
-    width = 0
-    for line, values in enumerate(page.iter_rows(values_only=True), start=1):
-        cells = list(map(_text, values))
-        width = max([width, *(c + 1 for c in range(width, len(cells)) if cells[c])])
-        if any(cells):
-            rows.append((line, cells[:width]))
-            limits.check_shape(len(rows) - 1, width)
-    return [(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+def _unescaped(cell: str) -> str:
+    return "".join(chr(int(part, 16)) if j % 2 else part for j, part in enumerate(cell.split("~")))
 
 
-def _refuse_uncomputed(rows: list[Row], formulas: list[Row]) -> None:
-    """A workbook that a program wrote may hold formulas without their results."""
-    values, results = dict(rows), []
-    for line, cells in formulas:
-        shown = values.get(line, [])
-        results += [shown[c : c + 1] for c, cell in enumerate(cells) if cell.startswith("=")]
-    if results and not any(map(any, results)):
-        raise DataError(
-            "Its formulas have no stored results. Open it in a spreadsheet and save it."
-        )
-
-
-def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float) and math.isfinite(value):
-        return Exact(repr(value).removesuffix(".0"))
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+def _texts(column: pd.Series) -> list[str]:
+    if column.dtype == np.float32:
+        column = pd.Series([float(str(value)) for value in column.to_numpy()])
+    return ["" if pd.isna(value) else as_text(value) for value in column.tolist()]

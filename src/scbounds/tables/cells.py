@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-# These may also be the name of a class, as in "none" against "some", or "-" against "+".
+# Among numbers these are gaps. Among words they are categories, as in None beside Mild.
 MAYBE_MISSING = frozenset({"none", "-", "--", "–", "—", "nil"})
 MISSING = MAYBE_MISSING | {
     *("", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "null", "(null)", "<na>", "nat", "\\n"),
@@ -20,6 +20,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _UNIT = re.compile(r"([+-]?)([$€£¥₹]?) ?(.*?) ?([$€£¥₹%]?)")
 _PLAIN = re.compile(r"[+-]?(?:(?P<grouped>[1-9][0-9]{0,2}\.[0-9]{3})|[0-9]{1,99}(?:\.[0-9]+)?)")
+_SHORT_WORDS = frozenset({"no", "y", "n", "m", "f", "ja", "si", "sí", "ok", "on", "up"})
+_GENOTYPE = re.compile(r"(?:(.)\1)+")
 # Accountants write −5 as (5) or as 5-.
 _OWED = re.compile(r"\(([^+-]+)\)|([^+-]+)-")
 
@@ -62,8 +64,12 @@ def tidy(text: str) -> str:
 
 
 def key(text: str) -> str:
-    """Names, labels and categories are equal if their keys are."""
-    return tidy(text if text.isascii() else text.translate(_FULL_WIDTH)).casefold()
+    """Two names of a column are equal if their keys are."""
+    return _narrow(text).casefold()
+
+
+def _narrow(text: str) -> str:
+    return tidy(text if text.isascii() else text.translate(_FULL_WIDTH))
 
 
 def is_missing(text: str) -> bool:
@@ -71,13 +77,40 @@ def is_missing(text: str) -> bool:
 
 
 def category(text: str) -> str:
-    """One spelling for each category: "Yes" is "yes", and "1,0" is "1". Missing is ""."""
-    name = key(text)
-    if name in MISSING:
+    """One spelling for each category: "Yes" is "yes", and "1,0" is "1". Missing is "".
+
+    Letter case is ignored only in words, where it is likely to be a slip. Codes such as AA, Aa
+    and aa stay apart. The rule reads one cell, so no row changes how another is read.
+    """
+    name = _narrow(text)
+    folded = name.casefold()
+    if folded in MISSING and folded not in MAYBE_MISSING:
         return ""
+    letters = "".join(filter(str.isalpha, folded))
+    is_word = folded in _SHORT_WORDS or (len(letters) > 2 and not _GENOTYPE.fullmatch(letters))
+    ordinary = name in (name.upper(), name.title(), name.capitalize())
+    return _plain_number(folded if is_word and ordinary else name)
+
+
+def folded_category(text: str) -> str:
+    """The rule of format version 1, which ignores all letter case and takes None for a gap."""
+    return "" if is_missing(text) else _plain_number(key(text))
+
+
+def _plain_number(name: str) -> str:
     if match := re.fullmatch(r"\+?(-?[0-9]+)(?:[.,]0{1,2})?", name.replace("−", "-")):
         return match[1]
     return re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", name)
+
+
+# How the cells of a categorical column may be read. A model file names its rule, so none may
+# change.
+USUAL, EXACT, FOLDED = "usual", "exact", "folded"
+SPELLING_RULES: dict[str, Callable[[str], str]] = {
+    USUAL: category,
+    EXACT: tidy,
+    FOLDED: folded_category,
+}
 
 
 @lru_cache(maxsize=2**16, typed=True)
@@ -107,6 +140,19 @@ def _value(digits: str, mark: str, unit: str) -> float | None:
     return float(bare) if abs(float(bare)) <= LARGEST else None
 
 
+def is_too_large(text: str) -> bool:
+    return bool(re.fullmatch(r"[+-]?[0-9.,]+(e\+?[0-9]{2,4})?", key(text)) and _beyond(key(text)))
+
+
+def _beyond(digits: str) -> bool:
+    plain = digits.replace(",", ".")
+    return (
+        plain.count(".") < 2
+        and any(map(str.isdigit, plain.partition("e")[0]))
+        and abs(float(plain)) > LARGEST
+    )
+
+
 def quoted(text: object) -> str:
     """A user's text for a message: short, and with control characters spelled out."""
     text = str(text)
@@ -117,3 +163,9 @@ def listed(texts: Iterable[object], most: int = 8) -> str:
     every = list(texts)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(map(quoted, every[:most])) + more
+
+
+def same_word(first: str, second: str) -> bool:
+    """YAML reads yes, true and on as one value, so a config cannot say which was written."""
+    words = {key(first), key(second)}
+    return len(words) == 1 or words <= {"yes", "true", "on"} or words <= {"no", "false", "off"}

@@ -3,18 +3,13 @@
 import math
 from collections import Counter
 from dataclasses import dataclass
-from decimal import Decimal
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from pandas.api.types import is_any_real_numeric_dtype
 
-from scbounds.support.arrays import Floats, Indices
+from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.records import Fields
-from scbounds.tables.cells import category
-from scbounds.tables.columns import CATEGORICAL, NUMERIC
+from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
 
 # For each column its kind, with centre, scale and fill, or with categories.
 Constants = list[dict[str, Any]]
@@ -28,20 +23,11 @@ class Cells:
 
     values: Floats
     names: dict[int, list[str]]
+    reading: Reading
 
     @classmethod
-    def parse(cls, table: pd.DataFrame, kinds: list[str]) -> Self:
-        numeric = [c for c, kind in enumerate(kinds) if kind == NUMERIC]
-        values, names = np.empty(table.shape), {}
-        values[:, numeric] = _numbers(table.iloc[:, numeric])
-        for c in sorted({*range(len(kinds))} - {*numeric}):
-            cells = table.iloc[:, c]
-            # By spelling: 1 and True are equal, and the first row to hold one would name both.
-            cells = cells.map(str, na_action="ignore") if cells.dtype == object else cells
-            codes, seen = pd.factorize(cells)
-            spelled = [*(category(str(value)) for value in seen), ""]  # A gap has code −1.
-            values[:, c], names[c] = codes % len(spelled), spelled
-        return cls(values, names)
+    def of_numbers(cls, values: Floats) -> Self:
+        return cls(values, {}, Reading(values.shape[1]))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -51,10 +37,16 @@ class Cells:
         return self.values.shape
 
     def take(self, rows: Indices | slice) -> "Cells":
-        return Cells(self.values[rows], self.names)
+        return Cells(self.values[rows], self.names, self.reading)
 
     def spelled(self, c: int) -> list[str]:
         return [self.names[c][code] for code in self.values[:, c].astype(int).tolist()]
+
+    def gaps(self) -> Flags:
+        gaps = np.isnan(self.values)
+        for c, names in self.names.items():
+            gaps[:, c] = np.array([not name for name in names])[self.values[:, c].astype(int)]
+        return gaps
 
     def check_finite(self) -> None:
         if np.isinf(self.values).any():
@@ -109,48 +101,6 @@ def read_constants(fields: Fields, kinds: list[str] | None = None) -> Constants:
 
 def feature_count(constants: Constants) -> int:
     return sum(len(column.get("categories", "1")) for column in constants)
-
-
-def column_kinds(table: pd.DataFrame) -> list[str]:
-    """By dtype, which counts as declared. Objects must be all numbers, or all something else."""
-    return [_kind(name, column) for name, column in table.items()]
-
-
-def dtype_kinds(table: pd.DataFrame) -> list[str]:
-    """For callers that only tell numbers from the rest, and refuse nothing."""
-    return list(map(_dtype_kind, table.dtypes))
-
-
-def _dtype_kind(dtype: Any) -> str:
-    return NUMERIC if is_any_real_numeric_dtype(dtype) else CATEGORICAL
-
-
-def _kind(name: Any, column: pd.Series) -> str:
-    if column.dtype.kind in "mM":
-        raise ValueError(f"Column {name!r} holds dates or durations. Turn them into numbers.")
-    if column.dtype != object:
-        return _dtype_kind(column.dtype)
-    types = set(map(type, column.dropna()))
-    numbers = {kind for kind in types if issubclass(kind, Real | Decimal) and kind is not bool}
-    # Otherwise one stray cell would change how every voter reads the column.
-    if numbers and any(issubclass(kind, str) for kind in types):
-        word = next(cell for cell in column if isinstance(cell, str))
-        raise ValueError(
-            f"Column {name!r} mixes numbers with text such as {word!r:.40}. Make it numeric, with "
-            "NaN for a missing cell, or make it all text."
-        )
-    return NUMERIC if numbers and numbers == types else CATEGORICAL
-
-
-def _numbers(table: pd.DataFrame) -> Floats:
-    if any(dtype.kind == "O" for dtype in table.dtypes):
-        table = table.astype(object).where(table.notna(), np.nan)
-    try:
-        return table.to_numpy(float, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        if table.shape[1] == 1:
-            raise ValueError(f"Column {table.columns[0]!r} must be numeric: {error}") from error
-    return np.hstack([_numbers(table.iloc[:, [c]]) for c in range(table.shape[1])])
 
 
 def _categories(spelled: list[str], most: int | None) -> dict[str, Any]:

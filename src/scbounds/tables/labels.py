@@ -1,50 +1,119 @@
-"""The label column: two classes, however they are spelled."""
+"""The label column: its classes, however they are spelled."""
 
+import difflib
 from collections import Counter
+from collections.abc import Callable, Iterable
 
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import MAYBE_MISSING, category, key, listed, number, quoted, tidy
+from scbounds.tables.cells import (
+    MAYBE_MISSING,
+    category,
+    folded_category,
+    key,
+    listed,
+    number,
+    quoted,
+    same_word,
+    tidy,
+)
+from scbounds.tables.limits import MAX_CLASSES
 from scbounds.tables.sheet import Sheet
+from scbounds.tables.typed import merged_text
+
+# Beside one of these pairs, None or - cannot be a third answer, so it marks a missing label.
+PAIRS = ({"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+# A class with fewer rows than this, beside two others, is taken for a slip.
+FEWEST_ROWS = 3
 
 
-def label_key(label: object) -> str:
-    return category(str(label)) or key(str(label))
+def label_key(label: object, version: int = 2) -> str:
+    """Two labels are one class if their keys are equal."""
+    return (category if version > 1 else folded_category)(str(label)) or key(str(label))
 
 
-def read_labels(sheet: Sheet, name: str, positive: str | None) -> tuple[list[str], tuple[str, str]]:
-    """Each row's `label_key`, or "" if it has none, and the negative and the positive class."""
+def read_labels(
+    sheet: Sheet, name: str, positive: str | None = None
+) -> tuple[list[int], list[str]]:
+    """Each row's position among the classes, or −1 if it has no label, and the classes.
+
+    Of two classes, the second is the positive one.
+    """
     cells = sheet.columns[name]
-    keys = {cell: category(cell) for cell in set(cells)}
-    if len(set(keys.values()) - {""}) < 2:
-        keys |= {cell: key(cell) for cell in keys if key(cell) in MAYBE_MISSING}
-    labels = [keys[cell] for cell in cells]
-    spelling: dict[str, str] = {}
-    for cell, _ in Counter(map(tidy, cells)).most_common():
-        spelling.setdefault(label_key(cell), label_key(cell) if number(cell) else cell)
+    rule = _rule(set(cells), sheet.version)
+    keys, spellings = {}, dict[str, dict[str, None]]()
+    for cell, _ in Counter(cells).most_common():
+        keys[cell] = rule(cell)
+        spellings.setdefault(keys[cell], {})[tidy(cell)] = None
+    shown = {k: k if number(k) else next(iter(spellings[k])) for k in spellings if k}
+    _check_classes(sheet, name, [keys[cell] for cell in cells], shown)
+    if merged := [list(spellings[k]) for k in shown if len(spellings[k]) > 1]:
+        sheet.notes.append(
+            f"The labels in {quoted(name)} have spellings that were read as one: "
+            f"{merged_text(merged)}."
+        )
+    ranked = sorted(shown, key=_rank)
+    if positive is not None:
+        if len(ranked) > 2:
+            raise DataError(
+                f"--positive is for two classes, and column {quoted(name)} holds {len(ranked)}."
+            )
+        if (chosen := find_word(positive, ranked, sheet.version)) is None:
+            raise DataError(
+                f"The positive class {quoted(positive)} is not in column {quoted(name)}, which "
+                f"holds {listed(shown[k] for k in ranked)}."
+            )
+        ranked.sort(key=lambda k: k == chosen)
+    positions = {k: position for position, k in enumerate(ranked)}
+    return [positions.get(keys[cell], -1) for cell in cells], [shown[k] for k in ranked]
+
+
+def find_word(word: str, keys: Iterable[str], version: int = 2) -> str | None:
+    """The one key that a user's word can only mean."""
+    every = list(keys)
+    for matches in (
+        [k for k in every if k == label_key(word, version)],
+        [k for k in every if same_word(k, word)],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def _rule(cells: set[str], version: int) -> Callable[[str], str]:
+    """It gives a cell's key, or "" if the row has no label."""
+    others = {folded_category(cell) for cell in cells} - {""}
+    if version == 1:
+        is_class = len(others) < 2
+        return lambda c: key(c) if is_class and key(c) in MAYBE_MISSING else folded_category(c)
+    return lambda c: "" if others in PAIRS and key(c) in MAYBE_MISSING else category(c)
+
+
+def _check_classes(sheet: Sheet, name: str, labels: list[str], shown: dict[str, str]) -> None:
     counts = Counter(filter(None, labels))
     if len(counts) < 2:
-        held = f"only {listed(spelling[k] for k in counts)}" if counts else "no labels"
+        held = f"only {listed(shown.values())}" if counts else "no labels"
         raise DataError(f"Column {quoted(name)} holds {held}, and a classifier needs two classes.")
-    if len(counts) > 2:
-        ranked = [label for label, _ in counts.most_common()]
+    if len(counts) == 2:
+        return
+    *common, rarest = (label for label, _ in counts.most_common())
+    holds = f"Column {quoted(name)} holds {len(counts):,} classes"
+    if len(counts) > MAX_CLASSES:
         raise DataError(
-            f"Column {quoted(name)} holds {len(counts):,} classes, and two are supported: "
-            f"{listed((spelling[k] for k in ranked), 5)}. Line "
-            f"{sheet.lines[labels.index(ranked[-1])]} has the rarest. Mend stray labels, or merge "
-            "the classes into two."
+            f"{holds}, and the limit is {MAX_CLASSES}. Merge them, or name another column."
         )
-    first, second = sorted(counts, key=_rank)
-    if positive is not None and label_key(positive) == first:
-        first, second = second, first
-    elif positive is not None and label_key(positive) != second:
+    holds += f": {listed((shown[k] for k in (*common, rarest)), 5)}."
+    alike = difflib.get_close_matches(key(rarest), list(map(key, common)), 1, 0.85)
+    if counts[rarest] < FEWEST_ROWS or (alike and counts[rarest] < min(10, counts.total() / 50)):
         raise DataError(
-            f"The positive class {quoted(positive)} is not in column {quoted(name)}, which holds "
-            f"{listed([spelling[first], spelling[second]])}."
+            f"{holds} Line {sheet.lines[labels.index(rarest)]} has the rarest, which is on "
+            f"{counts[rarest]} row(s). Mend stray labels, or merge that class with another."
         )
-    return labels, (spelling[first], spelling[second])
+    gap = next((shown[k] for k in counts if key(k) in MAYBE_MISSING), None)
+    advice = f" If {quoted(gap)} marks a missing label, empty those cells." if gap else ""
+    sheet.notes.append(holds + advice)
 
 
-def _rank(label: str) -> tuple[float, str]:
+def _rank(label: str) -> tuple[float, str, str]:
     """The later of two labels is positive: 1, yes, true, positive, malignant, +."""
     found = number(label)
-    return found.value(".") if found else -float(label in MAYBE_MISSING), label
+    return found.value(".") if found else -float(key(label) in MAYBE_MISSING), key(label), label

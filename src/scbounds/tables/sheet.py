@@ -1,24 +1,21 @@
 """From a file as people save it to named columns of text."""
 
 import difflib
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from scbounds.support.errors import DataError
-from scbounds.tables import binary_file, limits, text_file
-from scbounds.tables.cells import key, listed, number, quoted, tidy
-from scbounds.tables.text_file import Row
+from scbounds.tables import binary_file, formats, limits, text_file, workbook
+from scbounds.tables.cells import key, listed, number, quoted, same_word, tidy
+from scbounds.tables.grid import Grid, Row
+from scbounds.tables.subjects import MANY
 
 _NO_HEADER = "If it has no header, pass --header 0 and name columns by their number, from 1."
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as plain xlsx, or as CSV",
-    b"\x1f\x8b": "compressed. Unpack it first",
-    b"%PDF": "a PDF document. Export the table as CSV",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,12 +39,19 @@ class Sheet:
     decimal: str | None
     usual_decimal: str | None
     notes: list[str]
+    # The version of the model file's format whose rules for reading apply.
+    version: int = 2
+    # The leading columns without a name, those merged in many places, and declared categories.
+    unnamed: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)
+    nominal: frozenset[str] = frozenset()
 
     def find(self, name: str, role: str) -> str:
         """The file's spelling of a column's name."""
         if key(name) in self.names:
             return self.names[key(name)]
         alike = [found for found in self.columns if _words(found) == _words(name)]
+        alike = alike or [found for found in self.columns if same_word(found, name)]
         if len(alike) == 1:
             return alike[0]
         close = difflib.get_close_matches(key(name), self.names, n=1)
@@ -59,6 +63,12 @@ class Sheet:
         raise DataError(
             f"It has no column {quoted(name)} ({role}), only {listed(self.columns)}. {hint}".strip()
         )
+
+    def has(self, name: str) -> bool:
+        try:
+            return bool(self.find(name, ""))
+        except DataError:
+            return False
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -76,35 +86,86 @@ def naming(path: str | Path) -> Iterator[None]:
         raise DataError(f"{path}: {error.strerror or error}.") from error
 
 
-def read_sheet(path: str | Path, layout: Layout, wanted: Iterable[str]) -> Sheet:
+def read_sheet(path: str | Path, layout: Layout, wanted: Iterable[str], version: int = 2) -> Sheet:
     """Read any supported file. The `wanted` column names show where its header is."""
     if layout.decimal not in (None, ".", ","):
         raise DataError(f"--decimal takes '.' or ',', got {quoted(layout.decimal)}.")
-    keys, notes, usual = set(map(key, wanted)), list[str](), True
-    limits.check_bytes(Path(path).stat().st_size)
-    with Path(path).open("rb") as file:
-        data = file.read(limits.MAX_BYTES + 1)  # A pipe has no size to check beforehand.
-    limits.check_bytes(len(data))
-    for start, problem in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise DataError(f"It is {problem}.")
-    if data.startswith(b"PK\x03\x04"):
-        rows = binary_file.read_workbook(data, layout.sheet, keys)
-    elif data.startswith(b"PAR1") and b"\0" in data:
-        rows = binary_file.read_parquet(data)
-    else:
-        text = text_file.decode(data, layout.encoding, notes)
-        rows = text_file.split(text, layout.separator, keys)
-        # Semicolons come from places where 1.234 is more than a thousand.
-        usual = text.count(";") < len(rows) / 2
-    rows = [(line, cells) for line, cells in rows if any(map(tidy, cells))]
+    keys = set(map(key, wanted))
+    grid = _read_grid(path, layout, keys, version)
+    rows, notes = [(line, cells) for line, cells in grid.rows if any(map(tidy, cells))], grid.notes
     if not rows:
         raise DataError("It is empty.")
     header, body = _split_header(rows, layout.header, keys, notes)
     limits.check_shape(len(body), len(header))
+    header = [""] * _lacks_name_for_rows(header, body) + header
     body = _even_rows(header, body, notes)
-    lines = [line for line, _ in body]
-    return Sheet(_columns(header, body), lines, layout.decimal, "." if usual else None, notes)
+    merged = _fill_merged(body, grid.merged)
+    names = _names(header, body)
+    if merged:
+        notes.append(
+            f"Merged cells in {listed(names[c] for c in merged)} were read as the same value on "
+            "each of their rows."
+        )
+    # pandas gives such a name to an index that it has read back from a file.
+    leading = next((c for c, n in enumerate(header) if n and not n.startswith("Unnamed: ")), 0)
+    return Sheet(
+        {names[c]: [cells[c] for _, cells in body] for c in names},
+        [line for line, _ in body],
+        layout.decimal,
+        grid.usual_decimal,
+        notes,
+        version,
+        unnamed=[names[c] for c in names if c < leading],
+        merged=[names[c] for c in merged if merged[c] >= MANY],
+        nominal=grid.nominal,
+    )
+
+
+def _read_grid(path: str | Path, layout: Layout, wanted: set[str], version: int) -> Grid:
+    limits.check_bytes(Path(path).stat().st_size)
+    with Path(path).open("rb") as file:
+        data = file.read(limits.MAX_BYTES + 1)  # A pipe has no size to check beforehand.
+    limits.check_bytes(len(data))
+    data = formats.unpacked(data)
+    kind, notes = formats.format_of(data), list[str]()
+    if kind == "xlsx":
+        return workbook.read_workbook(data, layout.sheet, wanted, version)
+    if kind == "parquet":
+        return binary_file.read_parquet(data, version)
+    if kind == "stata":
+        return binary_file.read_stata(data)
+    text = text_file.decode(data, layout.encoding, notes)
+    grid = (
+        binary_file.read_arff(text)
+        if kind == "arff"
+        else text_file.split(text, layout.separator, wanted, version)
+    )
+    grid.notes.extend(notes)
+    return grid
+
+
+def _lacks_name_for_rows(header: list[str], body: list[Row]) -> bool:
+    """R's write.table starts each row with its name, and leaves that column out of the header."""
+    if not (header[-1] and {len(cells) for _, cells in body} == {len(header) + 1}):
+        return False
+    names = [tidy(cells[0]) for _, cells in body]
+    if len(set(names)) < len(names) or not any(tidy(cells[-1]) for _, cells in body):
+        return False
+    # An unquoted decimal comma adds a cell as well, so numbers must look like those of rows.
+    numbers = [int(name) for name in names if name.isdecimal() and len(name) < 19]
+    return not numbers or numbers[0] == 1 or len(numbers) >= MANY
+
+
+def _fill_merged(body: list[Row], merged: list[tuple[int, int, int]]) -> Counter[int]:
+    """Copy each merged cell down its rows. Returns how many there were in each column."""
+    lines, found, filled = [line for line, _ in body], Counter[int](), dict[int, int]()
+    for first, last, c in sorted(merged):
+        top, end = bisect_left(lines, first), bisect_right(lines, last)
+        if end > top >= filled.get(c, 0) and lines[top] == first and any(body[top][1][c : c + 1]):
+            found[c], filled[c] = found[c] + 1, end
+            for _, cells in body[top + 1 : end]:
+                cells[c] = body[top][1][c]
+    return found
 
 
 def _words(name: str) -> list[str]:
@@ -180,15 +241,15 @@ def _even_rows(header: list[str], body: list[Row], notes: list[str]) -> list[Row
     return kept
 
 
-def _columns(header: list[str], body: list[Row]) -> dict[str, list[str]]:
-    columns = [(name, [cells[c] for _, cells in body]) for c, name in enumerate(header)]
-    named = [
-        (name or f"column {c + 1}", cells)
-        for c, (name, cells) in enumerate(columns)
-        if name or _filled(cells)
-    ]
-    for name, count in Counter(key(name) for name, _ in named).items():
+def _names(header: list[str], body: list[Row]) -> dict[int, str]:
+    """The name of each column that has one, or that has cells."""
+    names = {
+        c: name or f"column {c + 1}"
+        for c, name in enumerate(header)
+        if name or any(tidy(cells[c]) for _, cells in body)
+    }
+    for name, count in Counter(map(key, names.values())).items():
         if count > 1:
             hint = _NO_HEADER if number(name) else "Give each its own name."
             raise DataError(f"{count} columns are named {quoted(name)}. {hint}")
-    return dict(named)
+    return names

@@ -1,11 +1,13 @@
-"""Several rows of one subject give a false certificate: spot them, or keep one of each."""
+"""Several rows of one subject give a false certificate, so spot them and group them."""
 
 import re
 from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
-from scbounds.tables.cells import category, quoted
+from scbounds.support.arrays import Indices
+from scbounds.tables.cells import folded_category, quoted
 
 _SUBJECTS = (
     "subject|subj|patient|pat|participant|person|individual|customer|client|user|donor|animal|"
@@ -16,6 +18,11 @@ _ID_NAME = re.compile(
     r"(u?subj|p|pt|u|s)id|"
     rf"({_SUBJECTS}) ?(id|no|nr|num|number|code|key|name|ref)?|(full |last |sur)?name|e ?mail"
 )
+# A few values of a column such as StoreID are categories, and not subjects.
+_PLACE_OR_KIND = re.compile(
+    r"(?i)(store|shop|branch|site|cent(re|er)|region|state|country|city|department|product|"
+    r"category|type|status)[ _.-]?id"
+)
 # P017, AB-1234, or a long hexadecimal key.
 _CODE = re.compile(r"[^\W\d]+[-_ /#]?\d{2,}[-\w]*|[0-9a-f-]{16,}")
 # Fewer different codes than this are taken for categories.
@@ -24,15 +31,19 @@ MANY = 20
 
 def subject_keys(cells: list[str]) -> list[str]:
     """Spellings that may mean one subject are one: merging too many only costs rows."""
-    keys = {cell: re.sub(r"^0+(?=\d)", "", category(cell)) for cell in set(cells)}
+    keys = {cell: re.sub(r"^0+(?=\d)", "", folded_category(cell)) for cell in set(cells)}
     return [keys[cell] for cell in cells]
+
+
+def is_id_name(name: str) -> bool:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
+    return bool(_ID_NAME.fullmatch(" ".join(words).casefold()))
 
 
 def looks_like_id(name: str, cells: list[str]) -> bool:
     distinct = {cell.strip().casefold() for cell in set(cells)} - {""}
-    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
-    if _ID_NAME.fullmatch(words):
-        return len(distinct) > 2
+    if is_id_name(name):
+        return len(distinct) >= (MANY if _PLACE_OR_KIND.fullmatch(name) else 3)
     if len(distinct) < MANY:
         return False
     if all(cell.isdecimal() and len(cell) < 19 for cell in distinct):
@@ -43,17 +54,70 @@ def looks_like_id(name: str, cells: list[str]) -> bool:
     return sum(1 for cell in distinct if _CODE.fullmatch(cell)) >= 0.9 * len(distinct)
 
 
-def repeats(name: str, cells: list[str]) -> str:
-    """A sentence on the commonest id, or "" if none is there twice."""
+def repeats(name: str, cells: list[str], subjects: Sequence[Hashable] | None = None) -> str:
+    """A sentence on the commonest id, or "" if none is there twice.
+
+    Rows that are known to be of one of the `subjects` count once.
+    """
     keys = subject_keys(cells)
-    for subject, count in Counter(filter(None, keys)).most_common(1):
+    pairs = dict.fromkeys(
+        zip(keys, range(len(keys)) if subjects is None else subjects, strict=True)
+    )
+    for subject, count in Counter(key for key, _ in pairs if key).most_common(1):
         if count > 1:
-            example = quoted(cells[keys.index(subject)])
-            return f"Column {quoted(name)} looks like an id, and {example} is on {count} rows."
+            example, unit = (
+                quoted(cells[keys.index(subject)]),
+                "rows" if subjects is None else "subjects' rows",
+            )
+            return f"Column {quoted(name)} looks like an id, and {example} is on {count} {unit}."
     return ""
 
 
-def one_row_each(subjects: list[str], seed: int) -> list[int]:
+def left_blank(name: str, cells: list[str]) -> str:
+    """A sentence if an id seems to be written on each subject's first row only, or else ""."""
+    keys = subject_keys(cells)
+    written = [cell for cell, key in zip(cells, keys, strict=True) if key]
+    blank = len(cells) - len(written)
+    if not (keys and keys[0] and 10 * blank >= len(cells) and looks_like_id(name, written)):
+        return ""
+    return (
+        f"Column {quoted(name)} looks like an id, and is blank on {blank:,} rows, as if it were "
+        "written on each subject's first row only."
+    )
+
+
+def numbered(subjects: Iterable[Hashable]) -> Indices:
+    """Each row's subject as a number from 0, in the order of their first rows."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(subject, len(numbers)) for subject in subjects], np.int64)
+
+
+def size_notes(subjects: Indices) -> list[str]:
+    sizes = np.bincount(subjects)
+    if sizes.min() == sizes.max():
+        return []
+    return [
+        f"Subjects have from {sizes.min()} to {sizes.max():,} rows. The guarantee is about one "
+        "random row of a new subject. If hard cases come more often, a larger share of all new "
+        "rows is wrong."
+    ]
+
+
+def one_row_each(subjects: Sequence[Hashable], seed: int) -> list[int]:
     """A uniform draw of one position for each subject, which reads nothing else."""
     shuffled = np.random.default_rng([seed, *b"group"]).permutation(len(subjects)).tolist()
     return sorted({subjects[row]: row for row in shuffled}.values())
+
+
+def used_as_feature(name: str) -> str:
+    return (
+        f"Column {quoted(name)} looks like an id, yet is used to predict. If it gives the label "
+        "away, the certificate misleads."
+    )
+
+
+def starts_again(cells: list[str]) -> bool:
+    """Whether these are whole numbers that rise, but for a few falls."""
+    if not all(cell.strip().isdecimal() and len(cell) < 19 for cell in cells):
+        return False
+    return bool(np.mean(np.diff(list(map(int, cells))) > 0) > 0.9)

@@ -1,6 +1,7 @@
 """CSV and TSV files: their encoding, their separator, and their rows."""
 
 import codecs
+import contextlib
 import csv
 import io
 import re
@@ -10,10 +11,8 @@ from itertools import chain, islice, pairwise
 
 from scbounds.support.errors import DataError
 from scbounds.tables import limits
-from scbounds.tables.cells import key, quoted
-
-# A row's line in its file, counted from 1, and its cells.
-Row = tuple[int, list[str]]
+from scbounds.tables.cells import is_missing, key, number, quoted
+from scbounds.tables.grid import Grid, Row
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 SEPARATORS = "\t;|,"
@@ -70,13 +69,21 @@ def _western(data: bytes) -> str:
     return text
 
 
-def split(text: str, separator: str | None, wanted: set[str]) -> list[Row]:
+def split(text: str, separator: str | None, wanted: set[str], version: int) -> Grid:
     """`wanted` holds the keys of column names that the header should have."""
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):
         text, separator = text[hint.end() :], separator or hint[1]
     separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
     if separator is None:
         separator = max(SEPARATORS, key=lambda mark: _fit(text[:2_000_000], mark, wanted))
+        # R's write.table separates cells by spaces.
+        if (
+            _fit(text[:2_000_000], " ", wanted)[0]
+            > _fit(text[:2_000_000], separator, wanted)[0]
+            == 0
+            and separator not in text[:2_000_000].partition("\n")[0]
+        ):
+            separator = " "
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
     lines = max(text.count("\n"), text.count("\r"))
@@ -94,13 +101,33 @@ def split(text: str, separator: str | None, wanted: set[str]) -> list[Row]:
         raise DataError(f"A quotation mark on line {rows[-1][0]} is never closed.")
     if '"' in text:
         _refuse_swallowed_rows(rows, separator)
-    return rows[:-1]
+    if version > 1 and "'" in text:
+        rows = _without_single_quotes(rows, text, separator)
+    # Semicolons come from places where 1.234 is more than a thousand.
+    usual = "," if text.count(";") >= (len(rows) - 1) / 2 else "." if separator == "," else None
+    return Grid(rows[:-1], usual_decimal=usual)
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _without_single_quotes(rows: list[Row], text: str, separator: str) -> list[Row]:
+    def widths(found: list[Row]) -> int:
+        return len({len(cells) for _, cells in found[:-1] if cells})
+
+    if widths(rows) > 1 and '"' not in text:  # They may enclose a separator.
+        with contextlib.suppress(csv.Error):
+            if widths(other := list(_rows(text, separator, "'"))) == 1 and other[-1][1] == [_END]:
+                return other
+    return [(line, [_unquoted(cell) for cell in cells]) for line, cells in rows]
+
+
+def _unquoted(cell: str) -> str:
+    bare = cell.strip()
+    return bare[1:-1].replace("''", "'") if len(bare) > 1 and bare[0] == bare[-1] == "'" else cell
+
+
+def _rows(text: str, separator: str, quote: str = '"') -> Iterator[Row]:
     # The last line comes back on its own unless an open quotation swallows it.
     lines = chain(io.StringIO(text, newline=""), [_END])
-    reader, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+    reader, line = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True), 1
     for cells in reader:
         yield line, cells
         line = reader.line_num + 1
@@ -117,13 +144,27 @@ def _fit(text: str, separator: str, wanted: set[str]) -> tuple[int, float]:
 
 
 def _refuse_swallowed_rows(rows: list[Row], separator: str) -> None:
+    """Two stray marks in one column enclose a whole row's separators for each line break."""
+    plain = [cells for (line, cells), (following, _) in pairwise(rows) if following == line + 1]
     for (line, cells), (following, _) in pairwise(rows):
-        # Two stray marks in one column enclose a whole row's separators for each line break.
         enclosed = (len(cells) - 1) * (following - line - 1)
-        if enclosed > 1 and any(
-            cell.count(separator) == enclosed and f"{separator} " not in cell for cell in cells
+        if enclosed < 2 or not any(cell.count(separator) == enclosed for cell in cells):
+            continue
+        others = [row for row in plain[1:100] if len(row) == len(cells)]
+        numeric = [all(map(_may_be_number, column)) for column in zip(*others, strict=True)]
+        lines = [part.split(separator) for part in separator.join(cells).splitlines()]
+        # Prose has a space after its commas, and has no numbers where the other rows do.
+        if not any(f"{separator} " in cell for cell in cells) and all(
+            _may_be_number(cell.strip('"'))
+            for parts in lines
+            for cell, is_numeric in zip(parts, numeric, strict=False)
+            if is_numeric
         ):
             raise DataError(
                 f"A quotation mark on line {line} runs on to line {following - 1}, over what look "
                 "like rows. Close it or remove it."
             )
+
+
+def _may_be_number(cell: str) -> bool:
+    return bool(number(cell)) or is_missing(cell)

@@ -1,43 +1,55 @@
-"""A user's labelled table, typed and guarded against repeated subjects."""
+"""A user's labelled file: typed, and guarded against leaks through its layout."""
 
 import secrets
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
+from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
-from scbounds.tables import columns, subjects
+from scbounds.tables import subjects
 from scbounds.tables.cells import quoted
 from scbounds.tables.checksums import checksums
-from scbounds.tables.columns import CATEGORICAL, NUMERIC
+from scbounds.tables.encoding import Cells
 from scbounds.tables.labels import label_key, read_labels
+from scbounds.tables.order import order_notes
+from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.typed import KEEP_SPELLING, learn_cells, recorded_cells
 
-_STRAY_WORD = (
-    "Mend the cell, or pass --numeric {column} to count text as missing, or --categorical {column}."
-)
+
+@dataclass(frozen=True, kw_only=True)
+class TableOptions:
+    """The flags of ``scbounds fit`` that say what each column is."""
+
+    label: str
+    positive: str | None = None
+    drop: list[str] = field(default_factory=list)
+    group: list[str] = field(default_factory=list)
+    independent: bool = False
+    numeric: list[str] = field(default_factory=list)
+    categorical: list[str] = field(default_factory=list)
+    keep_spelling: list[str] = field(default_factory=list)
+    # None draws a fresh one.
+    seed: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class UserTable:
-    """The rows to fit on. Numeric columns of X are floats with NaN, and the others text with ""."""
+    """The labelled rows. `y` holds positions in `classes`; of two, the second is positive."""
 
-    X: pd.DataFrame
-    # −1 for `classes[0]`, and +1 for `classes[1]`, the positive class.
-    y: NDArray[np.int8]
-    classes: tuple[str, str]
-    kinds: dict[str, str]
-    # Each row's line in the file.
+    X: Cells
+    y: Indices
+    classes: list[str]
+    # Each row's line in the file, and under --group the number of its subject.
     lines: list[int]
+    subjects: Indices | None
     seed: int
-    # These cover every labelled row, also those that the draw of one for each subject left out.
+    # How many rows were left out because they have no label.
+    unlabelled: int
     checksums: dict[str, Any]
-    labelled_lines: list[int]
     # What the user should know about how the file was read.
     notes: list[str]
 
@@ -45,123 +57,156 @@ class UserTable:
     def digest(self) -> str:
         return self.checksums["digest"]
 
+    def one_row_each(self) -> "UserTable":
+        """One random row of each subject, for a learner that needs independent rows."""
+        if self.subjects is None:
+            return self
+        kept = np.array(subjects.one_row_each(self.subjects.tolist(), self.seed))
+        lines = [self.lines[row] for row in kept]
+        return replace(self, X=self.X.take(kept), y=self.y[kept], lines=lines, subjects=None)
 
-def read_table(path: str | Path, *, label: str, **options: Any) -> UserTable:
-    """Read a CSV, TSV, xlsx or Parquet file with the options of `scbounds fit`.
 
-    These are the fields of `Layout` and the options of `parse_table`. Any problem is a
-    `DataError` that names the file.
-    """
-    layout = {field.name: options.pop(field.name, None) for field in fields(Layout)}
+def read_table(path: str | Path, **flags: Any) -> UserTable:
+    """Read a file with the fields of `Layout` and `TableOptions`. A `DataError` names the file."""
+    layout = Layout(**{each.name: flags.pop(each.name, None) for each in fields(Layout)})
+    options = TableOptions(**flags)
     with naming(path):
-        return parse_table(read_sheet(path, Layout(**layout), [label]), label=label, **options)
+        return parse_table(read_sheet(path, layout, [options.label]), options)
 
 
 def parse_table(
-    sheet: Sheet,
-    *,
-    label: str,
-    positive: str | None = None,
-    drop: Iterable[str] = (),
-    group: str | None = None,
-    seed: int | None = None,
-    independent: bool = False,
-    numeric: Iterable[str] = (),
-    categorical: Iterable[str] = (),
+    sheet: Sheet, options: TableOptions, recorded: tuple[list[str], Reading] | None = None
 ) -> UserTable:
-    seed = secrets.randbits(32) if seed is None else seed
-    given = {"label": [label], "group": [] if group is None else [group], "drop": drop}
-    roles = _roles(sheet, given | {NUMERIC: numeric, CATEGORICAL: categorical})
-    label = sheet.find(label, "--label")
-    labels, classes = read_labels(sheet, label, positive)
-    sheet, labels = _labelled(sheet, labels), list(filter(None, labels))
-    kept, digested = list(range(len(labels))), {label: labels}
-    if group is not None:
-        group = sheet.find(group, "--group")
-        digested[group] = _subjects(sheet, group)
-        kept = subjects.one_row_each(digested[group], seed)
-    _guard_ids(sheet, roles, kept, independent)
-    kinds = {
-        name: roles.get(name) or columns.infer_kind(sheet, name)
-        for name in sheet.columns
-        if roles.get(name) in (None, NUMERIC, CATEGORICAL)
+    """`recorded` gives the file's names for a fitted model's columns, and how to read them."""
+    seed = secrets.randbits(32) if options.seed is None else options.seed
+    roles, label = _roles(sheet, options), sheet.find(options.label, "--label")
+    positions, classes = read_labels(sheet, label, options.positive)
+    sheet, y = labelled(sheet, positions), np.array([at for at in positions if at >= 0])
+    keys = [label_key(name, sheet.version) for name in classes]
+    digested = {label: [keys[at] for at in y]} | subject_columns(sheet, options.group)
+    numbers = subject_numbers(sheet, options.group)
+    if sheet.version > 1:
+        guard_subjects(sheet, {label, *digested}, numbers, options.independent)
+    if recorded:
+        cells = recorded_cells(sheet, *recorded, "It was not so when the model was fitted.")
+    else:
+        cells = learn_cells(sheet, _features(sheet, roles), roles)
+    names = recorded[0] if recorded else cells.reading.names or []
+    _guard_features(sheet, names, cells, y)
+    columns = {
+        name: cells.spelled(c) if c in cells.names else cells.values[:, c]
+        for c, name in enumerate(names)
     }
-    if not kinds:
-        raise DataError("No column is left to predict from.")
-    lenient = {name for name in roles if roles[name] == NUMERIC}
-    values = typed_columns(sheet, kinds, lenient, _STRAY_WORD)
-    for name in kinds:
-        if kinds[name] == CATEGORICAL:
-            columns.check_categories(name, values[name])
-    signs = np.where(np.array(labels, object) == label_key(classes[1]), 1, -1).astype(np.int8)
+    unlabelled = len(positions) - len(y)
     return UserTable(
-        X=pd.DataFrame(values).iloc[kept].reset_index(drop=True),
-        y=signs[kept],
-        classes=classes,
-        kinds=kinds,
-        lines=[sheet.lines[row] for row in kept],
-        seed=seed,
-        checksums=checksums(values | digested),
-        labelled_lines=sheet.lines,
-        notes=sheet.notes,
+        cells,
+        y,
+        classes,
+        sheet.lines,
+        numbers,
+        seed,
+        unlabelled,
+        checksums(columns | digested),
+        sheet.notes,
     )
 
 
-def typed_columns(
-    sheet: Sheet, kinds: Mapping[str, str], lenient: set[str], advice: str
-) -> dict[str, Any]:
-    names = [name for name in kinds if kinds[name] == NUMERIC]
-    numbers = columns.numeric_columns(sheet, names, lenient, advice)
-    return {n: numbers[n] if n in numbers else columns.categories(sheet, n) for n in kinds}
-
-
-def _roles(sheet: Sheet, given: Mapping[str, Iterable[str]]) -> dict[str, str]:
-    roles: dict[str, str] = {}
-    for role, names in given.items():
-        for name in names:
-            first = roles.setdefault(sheet.find(name, f"--{role}"), role)
-            if first != role and (first, role) != ("group", "drop"):
-                raise DataError(f"Column {quoted(name)} is given to both --{first} and --{role}.")
-    return roles
-
-
-def _labelled(sheet: Sheet, labels: list[str]) -> Sheet:
-    if all(labels):
+def labelled(sheet: Sheet, positions: list[int]) -> Sheet:
+    """The rows whose position among the classes is not −1."""
+    if -1 not in positions:
         return sheet
     sheet.notes.append(
-        f"{labels.count(''):,} row(s) have no label and were left out, the first on line "
-        f"{sheet.lines[labels.index('')]}. The certificate covers only rows that get a label."
+        f"{positions.count(-1):,} row(s) have no label and were left out, the first on line "
+        f"{sheet.lines[positions.index(-1)]}. The guarantee covers only cases that get a label."
     )
-    rows = [row for row, label in enumerate(labels) if label]
+    rows = [row for row, at in enumerate(positions) if at >= 0]
     cells = {name: [column[row] for row in rows] for name, column in sheet.columns.items()}
     return replace(sheet, columns=cells, lines=[sheet.lines[row] for row in rows])
 
 
-def _subjects(sheet: Sheet, group: str) -> list[str]:
-    keys = subjects.subject_keys(sheet.columns[group])
-    if not all(keys):
-        raise DataError(
-            f"Line {sheet.lines[keys.index('')]} has no {quoted(group)}, so its subject is "
-            "unknown. Fill it in, or remove the row."
-        )
-    return keys
-
-
-def _guard_ids(sheet: Sheet, roles: dict[str, str], kept: list[int], independent: bool) -> None:
-    for name, cells in sheet.columns.items():
-        if roles.get(name) in ("label", "group") or not subjects.looks_like_id(name, cells):
-            continue
-        repeats = subjects.repeats(name, [cells[row] for row in kept])
-        if repeats and not independent:
+def subject_columns(sheet: Sheet, group: list[str]) -> dict[str, list[str]]:
+    columns = {}
+    for name in (sheet.find(name, "--group") for name in group):
+        columns[name] = keys = subjects.subject_keys(sheet.columns[name])
+        if not all(keys):
             raise DataError(
-                f"{repeats} Several rows of one subject give a false certificate. Pass --group "
-                f"{quoted(name)} to keep one row of each, or --independent if the rows are "
-                "independent all the same."
+                f"Line {sheet.lines[keys.index('')]} has no {quoted(name)}, so its subject is "
+                "unknown. Fill it in, or remove the row."
             )
-        if repeats:
-            sheet.notes.append(f"{repeats} The certificate is false unless they are independent.")
-        if name not in roles:
-            sheet.notes.append(
-                f"Column {quoted(name)} looks like an id, yet is used to predict. If it gives "
-                f"the label away, the certificate misleads. Pass --drop {quoted(name)}."
+    return columns
+
+
+def subject_numbers(sheet: Sheet, group: list[str]) -> Indices | None:
+    """Rows are of one subject if they agree in all of these columns."""
+    if not group:
+        return None
+    numbers = subjects.numbered(zip(*subject_columns(sheet, group).values(), strict=True))
+    sheet.notes.extend(subjects.size_notes(numbers))
+    return numbers
+
+
+def guard_subjects(
+    sheet: Sheet, skipped: set[str], numbers: Indices | None, independent: bool
+) -> None:
+    """Stop at signs of repeated subjects, also in columns that are dropped."""
+    known = None if numbers is None else numbers.tolist()
+    for name, cells in sheet.columns.items():
+        if name in skipped:
+            continue
+        # Row names, and cells that are merged in many places, are ids whatever they hold.
+        in_runs = len(set(cells)) >= subjects.MANY and name in (*sheet.unnamed, *sheet.merged)
+        is_id = in_runs or subjects.looks_like_id(name, cells)
+        sign = subjects.repeats(name, cells, known) if is_id else ""
+        advice = f"Pass --group {quoted(name)}, once for each column that names the subject"
+        if not sign and numbers is None and "" in cells:
+            sign = subjects.left_blank(name, cells)
+            advice = f"Write it on every row and pass --group {quoted(name)}"
+        # Row names also repeat where two tables were joined, and then count up again.
+        joined = name in sheet.unnamed and subjects.starts_again(cells)
+        if sign and not (independent or joined):
+            raise DataError(
+                f"{sign} Several rows of one subject give a false certificate. {advice}, or "
+                "--independent if the rows are independent all the same."
             )
+        if sign:
+            sheet.notes.append(f"{sign} The certificate is false unless they are independent.")
+
+
+def _roles(sheet: Sheet, options: TableOptions) -> dict[str, str]:
+    given = {"label": [options.label], "group": options.group, "drop": options.drop}
+    given |= {
+        NUMERIC: options.numeric,
+        KEEP_SPELLING: options.keep_spelling,
+        CATEGORICAL: options.categorical,
+    }
+    roles: dict[str, str] = {}
+    for role, names in given.items():
+        for name in names:
+            first = roles.setdefault(sheet.find(name, f"--{role}"), role)
+            if first != role and (first, role) not in (
+                ("group", "drop"),
+                (KEEP_SPELLING, CATEGORICAL),
+            ):
+                raise DataError(f"Column {quoted(name)} is given to both --{first} and --{role}.")
+    return roles
+
+
+def _features(sheet: Sheet, roles: dict[str, str]) -> list[str]:
+    row_names = [name for name in sheet.unnamed if name not in roles]
+    sheet.notes.extend(
+        f"Column {quoted(name)} has no name in the file, so it was taken for row names and left "
+        "out. To use it, give it a name."
+        for name in row_names
+    )
+    unused = {*row_names, *(name for name in roles if roles[name] in ("label", "group", "drop"))}
+    if not (names := [name for name in sheet.columns if name not in unused]):
+        raise DataError("No column is left to predict from.")
+    return names
+
+
+def _guard_features(sheet: Sheet, names: list[str], cells: Cells, y: Indices) -> None:
+    notes = dict(order_notes(cells, y))
+    for c, name in enumerate(names):
+        if subjects.looks_like_id(name, sheet.columns[name]):
+            notes[c] = subjects.used_as_feature(name)
+    sheet.notes.extend(f"{note} Pass --drop {quoted(names[c])}." for c, note in notes.items())

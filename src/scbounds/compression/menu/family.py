@@ -16,7 +16,9 @@ from sklearn import config_context
 from scbounds.compression.family import Draw, Family
 from scbounds.compression.menu.kernels import KernelMix, fit_kernels
 from scbounds.compression.menu.trees import Trees, fit_boosting, fit_forest
+from scbounds.compression.posterior import TrainingSet
 from scbounds.support.arrays import Floats, Indices
+from scbounds.support.randomness import child_seed
 from scbounds.support.records import Fields, Record
 from scbounds.tables.encoding import Cells, Constants, feature_count, read_constants
 
@@ -66,10 +68,9 @@ class MenuVoter:
         return shared | {"model": self.model.record()}
 
 
-def fit_model(model: Entry, cells: Cells, y: Indices, seed: int, miss_cost: float) -> MenuVoter:
+def fit_model(model: Entry, cells: Cells, y: Indices, seed: int, costs: Floats) -> MenuVoter:
     """`y` counts from 0 through at least two classes."""
-    columns, costs = cells.constants(MOST_CATEGORIES), np.ones(y.max() + 1)
-    costs[-1] = miss_cost
+    columns = cells.constants(MOST_CATEGORIES)
     # The options are known to be valid, and checking them for each tree takes a third of the time.
     with config_context(skip_parameter_validation=True):
         return MenuVoter(columns, model.fit(cells.encode(columns), y, seed), costs)
@@ -79,7 +80,8 @@ def fit_model(model: Entry, cells: Cells, y: Indices, seed: int, miss_cost: floa
 class MenuFamily(Family):
     name = "menu"
     kinds: list[str]
-    miss_cost: float
+    # What an error on each class costs.
+    costs: tuple[float, ...]
 
     @cached_property
     def draws(self) -> list[Draw]:
@@ -93,8 +95,12 @@ class MenuFamily(Family):
     def take(self, X: Cells, rows: Indices) -> Cells:
         return X.take(rows)
 
-    def fit(self, model: int, X: Cells, y: Indices, seen: Indices, seed: int) -> MenuVoter:
-        return fit_model(MODELS[model], X, y, seed, self.miss_cost)
+    def fit(self, number: int, own: TrainingSet, seen: Indices) -> MenuVoter:
+        model, seed = MODELS[self.draws[number].model], child_seed(self.seed, f"voter {number}")
+        return fit_model(model, own.X, own.y, seed, np.array(self.costs)[seen])
+
+    def model_name(self, number: int) -> str:
+        return MODELS[self.draws[number].model].name
 
     def constants(self) -> Record:
         return {"edition": EDITION, "rows": self.m, "kinds": self.kinds}

@@ -1,0 +1,141 @@
+"""What `scbounds fit` tells beside the guarantees, as plain values."""
+
+from typing import Any
+
+import numpy as np
+
+from scbounds.certificate.issuer import Issuer
+from scbounds.compression.rules import RuleList
+from scbounds.compression.subsets import SubsetPosterior
+from scbounds.learners.parts import Parts
+from scbounds.model_file.document import Document
+from scbounds.support.records import Record
+from scbounds.tables.cells import listed, quoted
+from scbounds.tables.reading import NUMERIC
+from scbounds.tables.user_table import UserTable
+
+CELLS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
+
+
+def summarise(document: Document, table: UserTable, issuer: Issuer) -> Record:
+    parts, confusion = Parts.of(document.model), issuer.confusion()
+    binary = len(table.classes) == 2
+    return {
+        "classes": table.classes,
+        "negative": table.classes[0] if binary else None,
+        "rows": len(table.y),
+        "unlabelled": table.unlabelled,
+        **_against_guessing(
+            document,
+            table.y[issuer.posterior.counted_rows(issuer.data)] if parts.grouped else table.y,
+        ),
+        "voters_from_menu": _menu_voters(parts),
+        "confusion": dict(zip(CELLS, confusion.ravel().tolist(), strict=True)) if binary else None,
+        "confusion_matrix": confusion.tolist(),
+        "rules": _rules(parts, table),
+        "columns": _columns(parts, table),
+    }
+
+
+def guessing_sentence(summary: Record, miss_cost: float) -> str:
+    verdict = "That beats" if summary["beats_guessing"] else "This certificate does not beat"
+    guess = f"always guessing {quoted(summary['guess'])}"
+    if miss_cost == 1:
+        return (
+            f"{verdict} {guess}, which is wrong on {summary['guessing_error']:.2%} of these rows."
+        )
+    return (
+        f"With a miss costing {miss_cost:g} and a false alarm 1, and the classes as common as in "
+        f"this table, those rates cost at most {summary['cost']:.3f} for each case. {verdict} "
+        f"{guess}, which costs {summary['guessing_cost']:.3f}."
+    )
+
+
+def treatment(column: Record) -> str:
+    """What the model does with one of the summary's columns."""
+    if column["kind"] == NUMERIC:
+        mark = "; decimal comma" * (column["decimal"] == ",")
+        if "scale" not in column:
+            return f"as it is{mark}"
+        return f"divided by {column['scale']:.4g}; gaps get {column['fill']:.6g}{mark}"
+    known, others = ([name or "missing" for name in column[k]] for k in ("categories", "others"))
+    return listed(known, 6) + (f"; not told apart: {listed(others, 3)}" if others else "")
+
+
+def _against_guessing(document: Document, y: Any) -> Record:
+    """The best constant is the one of least cost, which with equal costs is the largest class."""
+    shares, cost = np.bincount(y, minlength=2) / len(y), getattr(document.model, "miss_cost", 1)
+    found: Record = {"guessing_error": float(1 - shares.max())}
+    if cost == 1 or document.rates is None:
+        beats = bool(document.certificate and document.certificate.upper < found["guessing_error"])
+        return found | {
+            "guess": str(document.model.classes_[shares.argmax()]),
+            "beats_guessing": beats,
+        }
+    guesses = np.array([cost * shares[1], shares[0]])
+    bounded = float(guesses @ [document.rates.miss_rate, document.rates.false_alarm_rate])
+    found |= {"guess": str(document.model.classes_[guesses.argmin()]), "cost": bounded}
+    return found | {
+        "guessing_cost": float(guesses.min()),
+        "beats_guessing": bool(bounded < guesses.min()),
+    }
+
+
+def _menu_voters(parts: Parts) -> list[Record] | None:
+    if not isinstance(posterior := parts.posterior, SubsetPosterior):
+        return None
+    family = posterior.family
+    return [
+        {
+            "model": family.model_name(number) if voter.model else "a constant",
+            "rows": len(voter.rows),
+            "weight": weight,
+            "among": len(family.draws),
+        }
+        for number, voter, weight in zip(
+            posterior.numbers, parts.vote.classifiers, posterior.weights, strict=True
+        )
+    ]
+
+
+def _columns(parts: Parts, table: UserTable) -> list[Record]:
+    """With the constants of the model's encoder or first voter, if it has any."""
+    reading, first = parts.reading, getattr(parts.vote.classifiers[0], "model", None)
+    constants = (
+        parts.pipelines[0].transformer_.columns_
+        if parts.pipelines
+        else getattr(first, "columns", None)
+    )
+    columns, missing = [], table.X.gaps().sum(axis=0).tolist()
+    for c, kind in enumerate(reading.kinds):
+        column = {"name": reading.name(c), "kind": kind, "missing": missing[c]} | (
+            constants[c] if constants else {}
+        )
+        if categories := reading.categorical.get(c):
+            every = sorted(set(table.X.spelled(c)))
+            known = column.get("categories", every)
+            column["categories"] = [name and categories.shown(name) for name in known]
+            column["others"] = [
+                name and categories.shown(name) for name in every if name not in known
+            ]
+        else:
+            column["decimal"] = reading.notations[c].decimal
+        columns.append(column)
+    return columns
+
+
+def _rules(parts: Parts, table: UserTable) -> list[str] | None:
+    if not hasattr(parts.model, "describe"):
+        return None
+    if not isinstance(machine := parts.vote.classifiers[0], RuleList):
+        return parts.model.describe().splitlines()
+    lines = [table.lines[row] for row in parts.model.compression_indices_[0]]
+    label = dict(zip((-1, 1), map(quoted, table.classes), strict=True))
+    rules = [
+        f"{'else if' if number else 'if'} a case is "
+        f"{'nearer to' if rule.inside else 'further from'} "
+        f"line {lines[rule.centre]} than line {lines[rule.border]} is "
+        f"(distance {rule.radius:.4g}), predict {label[rule.output]}"
+        for number, rule in enumerate(machine.rules)
+    ]
+    return [*rules, f"{'else' if rules else 'always'} predict {label[machine.default]}"]

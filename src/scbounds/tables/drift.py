@@ -1,0 +1,94 @@
+"""Are new rows far from the training rows? A certificate is only about rows like those."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import bdtrc
+
+from scbounds.support.arrays import Flags, Floats
+from scbounds.tables.cells import listed
+from scbounds.tables.encoding import Cells
+from scbounds.tables.limits import MAX_CATEGORIES
+from scbounds.tables.reading import Profile, Reading
+
+# A file like the training table should get a warning about this seldom.
+CHANCE = 1e-4
+# Units of one quantity mostly differ by a larger factor than this.
+FACTOR = 30
+# The median size is taken on at most this many rows.
+SAMPLE = 500
+
+
+def profile_of(cells: Cells) -> Profile:
+    values = _numbers(cells)
+    low, high = (np.nan_to_num(end.reduce(values, axis=0)) for end in (np.fmin, np.fmax))
+    return Profile(len(cells), low, high, _typical(values), cells.gaps().mean(axis=0))
+
+
+def drift_notes(cells: Cells, reading: Reading) -> Iterator[str]:
+    for c, known in reading.categorical.items():
+        unseen = {cells.names[c][int(code)] for code in np.unique(cells.values[:, c])}
+        unseen -= {"", *known.spellings}
+        if unseen and 0 < len(known.spellings) < MAX_CATEGORIES:
+            yield (
+                f"{reading.called([c])} has categories that the model does not know: "
+                f"{listed(sorted(unseen), 5)}. It knows "
+                f"{listed(map(known.shown, filter(None, known.spellings)), 5)}."
+            )
+    if (profile := reading.profile) is None or not len(cells):
+        return
+    gaps = cells.gaps().sum(axis=0)
+    share = gaps / len(cells)
+    unlikely = (profile.gaps == 0) | _unlikely(gaps, len(cells), profile.gaps + 1 / profile.rows)
+    if len(empty := np.flatnonzero(unlikely & (share > profile.gaps + 0.25))):
+        yield (
+            f"{reading.called(empty)}: far more cells are missing than in training "
+            f"({share[empty[0]]:.0%} against {profile.gaps[empty[0]]:.0%}). The certificate does "
+            "not cover such rows."
+        )
+    values = _numbers(cells)
+    if len(far := np.flatnonzero(_far(values, profile))):
+        c = far[0]
+        yield (
+            f"{reading.called(far)}: the values are far from those in training "
+            f"({np.nanmin(values[:, c]):.4g} to {np.nanmax(values[:, c]):.4g}, against "
+            f"{profile.low[c]:.4g} to {profile.high[c]:.4g}). Check the units. The certificate "
+            "does not cover such rows."
+        )
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _far(values: Floats, profile: Profile) -> Flags:
+    low, high, present = profile.low, profile.high, (~np.isnan(values)).sum(axis=0)
+    beyond, span = np.fmax(low - values, values - high), np.where(high > low, high - low, np.inf)
+    outside = (beyond > 0).sum(axis=0)
+    # A row like those in training is the least or the largest of them all with this chance.
+    shifted = (2 * outside > present) & _unlikely(outside, present, 4 / (profile.rows + 1))
+    # The least of a few training rows says little about how small a value can be.
+    shrunk = (high > low) & (values > 0) & (values < low / FACTOR) & (profile.rows >= 100)
+    remote = (beyond > 10 * span) | shrunk
+    typical = _typical(values)
+    rescaled = (typical * FACTOR < profile.typical) & (
+        np.fmax.reduce(abs(values)) < profile.typical
+    )
+    rescaled &= (abs(values) > 0).sum(axis=0) >= 20
+    return (
+        shifted | rescaled | (2 * remote.sum(axis=0) > present) | (beyond > 1000 * span).any(axis=0)
+    )
+
+
+def _unlikely(counts: Floats, trials: Floats | int, chance: Floats | float) -> Flags:
+    return bdtrc(counts - 1, trials, np.clip(chance, 0, 1)) < CHANCE / len(counts)
+
+
+def _numbers(cells: Cells) -> Floats:
+    values = np.where(np.isinf(cells.values), np.nan, cells.values)
+    values[:, list(cells.names)] = np.nan
+    return values
+
+
+def _typical(values: Floats) -> Floats:
+    """Each column's median size, among the cells that are neither 0 nor missing."""
+    sizes = np.abs(values[:: 1 + len(values) // SAMPLE])
+    ranked = np.sort(np.where(sizes > 0, sizes, np.nan), axis=0)
+    return np.nan_to_num(ranked[(sizes > 0).sum(axis=0) // 2, np.arange(sizes.shape[1])])

@@ -1,0 +1,125 @@
+"""Data frames and arrays as cells."""
+
+from collections import Counter
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_any_real_numeric_dtype
+
+from scbounds.support.arrays import Floats, Indices
+from scbounds.tables.cells import EXACT, SPELLING_RULES, USUAL, category
+from scbounds.tables.encoding import Cells
+from scbounds.tables.reading import Categories, Reading
+
+
+def with_names(X: Any) -> Any:
+    """A polars or Arrow table as a pandas one, so that its columns keep their names."""
+    if isinstance(X, pd.DataFrame | pd.Series) or not hasattr(X, "__arrow_c_stream__"):
+        return X
+    import pyarrow as pa
+
+    if len(getattr(X, "shape", ())) != 2:  # One column, such as a list of texts.
+        return X
+    table = pa.table(X)
+    # Not every version of Arrow converts polars' own types for text and categories.
+    columns = [
+        column.to_pandas()
+        if pa.types.is_primitive(column.type)
+        else pd.Series(
+            column.to_pylist(), dtype="category" if pa.types.is_dictionary(column.type) else object
+        )
+        for column in table.columns
+    ]
+    return pd.concat(columns, axis=1, keys=table.column_names) if columns else pd.DataFrame()
+
+
+def reading_of(table: pd.DataFrame, strict: bool = True) -> Reading:
+    """Types go by dtype, which counts as declared.
+
+    Without `strict` the table is only described, for an estimator that reads it by its own rules.
+    """
+    categorical = {}
+    for c, dtype in enumerate(table.dtypes):
+        if is_any_real_numeric_dtype(dtype) or (strict and _holds_numbers(table.iloc[:, c])):
+            continue
+        codes, spellings = _spellings(table.iloc[:, c])
+        counts: Counter[str] = Counter()
+        for spelling, count in zip(
+            spellings, np.bincount(codes, minlength=len(spellings)), strict=True
+        ):
+            counts[spelling] += int(count)
+        categorical[c] = Categories.of(
+            USUAL if strict and not _declared_apart(dtype) else EXACT, +counts
+        )
+    named = all(isinstance(name, str) for name in table.columns)
+    return Reading(table.shape[1], list(table.columns) if named else None, categorical)
+
+
+def cells_of(table: pd.DataFrame, reading: Reading) -> Cells:
+    numeric = [c for c in range(reading.width) if c not in reading.categorical]
+    values, names = np.empty(table.shape), {}
+    values[:, numeric] = _numbers(table.iloc[:, numeric] if reading.categorical else table)
+    for c in sorted(reading.categorical):
+        values[:, c], spellings = _spellings(table.iloc[:, c])
+        names[c] = list(map(SPELLING_RULES[reading.categorical[c].rule], spellings))
+    return Cells(values, names, reading)
+
+
+def texts_of(column: pd.Series) -> list[str]:
+    codes, spellings = _spellings(column)
+    if column.dtype.kind == "f":  # A gap turns whole numbers into floats.
+        spellings = [spelling.removesuffix(".0") for spelling in spellings]
+    return [spellings[code] for code in codes.tolist()]
+
+
+def _spellings(column: pd.Series) -> tuple[Indices, list[str]]:
+    """Each cell's position among the distinct spellings. The last of them is that of a gap."""
+    # By spelling: 1 and True are equal, and the first row to hold one would name both.
+    cells = column.map(str, na_action="ignore") if column.dtype == object else column
+    codes, seen = pd.factorize(cells)
+    return codes % (len(seen) + 1), [*map(str, seen), ""]
+
+
+def _declared_apart(dtype: Any) -> bool:
+    """Whether a categorical dtype lists spellings that the usual rule would merge."""
+    declared = getattr(dtype, "categories", ())
+    return len({category(str(name)) for name in declared}) < len(declared)
+
+
+def _holds_numbers(column: pd.Series) -> bool:
+    """Objects must be all numbers, or all something else."""
+    if column.dtype.kind in "mM":
+        raise ValueError(
+            f"Column {column.name!r} holds dates or durations. Turn them into numbers."
+        )
+    if column.dtype != object:
+        return False
+    types = set(map(type, column.dropna()))
+    numbers = {kind for kind in types if issubclass(kind, Real | Decimal) and kind is not bool}
+    # Otherwise one stray cell would change how every voter reads the column.
+    if numbers and any(issubclass(kind, str) for kind in types):
+        word = next(cell for cell in column if isinstance(cell, str))
+        raise ValueError(
+            f"Column {column.name!r} mixes numbers with text such as {word!r:.40}. Make it "
+            "numeric, with NaN for a missing cell, or make it all text."
+        )
+    if numbers and (others := types - numbers - {bool, np.bool_}):
+        raise TypeError(
+            f"Each argument must be a string or a number, and column {column.name!r} holds a "
+            f"{others.pop().__name__} among its numbers."
+        )
+    return bool(numbers) and numbers == types
+
+
+def _numbers(table: pd.DataFrame) -> Floats:
+    if any(dtype.kind == "O" for dtype in table.dtypes):
+        table = table.astype(object).where(table.notna(), np.nan)
+    try:
+        return table.to_numpy(float, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        if table.shape[1] == 1:
+            raise ValueError(f"Column {table.columns[0]!r} must be numeric: {error}") from error
+    return np.hstack([_numbers(table.iloc[:, [c]]) for c in range(table.shape[1])])

@@ -1,0 +1,122 @@
+"""How a model's table was read. New rows are read by this record, and never by their neighbours."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from scbounds.support.arrays import Floats
+from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
+from scbounds.tables.limits import MAX_CATEGORIES
+
+NUMERIC, CATEGORICAL = "numeric", "categorical"
+
+
+class Notation(NamedTuple):
+    """How a file wrote a column of numbers."""
+
+    # None if no cell showed it.
+    decimal: str | None = None
+    unit: str = ""
+    text_is_missing: bool = False
+
+
+class Categories(NamedTuple):
+    """The rule that gives a cell its category, and each category's spellings, commonest first."""
+
+    rule: str
+    spellings: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, rule: str, counts: Mapping[str, int]) -> Self:
+        spellings: dict[str, dict[str, None]] = {}
+        for cell, _ in Counter(counts).most_common():
+            spellings.setdefault(SPELLING_RULES[rule](cell), {})[tidy(cell)] = None
+        return cls(rule, {name: list(spellings[name]) for name in list(spellings)[:MAX_CATEGORIES]})
+
+    def shown(self, category: str) -> str:
+        return self.spellings.get(category, [category])[0]
+
+    @property
+    def merged(self) -> list[list[str]]:
+        return [spellings for spellings in self.spellings.values() if len(spellings) > 1]
+
+
+class Profile(NamedTuple):
+    """For each column its least and largest value, median size, and share of missing cells."""
+
+    rows: int
+    low: Floats
+    high: Floats
+    typical: Floats
+    gaps: Floats
+
+    def record(self) -> Record:
+        ends = {"rows": self.rows, "low": self.low, "high": self.high}
+        return ends | {"typical": self.typical, "gaps": self.gaps}
+
+    @classmethod
+    def read(cls, fields: Fields, width: int) -> Self:
+        columns = (fields.floats(name, width) for name in ("low", "high", "typical", "gaps"))
+        return cls(fields.whole("rows", 1, 2**53), *columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Columns go by position, and are numeric unless they are listed as categorical."""
+
+    width: int
+    names: list[str] | None = None
+    categorical: dict[int, Categories] = field(default_factory=dict)
+    notations: dict[int, Notation] = field(default_factory=dict)
+    profile: Profile | None = None
+    # Format version 1 recorded the kinds alone, and has rules of its own for reading a file.
+    version: int = 2
+
+    @property
+    def kinds(self) -> list[str]:
+        return [CATEGORICAL if c in self.categorical else NUMERIC for c in range(self.width)]
+
+    def name(self, column: int) -> str:
+        return self.names[column] if self.names else f"x{column}"
+
+    def called(self, columns: Iterable[int], most: int = 5) -> str:
+        """The subject of a sentence about these columns."""
+        every = list(columns)
+        more = f" and {len(every) - most:,} more" if len(every) > most else ""
+        names = ", ".join(quoted(self.name(c)) for c in every[:most])
+        return f"Column{'s' * (len(every) > 1)} {names}{more}"
+
+    def record(self) -> Record:
+        return {
+            "version": self.version,
+            "categorical": [
+                {"column": c, "rule": rule, "spellings": spellings}
+                for c, (rule, spellings) in self.categorical.items()
+            ],
+            "numeric": [
+                {"column": c, "decimal": mark, "unit": unit, "text_is_missing": lenient}
+                for c, (mark, unit, lenient) in self.notations.items()
+            ],
+            "profile": self.profile and self.profile.record(),
+        }
+
+    @classmethod
+    def read(cls, fields: Fields, width: int, names: list[str] | None) -> Self:
+        categorical, notations = {}, {}
+        for part in fields.parts("categorical"):
+            rule, listed = part.text("rule", SPELLING_RULES), part.part("spellings")
+            spellings = {name: listed.texts(name) for name in listed.record}
+            # Rules are printed in these spellings, so they must mean what they stand for.
+            alike = all({*map(SPELLING_RULES[rule], spellings[n])} == {n} for n in spellings)
+            part.require("spellings", alike, "are not those of their categories")
+            categorical[part.whole("column", 0, width - 1)] = Categories(rule, spellings)
+        for part in fields.parts("numeric"):
+            mark, lenient = part.take("decimal", str, NULL), part.take("text_is_missing", bool)
+            part.require("decimal", mark in (None, ".", ","), "is no decimal mark")
+            notations[part.whole("column", 0, width - 1)] = Notation(
+                mark, part.text("unit"), lenient
+            )
+        profile = Profile.read(found, width) if (found := fields.optional_part("profile")) else None
+        return cls(width, names, categorical, notations, profile, fields.whole("version", 1, 2))

@@ -1,0 +1,173 @@
+"""From a file's text to cells: by what the file shows at `fit`, and by that record afterwards."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from scbounds.support.arrays import Floats
+from scbounds.support.errors import DataError
+from scbounds.tables import subjects
+from scbounds.tables.cells import EXACT, SPELLING_RULES, USUAL, listed, quoted
+from scbounds.tables.columns import guess_kind
+from scbounds.tables.encoding import Cells
+from scbounds.tables.limits import MAX_CATEGORIES
+from scbounds.tables.numbers import NumberColumn, marks_of
+from scbounds.tables.reading import CATEGORICAL, NUMERIC, Categories, Notation, Reading
+from scbounds.tables.sheet import Sheet
+
+MOST_PROBLEMS = 8
+KEEP_SPELLING = "keep-spelling"
+_STRAY_WORD = (
+    "Mend the cell, or pass --numeric {column} to count text as missing, or --categorical {column}."
+)
+
+
+def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cells:
+    """Work out how to read these columns. One error lists all that are wrong."""
+    problems: list[str] = []
+    categorical, numeric, notations, values = {}, {}, {}, {}
+    for c, name in enumerate(names):
+        role = roles.get(name) or (CATEGORICAL if name in sheet.nominal else None)
+        with _collecting(problems):
+            if (role or _kind(sheet, name)) == NUMERIC:
+                numeric[c] = NumberColumn(sheet, name, role == NUMERIC, _STRAY_WORD)
+            else:
+                categorical[c] = _categories(sheet, name, EXACT if role == KEEP_SPELLING else USUAL)
+    marks = marks_of(numeric.values())
+    for c, column in numeric.items():
+        with _collecting(problems):
+            notations[c] = Notation(
+                column.guess_decimal(marks), column.unit, column.text_is_missing
+            )
+            values[c] = column.values(notations[c].decimal)
+        if not column.text_is_missing and (code := column.padded_code()):
+            sheet.notes.append(
+                f"Column {quoted(column.name)} has {quoted(code)}, and was read as numbers. If "
+                f"these are codes, pass --categorical {quoted(column.name)}."
+            )
+    if problems:
+        more = len(problems) - MOST_PROBLEMS
+        raise DataError(
+            " ".join(
+                problems[:MOST_PROBLEMS] + [f"{more:,} more columns are like these."] * (more > 0)
+            )
+        )
+    reading = Reading(len(names), names, categorical, notations)
+    sheet.notes.extend(
+        f"{note} To keep them apart, pass --keep-spelling {quoted(names[c])}."
+        for c, note in merge_notes(reading)
+    )
+    return _cells(sheet, names, reading, values)
+
+
+def file_columns(sheet: Sheet, reading: Reading, others: Iterable[str] = ()) -> list[str]:
+    """The file's name for each of a model's columns. `others` are known to be none of them."""
+    names = [sheet.find(name, "the model needs it") for name in reading.names or ()]
+    if not names:
+        taken = {sheet.find(name, "its labels or groups") for name in others}
+        names = [name for name in sheet.columns if name not in taken]
+        if len(names) > reading.width:
+            names = [name for name in names if name not in sheet.unnamed]
+    if len(set(names)) != reading.width:
+        raise DataError(
+            f"It has {len(set(names))} columns to predict from, and the model takes "
+            f"{reading.width}. The model has no column names, so give just those, in order."
+        )
+    return names
+
+
+def recorded_cells(sheet: Sheet, names: list[str], reading: Reading, advice: str) -> Cells:
+    """Read the columns with these names in the file as the model's own were read."""
+    notations = {c: reading.notations.get(c, Notation()) for c in range(len(names))}
+    numeric = {
+        c: NumberColumn(sheet, name, notations[c].text_is_missing, advice)
+        for c, name in enumerate(names)
+        if c not in reading.categorical
+    }
+    marks, values = marks_of(numeric.values()), {}
+    for c, column in numeric.items():
+        if reading.version > 1:
+            values[c] = column.values(column.recorded_decimal(notations[c], marks))
+        else:
+            values[c] = column.values(_unrecorded_decimal(column, marks))
+    return _cells(sheet, names, reading, values)
+
+
+def merge_notes(reading: Reading) -> Iterator[tuple[int, str]]:
+    """Each column in which spellings were merged, with a sentence on it."""
+    for c, categories in reading.categorical.items():
+        if merged := categories.merged:
+            yield (
+                c,
+                f"{reading.called([c])} has spellings that were read as one: "
+                f"{merged_text(merged)}.",
+            )
+
+
+def merged_text(merged: list[list[str]]) -> str:
+    more = f"; and {len(merged) - 3:,} more" if len(merged) > 3 else ""
+    return (
+        "; ".join(listed(spellings, 4).replace("', '", "' and '") for spellings in merged[:3])
+        + more
+    )
+
+
+def _unrecorded_decimal(column: NumberColumn, marks: set[str]) -> str | None:
+    """A model file of version 1 has no record, so the file at hand decides, as it did then."""
+    mark = column.guess_decimal(marks)
+    if column.unclear and not (column.sheet.decimal or column.marks):
+        column.sheet.notes.append(
+            f"This model file is too old to say how column {quoted(column.name)} was written, and "
+            f"{quoted(column.unclear[0])} has two readings. If the decimal mark is not {mark!r}, "
+            "pass --decimal."
+        )
+    return mark
+
+
+def _kind(sheet: Sheet, name: str) -> str:
+    kind, doubt = guess_kind(Counter(sheet.columns[name]))
+    if doubt:
+        _refuse(
+            sheet, name, f"{doubt}, or pass --drop {quoted(name)} or --categorical {quoted(name)}."
+        )
+    return kind
+
+
+def _categories(sheet: Sheet, name: str, rule: str) -> Categories:
+    counts = Counter(sheet.columns[name])
+    if (count := len(set(map(SPELLING_RULES[rule], counts)))) > MAX_CATEGORIES:
+        advice = f"Merge them, or pass --drop {quoted(name)}."
+        _refuse(
+            sheet, name, f"has {count:,} categories, and the limit is {MAX_CATEGORIES:,}. {advice}"
+        )
+    return Categories.of(rule, counts)
+
+
+def _refuse(sheet: Sheet, name: str, why: str) -> None:
+    if subjects.looks_like_id(name, sheet.columns[name]):
+        why = f"looks like an id, which says nothing about a new case. Pass --drop {quoted(name)}."
+    raise DataError(f"Column {quoted(name)} {why}")
+
+
+def _cells(
+    sheet: Sheet, names: list[str], reading: Reading, numbers: Mapping[int, Floats]
+) -> Cells:
+    values, categories = np.empty((len(sheet.lines), len(names))), {}
+    for c, name in enumerate(names):
+        if c in reading.categorical:
+            values[:, c] = subjects.numbered(sheet.columns[name])
+            rule = SPELLING_RULES[reading.categorical[c].rule]
+            categories[c] = [*map(rule, dict.fromkeys(sheet.columns[name])), ""]
+        else:
+            values[:, c] = numbers[c]
+    return Cells(values, categories, reading)
+
+
+@contextmanager
+def _collecting(problems: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except DataError as error:
+        problems.append(str(error))
