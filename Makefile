@@ -1,19 +1,24 @@
 # `make` runs the workflow, and `make test` checks the project. Both set up .venv first.
 PYTHON ?= python3
-CORES ?= 8
+CORES ?= all
 # Passed on to Snakemake, as in: make ARGS="--config delta=0.01"
 ARGS ?=
 
+SHELL := bash
 BIN := .venv/bin
 RUN := $(BIN)/python -m
-INSTALL := $(BIN)/python tools/install.py $(BIN)/python
+INSTALL := $(RUN) pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
 # Modules are compiled when first imported, not when installed, so their bytecode has to be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all cluster test pytest check-install lint bench reference pins python-version
+.PHONY: all ensembles cluster test unit pytest docs check-install lint bench reference pins python-version
 
 all: .venv/workflow.stamp
-	$(RUN) snakemake --cores $(CORES) $(ARGS)
+	@set -o pipefail; $(RUN) snakemake --cores $(CORES) $(ARGS) 2>&1 | $(RUN) scbounds.pipeline.progress
+
+ensembles: .venv/workflow.stamp
+	@$(MAKE) --no-print-directory all ARGS='ensembles $(ARGS)'
+	@echo "The table and the figures are in results/ensembles/"
 
 cluster: .venv/cluster.stamp
 	$(RUN) snakemake --profile profiles/slurm $(ARGS)
@@ -57,8 +62,8 @@ pins:
 	PYTHONPATH=.venv/slurm $(RUN) pip freeze --exclude-editable > constraints.txt
 
 python-version:
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))' || { \
-	  echo "The pinned versions need Python 3.11 to 3.13; '$(PYTHON)' is $$($(PYTHON) -V 2>&1)."; \
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || { \
+	  echo "The pinned versions need Python 3.11 to 3.14; '$(PYTHON)' is $$($(PYTHON) -V 2>&1)."; \
 	  echo "Name another one, as in: make PYTHON=python3.12"; exit 1; }
 
 # Stamps are written last, so that an interrupted install starts again.
@@ -67,20 +72,16 @@ python-version:
 	$(PYTHON) -m venv .venv
 	@touch $@
 
-.venv/installer.stamp: .venv/created.stamp pyproject.toml constraints.txt
-	-$(RUN) pip install --quiet --only-binary uv --constraint constraints.txt uv
-	@touch $@
-
-.venv/workflow.stamp: .venv/installer.stamp
+.venv/workflow.stamp: .venv/created.stamp pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[workflow]"
 	@touch $@
 
-.venv/cluster.stamp: .venv/installer.stamp
+.venv/cluster.stamp: .venv/created.stamp pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[workflow,slurm]"
 	@touch $@
 
 # The Slurm plugin is kept apart for its one test: once installed, it slows each start of Snakemake.
-.venv/dev.stamp: .venv/installer.stamp
+.venv/dev.stamp: .venv/created.stamp pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[workflow,dev]"
 	$(INSTALL) --upgrade --no-deps --target .venv/slurm \
 	  snakemake-executor-plugin-slurm snakemake-executor-plugin-slurm-jobstep

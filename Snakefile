@@ -4,7 +4,7 @@ from snakemake.utils import min_version
 
 min_version("9.0")
 
-ROOT = Path(workflow.basedir)
+ROOT = Path(str(workflow.current_basedir))
 
 
 configfile: ROOT / "config" / "config.yaml"
@@ -14,17 +14,20 @@ report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/data.smk"
-include: "workflow/rules/training.smk"
-include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/prepare.smk"
+include: "workflow/rules/split.smk"
+include: "workflow/rules/train.smk"
+include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/studies.smk"
-include: "workflow/rules/comparison.smk"
-include: "workflow/rules/tables.smk"
+include: "workflow/rules/sample_size.smk"
 include: "workflow/rules/figures.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/ensembles.smk"
 
 
 rule all:
+    """Everything, from the data to the report."""
     default_target: True
     input:
         rules.page.input,

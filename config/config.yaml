@@ -11,12 +11,13 @@ tables: {}
 # Names from docs/workflow.md.
 learners:
   [scm, bagged_scm, boosted_scm, rce, bagged_rce, boosted_rce,
+   subset_bagged_scm, subset_boosted_scm, subset_bagged_rce, subset_boosted_rce,
    scm_borders, scm_geometric, optimal_bagged_scm, optimal_boosted_scm, optimal_bagged_rce,
    gibbs_scm, pac_bayes_scm,
    dlm, dlm_holes, boosted_dlm, perceptron, perceptron_vote,
    svc, stump_vote, one_row_vote,
    certified, menu_vote, menu_committee, certified_forest, tandem_forest,
-   holdout_forest, holdout_menu]
+   holdout_forest, holdout_kernel, holdout_menu]
 
 # Random half/half splits of each set.
 splits: 10

@@ -9,12 +9,13 @@ datasets:
 
 learners:
   [scm, bagged_scm, boosted_scm, rce, bagged_rce, boosted_rce,
+   subset_bagged_scm, subset_boosted_scm, subset_bagged_rce, subset_boosted_rce,
    scm_borders, scm_geometric, optimal_bagged_scm, optimal_boosted_scm, optimal_bagged_rce,
    gibbs_scm, pac_bayes_scm, bagged_pac_bayes_scm, boosted_pac_bayes_scm,
    dlm, dlm_holes, bagged_dlm, boosted_dlm, perceptron, perceptron_vote,
    svc, bagged_svc, boosted_svc, stump_vote, one_row_vote,
    certified, menu_vote, menu_committee, certified_forest, tandem_forest,
-   holdout_forest, holdout_menu]
+   holdout_forest, holdout_kernel, holdout_menu]
 
 # No set is cut. To cut one, give it `max_rows`, which applies before it is halved.
 per_dataset:
@@ -29,9 +30,10 @@ per_dataset:
     sample_sizes: [100, 300, 1000, 3000, 9510]
     # Those that take tables of this size.
     learners: &scalable
-      [scm, bagged_scm, boosted_scm, optimal_bagged_scm, dlm, dlm_holes, stump_vote,
+      [scm, bagged_scm, boosted_scm, subset_bagged_scm, subset_boosted_scm,
+       optimal_bagged_scm, dlm, dlm_holes, stump_vote,
        certified, menu_vote, menu_committee, certified_forest, tandem_forest,
-       holdout_forest, holdout_menu]
+       holdout_forest, holdout_kernel, holdout_menu]
   adult:
     splits: 3
     sample_sizes: [100, 300, 1000, 3000, 10000, 24421]

@@ -8,7 +8,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 import venv
 from pathlib import Path
 
@@ -64,10 +63,6 @@ def check(folder: Path) -> None:
         run(scripts / "python", "-c", CHECK, repository / "src" / "scbounds", folder=folder)
         run(scripts / "scbounds", "--version", folder=folder)
 
-    # Only for speed: pip still resolves them, from the installed package's own metadata.
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    installer = (sys.executable, ROOT / "tools" / "install.py", scripts / "python")
-    run(*installer, *project["dependencies"], folder=folder)
     use(f"git+{repository.as_uri()}")
     # The dependencies stay: both routes declare the same ones.
     run(*pip, "uninstall", "--yes", "scbounds", folder=folder)

@@ -1,5 +1,5 @@
 # snakemake --profile profiles/slurm
-# profiles/default applies as well. Each rule declares its own threads, memory and run time.
+# profiles/default applies as well.
 executor: slurm
 # Jobs in the queue at once.
 jobs: 100
@@ -10,7 +10,5 @@ retries: 2
 keep-going: true
 # Seconds for a node's files to show on a shared file system.
 latency-wait: 60
-# Your site may need these:
-# default-resources:
-#   slurm_account: my-account
-#   slurm_partition: my-partition
+# If your site needs an account or a partition, add slurm_account and slurm_partition to the
+# default-resources of profiles/default/config.yaml.

@@ -1,3 +1,4 @@
+import importlib
 import math
 
 import numpy as np
@@ -9,11 +10,20 @@ from scipy.special import softmax
 from support import disc
 
 from scbounds import Bagging, RCENetwork
-from scbounds.bounds import binomial_tail, kl_upper, theorem3
+from scbounds.bounds import Evidence, binomial_tail, kl_upper, theorem3
+from scbounds.bounds.registry import BOUNDS
 from scbounds.compression.counts import Counts
 from scbounds.compression.posterior import TrainingSet
 from scbounds.experiments import verdicts
-from scbounds.experiments.claims import averaging, coverage, occam, perceptrons
+from scbounds.experiments.claims import (
+    CLAIMS,
+    averaging,
+    coverage,
+    occam,
+    perceptrons,
+    theorem7,
+    tight_worlds,
+)
 from scbounds.experiments.run import Outputs
 from scbounds.learners.parts import Parts
 
@@ -34,7 +44,10 @@ BELOW, ABOVE, UNSURE = [-1.0, -1.1, -0.9], [1.0, 1.1, 0.9], [-1.0, -2.0, 0.5]
         ([BELOW, BELOW, ABOVE], "two thirds", "holds"),
         ([BELOW, ABOVE, ABOVE], "two thirds", "partly"),
         ([BELOW, ABOVE, ABOVE], "a third", "holds"),
-        ([UNSURE, ABOVE, ABOVE], "a third", "does not hold"),
+        ([UNSURE, ABOVE, ABOVE], "a third", "not shown"),
+        ([UNSURE, UNSURE, UNSURE], "all", "not shown"),
+        ([UNSURE, UNSURE, ABOVE], "all", "does not hold"),
+        ([ABOVE, ABOVE, ABOVE], "a third", "does not hold"),
     ],
 )
 def test_a_set_counts_only_if_its_whole_interval_is_in_range(sets, quorum, verdict):
@@ -53,7 +66,7 @@ def test_intervals_are_students_welchs_and_clopper_pearsons():
 
 def test_a_broken_identity_is_not_said_to_hold():
     assert verdicts.judge_exact("", pd.Series([0, 1e-12])).verdict == "holds"
-    assert verdicts.judge_exact("", pd.Series([0, 1e-6])).verdict == "partly"
+    assert verdicts.judge_exact("", pd.Series([0, 1e-6])).verdict == "does not hold"
     assert verdicts.judge_exact("", pd.Series([math.nan])).verdict == "does not hold"
 
 
@@ -100,6 +113,7 @@ def test_the_exact_risks_are_those_of_fresh_rows():
     assert coverage.truth(Parts.of(model), chance) == pytest.approx(measured, abs=0.006)
 
 
+@pytest.mark.slow
 def test_the_simulation_catches_its_controls_and_a_bound_that_forgets_its_kl(monkeypatch):
     run = Outputs(None, [], [], [], [], seed=0, samples=40)
     assert [f.verdict for f in coverage.findings(coverage.study(run))] == ["holds", "holds"]
@@ -111,3 +125,111 @@ def test_the_simulation_catches_its_controls_and_a_bound_that_forgets_its_kl(mon
 def test_one_split_gives_no_verdict():
     assert verdicts.judge_mean("", by_set(a=[-1.0]), below=0) is None
     assert verdicts.judge_mean("", by_set(a=[-1.0], b=ABOVE), below=0).met == "0 of 1 sets"
+
+
+def failing(draw):
+    cases = draw(20, (0.05,), np.random.default_rng(0))
+    return {name for _, name, broken, _, count in cases if not broken and count > 10}
+
+
+def test_every_bound_fails_among_guessers_once_its_kl_is_lost(monkeypatch):
+    assert failing(tight_worlds.among_guessers) == set()
+    monkeypatch.setattr(Evidence, "kl", 0.0)
+    on_pairs = {name for name in BOUNDS if BOUNDS[name].on_pairs}
+    assert failing(tight_worlds.among_guessers) | on_pairs == set(BOUNDS)
+
+
+def test_each_vote_bound_fails_on_a_knife_edge_once_its_factor_is_lost(monkeypatch):
+    assert failing(tight_worlds.on_a_knife_edge) == set()
+    for module in ("gibbs", "maurer", "catoni_grid"):
+        monkeypatch.setattr(f"scbounds.bounds.{module}.for_vote", lambda bound, factor=2: bound)
+    assert failing(tight_worlds.on_a_knife_edge) == set(tight_worlds.FACTORS) - {
+        "tandem",
+        "corollary12",
+    }
+
+
+def test_the_printed_theorem_7_fails_on_coin_flips_and_the_corrected_one_does_not(monkeypatch):
+    monkeypatch.setattr(theorem7, "SAMPLES", 5)
+    found = theorem7.on_coin_flips(seed=0)
+    assert found.coin_printed.max() < 0.5 < found.coin_proved.min()
+
+
+def test_the_mean_member_is_the_mean_of_each_members_own_bound():
+    counts = Counts(60, np.array([2, 9]), np.array([-5.0, -20]), np.array([9.0, 1]), np.zeros(2))
+    alone = [theorem3(counts.evidence(weights)).upper for weights in np.eye(2)]
+    assert perceptrons.mean_member(counts, 0.05) == pytest.approx(np.mean(alone))
+
+
+def measured(**columns):
+    """Three sets of four splits, on which each column wobbles a little around its value."""
+    table = pd.DataFrame({"dataset": list("abc") * 4, "split": np.arange(12) // 3})
+    wobble = np.array([1, -1, -1, 1]).repeat(3)
+    return table.assign(
+        **{n: v[0] + v[1] * wobble if type(v) is tuple else v for n, v in columns.items()}
+    )
+
+
+def averages(bagged, others):
+    uppers = {"scm": 0.3, "best": 0.3, "bagged_scm": bagged, "boosted_scm": others}
+    uppers |= {"optimal_bagged_scm": others, "gibbs_scm": others}
+    shared = {"tail": 0.25, "gibbs_catoni": others, "scm_tail": 0.25}
+    return pd.concat(measured(posterior=name, upper=u, **shared) for name, u in uppers.items())
+
+
+def theorem_7(tail, printed):
+    gaps = measured(tail=tail, tail_svc=-0.1, strict_tail=0.1, strict_tail_svc=0.1)
+    return pd.concat([gaps, pd.DataFrame({"coin_printed": [printed] * 20, "coin_proved": 0.9})])
+
+
+H, P, N, D = "holds", "partly", "not shown", "does not hold"
+SEPARATE = {"x": 0.5, "separate": 0.6, "vote_separate": 1.2}
+ONE_ROW = {"m": 50, "mean_size": 1, "kl": 0, "empirical": 0.1}
+FOLDS = {"average_by_folds": 0.2, "by_folds": 0.2, "bound_fits": 1, "fold_fits": 5}
+PERCEPTRON = {"member": 0.5, "single": 0.4, "single_risk": (0.2, 0.05)}
+SPREAD = 0.2 + np.array([1, 2, 3, 5]).repeat(3) / 10_000
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "expected"),
+    [
+        ("empty_sets", measured(theorem1=0.3, theorem3=0.3), [H]),
+        ("empty_sets", measured(theorem1=0.3, theorem3=0.31), [D]),
+        ("corollary8", measured(corollary8=0.3, theorem3=0.3), [H]),
+        ("corollary8", measured(corollary8=0.31, theorem3=0.3), [D]),
+        ("occam", measured(prior_shift=-0.5, optimum_shift=(-0.01, 0.1)), [H, N]),
+        ("occam", measured(prior_shift=0.5, optimum_shift=[-1, 1, 1] * 4), [D, P]),
+        ("one_row", measured(voters=50, upper=0.3, **ONE_ROW), [H, H]),
+        ("one_row", measured(voters=49, upper=0.5, **ONE_ROW), [D, D]),
+        ("averaging", averages(0.31, 0.28), [D, D, D, H, H, D]),
+        ("averaging", averages((0.3, 0.02), 0.1), [N, H, H, H, H, H]),
+        ("perceptrons", measured(vote=0.45, vote_risk=SPREAD, **PERCEPTRON), [H, D, H]),
+        ("perceptrons", measured(vote=0.55, vote_risk=SPREAD * 1e4, **PERCEPTRON), [D, D, D]),
+        ("footnote6", measured(cheaper=0.1, tighter=0), [H, N]),
+        ("footnote6", measured(cheaper=0.0, tighter=1), [N, H]),
+        ("theorem7", theorem_7(-0.1, 0.3), [H, D, H]),
+        ("theorem7", theorem_7(0.1, 0.7), [D, H, H]),
+        (
+            "theorem9",
+            measured(x=0, theorem3=0.2, theorem9=0.18, own_errors=3, own3=0.3, own9=0.32),
+            [H, H],
+        ),
+        (
+            "theorem9",
+            measured(x=0, theorem3=0.2, theorem9=0.21, own_errors=3, own3=0.3, own9=0.4),
+            [D, D],
+        ),
+        ("joint_region", measured(joint=0.5, vote_joint=1.3, **SEPARATE), [H, D]),
+        ("joint_region", measured(joint=0.7, vote_joint=1.1, **SEPARATE), [D, H]),
+        ("rce_gaps", measured(gibbs=0.05, vote=0.1), [H, D]),
+        ("rce_gaps", measured(gibbs=0.2, vote=0.5), [D, H]),
+        ("boosting", measured(vote=0.1, gibbs=0.3, twice=0.6), [H, H]),
+        ("boosting", measured(vote=0.1, gibbs=0.12, twice=0.24), [D, D]),
+        ("selection", measured(average_by_bound=0.21, by_bound=0.3, **FOLDS), [H, H, D]),
+        ("selection", measured(average_by_bound=(0.22, 0.05), by_bound=0.2, **FOLDS), [N, H, H]),
+    ],
+)
+def test_known_measurements_give_each_verdict(name, table, expected):
+    findings = importlib.import_module(f"scbounds.experiments.claims.{name}").findings(table)
+    assert [finding.verdict for finding in findings] == expected
+    assert verdicts.verdict_table(CLAIMS[name], findings).kind.tolist() == CLAIMS[name].kinds

@@ -2,8 +2,6 @@ import csv
 import math
 import subprocess
 import sys
-import tomllib
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,14 +17,14 @@ from scbounds.experiments.published import (
     CELLS,
     COLUMNS,
     DATASETS,
-    UNEXAMINED,
+    UNEXPLAINED,
     Cell,
     cells,
     compare,
 )
 from scbounds.experiments.published_protocols import CHOOSERS, count_errors, splits
 from scbounds.experiments.published_selection import folds, prefix_errors
-from scbounds.pipeline.steps import reproduce
+from scbounds.pipeline.steps.published import reproduce
 from scbounds.search.sample import set_aside
 
 ONE_SPLIT = Cell("a paper", "toy", "scm", "cv", errors=20, tested=100, train=50)
@@ -56,19 +54,27 @@ def test_unequal_numbers_of_rows_are_compared_as_rates():
     assert compare(ONE_SPLIT, 20, 50)["difference"] == pytest.approx(expected, abs=0.005)
 
 
-def test_only_a_far_cell_carries_a_note_and_it_always_does():
-    noted = replace(ONE_SPLIT, note="Why.")
-    assert [compare(noted, errors, 100)["note"] for errors in (9, 10, 50)] == ["Why.", "", "Why."]
-    assert compare(ONE_SPLIT, 50, 100)["note"] == UNEXAMINED
+def test_only_a_far_cell_carries_a_note_which_names_the_variants_that_come_close():
+    notes = [compare(ONE_SPLIT, errors, 100, scaled=20)["note"] for errors in (9, 10)]
+    assert notes == ["The difference is +0.0 with each column scaled to [0, 1].", ""]
+    assert compare(ONE_SPLIT, 50, 100, scaled=49, constant=20)["note"] == UNEXPLAINED
 
 
-def test_every_cell_is_distinct_and_every_note_reaches_one():
+def test_each_variant_changes_what_it_says():
+    plain = disc(200)
+    noise = np.random.default_rng(1).normal(0, 1000, (200, 1))
+    table = Table(np.hstack([plain.X, noise]), plain.y, ("a", "b", "loud"))
+    errors = {
+        name: count_errors(TEN_FOLDS, table, 1, name)[0] for name in ("", *published.VARIANTS)
+    }
+    assert errors["constant"] == min((table.y > 0).sum(), (table.y < 0).sum())
+    assert errors["scaled"] < errors[""] - 10
+    assert count_errors(TEN_FOLDS, plain, 1, "counting")[0] < errors["constant"] / 2
+
+
+def test_every_cell_is_distinct_and_has_a_protocol():
     assert len({(cell.dataset, cell.learner, cell.selection) for cell in CELLS}) == len(CELLS)
     assert {(cell.learner, cell.selection) for cell in CELLS} == set(CHOOSERS)
-    document = tomllib.loads(Path(published.__file__).with_suffix(".toml").read_text("utf-8"))
-    assert Counter(note["text"] for note in document["notes"]) == Counter(
-        cell.note for cell in CELLS if cell.note
-    )
 
 
 def test_the_default_scope_needs_no_download_and_the_full_one_has_every_cell():
@@ -192,7 +198,7 @@ def test_the_step_writes_the_same_bytes_and_the_full_scope_extends_the_default(t
     read_bundled("glass").write(tmp_path / "glass.csv")
 
     def lines(dataset, seed, scope):
-        reproduce.run(dataset, tmp_path / "glass.csv", seed, scope, tmp_path / "out.csv")
+        reproduce(dataset, tmp_path / "glass.csv", seed, scope, tmp_path / "out.csv")
         return (tmp_path / "out.csv").read_bytes().decode().splitlines(keepends=True)
 
     default, full = lines("glass", 1, "default"), lines("glass", 1, "full")

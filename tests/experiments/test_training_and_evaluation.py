@@ -31,7 +31,9 @@ def test_the_stored_posterior_gives_the_librarys_certificates(name, pilot_size):
         model = PilotPipeline(StandardScaler(), model, size=pilot_size, random_state=3)
     model.fit(X, y)
     found = [record for record in records(name, pilot_size=pilot_size) if "members" not in record]
-    expected_targets = ["predict"] if name.startswith("holdout_") else ["predict", "gibbs"]
+    expected_targets = (
+        ["predict"] if name.startswith(("holdout_", "subset_")) else ["predict", "gibbs"]
+    )
     assert [record["target"] for record in found[:2]] == expected_targets
     assert found[0]["bound"] == certify(model, X, y).bound
     assert found[0]["test_risk"] == pytest.approx(

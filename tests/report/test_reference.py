@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from scbounds.experiments.results import read_results
-from scbounds.pipeline.steps import evaluate, prepare, split, train
+from scbounds.pipeline.steps import data, evaluation, training
 from scbounds.report.agreement import agreement, differences
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +33,7 @@ def test_an_edited_verdict_in_the_readme_is_noticed(tmp_path):
         shutil.copytree(ROOT / name, tmp_path / name)
     shutil.copy(ROOT / "Snakefile", tmp_path)
     readme = (ROOT / "README.md").read_text()
-    (tmp_path / "README.md").write_text(readme.replace("| partly |", "| holds |", 1))
+    (tmp_path / "README.md").write_text(readme.replace(" confirmed", "0 confirmed", 1))
     assert "README.md disagrees" in check_readme(tmp_path)
 
 
@@ -41,11 +41,11 @@ def test_one_recomputed_split_agrees_with_the_reference(tmp_path):
     names = ("table.csv", "splits.json", "posteriors.json", "bounds.csv", "stages.csv")
     table, splits, posteriors, bounds, stages = (tmp_path / name for name in names)
     learners, seed = CONFIG["learners"], CONFIG["seed"]
-    prepare.run("ionosphere", [], table)
-    split.run(table, 1, seed, 0, splits)
-    train.run(table, splits, learners, CONFIG["members"], seed, 0, posteriors)
+    data.prepare("ionosphere", [], table)
+    data.split(table, 1, seed, 0, splits)
+    training.train(table, splits, learners, CONFIG["members"], seed, 0, [posteriors])
     costs = CONFIG["delta"], CONFIG["abstain_cost"]
-    evaluate.run("ionosphere", table, splits, [posteriors], learners, *costs, bounds, stages)
+    evaluation.evaluate("ionosphere", table, splits, [posteriors], learners, *costs, bounds, stages)
     stored = read_results(REFERENCE / "bounds.csv").query("dataset == 'ionosphere' and split == 0")
     assert len(stored) > len(learners)
     assert differences("bounds", read_results(bounds), stored) == []

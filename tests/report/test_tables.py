@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scbounds.report.headlines import headlines
 from scbounds.report.markup import latex, markdown
 from scbounds.report.spread import HEADERS, compare, spread_blocks
 from scbounds.report.summary import MEASURES, Block, overview_blocks, summarise
+from scbounds.report.votes import useful_blocks
 
 
 def results(rows):
@@ -52,7 +54,8 @@ def test_text_stays_text():
 
 def test_the_gibbs_scm_is_compared_on_shared_splits_only():
     rows = [("gibbs_scm", "theorem3"), ("scm", "theorem3"), ("scm", "binomial_tail")]
-    uppers = [(0.2, 0.4, 0.1), (0.6, 0.4, 0.3), (np.nan, 0.9, 0.9)]
+    rows.append(("gibbs_scm", "catoni"))
+    uppers = [(0.2, 0.4, 0.1, 0.1), (0.6, 0.4, 0.3, 0.5), (np.nan, 0.9, 0.9, 0.9)]
     frame = pd.DataFrame(
         [
             ("glass", n, *row, u)
@@ -63,7 +66,7 @@ def test_the_gibbs_scm_is_compared_on_shared_splits_only():
     )
     (block,) = spread_blocks(compare(frame), 0.05)
     assert block.cells.iloc[0].tolist() == [
-        *("glass", "0.400", "0.400", "1.000", "1 of 2", "0.200", "2.000")
+        *("glass", "0.400", "0.400", "1.000", "1 of 2", "0.200", "2.000", "0.300", "1.500")
     ]
     assert len(spread_blocks(compare(frame[frame.split == 2]), 0.05)[0].cells) == 1
 
@@ -81,3 +84,21 @@ def test_a_data_set_may_share_its_name_with_a_heading():
         dataset="geometric mean"
     )
     assert len(spread_blocks(table, 0.05)[0].cells) == 2
+
+
+def test_a_vote_is_useful_from_the_size_after_which_it_stays_below_guessing():
+    sizes = pd.DataFrame(
+        {"m": [100, 300, 1000, 3000] * 2, "upper": [0.3, 0.5, 0.3, 0.2] + [0.9] * 4}
+    )
+    sizes = sizes.assign(dataset="a", learner=["bagged_scm"] * 4 + ["boosted_scm"] * 4)
+    (block,) = useful_blocks(sizes.assign(guessing_error=0.4))
+    assert block.cells.a.tolist() == ["1,000", "not by 3,000"]
+
+
+def test_the_tally_counts_only_the_papers_own_claims():
+    claims = pd.DataFrame(
+        {"claim": ["1", "3b", "5b", "6a"], "kind": ["identity", "paper", "ours", "paper"]}
+    )
+    claims["verdict"] = ["holds", "not shown", "does not hold", "holds"]
+    ((_, text),) = headlines({"claims": claims})
+    assert text.endswith("2 tests of them on these tables: 1 confirmed, 1 not shown either way.")

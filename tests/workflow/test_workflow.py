@@ -1,5 +1,8 @@
 """The workflow as a user runs it, from a copy of the checkout in a folder with a space."""
 
+import contextlib
+import fcntl
+import hashlib
 import json
 import os
 import re
@@ -20,13 +23,15 @@ import yaml
 from checkout import ROOT, copy_checkout
 from datasets.local_server import local_server
 from matplotlib.image import imread
-from scipy.stats import beta
+from scipy.stats import beta, binom
 from support import disc
 
-from scbounds.experiments.claims import CLAIMS
+from scbounds.datasets.catalogue import CATALOGUE
+from scbounds.datasets.prepare import read_bundled
 from scbounds.learners.registry import RECIPES
 from scbounds.report.agreement import comparable
 
+pytestmark = pytest.mark.slow
 NO_STUDIES = ["claims=[]", "published=none"]
 SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 SMALL = ["--config", "datasets=[glass]", "learners=[scm,bagged_rce]", *NO_STUDIES]
@@ -94,17 +99,18 @@ def test_every_learner_and_bound_has_its_rows(finished):
         for bound in RECIPES[learner].bounds
     ]
     assert (bounds.status == "ok").all()
-    held_out = bounds.learner.str.startswith("holdout_")
-    assert bounds.test_risk.between(bounds.lower, bounds.upper)[~held_out].all()
-    # A hold-out's interval is exact, so it has no slack to cover the noise of a test half.
-    for row in bounds[held_out].itertuples():
+    exact = bounds.extension & (bounds.bound == "binomial_tail")
+    assert bounds.test_risk.between(bounds.lower, bounds.upper)[~exact].all()
+    # The tail of a voter on a subset is exact, so it has no slack for the noise of a test half.
+    for row in bounds[exact].itertuples():
         tested = row.m - row.mean_size
-        errors = round(row.empirical_error * tested)
-        assert row.upper == pytest.approx(beta.ppf(0.95, errors + 1, tested - errors))
+        errors, level = round(row.empirical_error * tested), 0.05 * np.exp(-row.kl)
+        assert row.upper == pytest.approx(beta.isf(level, errors + 1, tested - errors))
+        assert binom.sf(row.test_risk * row.m - 1, row.m, row.upper) > 0.001
 
 
 def test_tables_and_figures_come_in_every_format(finished):
-    for name in ("summary", "overview", "spread", "comparison"):
+    for name in ("summary", "overview", "spread", "comparison", "votes"):
         for suffix in ("csv", "md", "tex"):
             assert b"glass" in tables(finished)[f"{name}.{suffix}"]
     for name in ("certificates", "region", "plane", "ensemble_size_boosted_rce", "comparison"):
@@ -126,28 +132,19 @@ def test_a_second_run_does_nothing_even_after_a_move(moved):
 
 def test_another_delta_retrains_nothing(finished):
     jobs = planned(finished, "--config", "delta=1e-3")
-    assert (jobs["train"], jobs["reproduce"], jobs["evaluate"]) == (0, 0, 2)
-    assert jobs["study"] == sum("bounds" in claim.reads for claim in CLAIMS.values())
-    assert "bounds" not in CLAIMS["coverage"].reads + CLAIMS["selection"].reads
+    assert (jobs["evaluate"], jobs["study"]) == (2, 1)
+    assert not {"train", "reproduce", "simulate", "study_fits"} & set(jobs)
 
 
 @pytest.mark.parametrize(
-    ("file", "families"),
-    [
-        ("search/rce_loops.py", {"rce"}),
-        ("compression/schemes/rce.py", {"rce"}),
-        ("learners/scm.py", {"scm", "gibbs_scm"}),
-        ("search/greedy_loops.py", {"scm", "gibbs_scm", "dlm"}),
-        ("bounds/single.py", set()),
-        ("report/style.py", set()),
-    ],
+    ("file", "retrains"), [("learners/scm.py", True), ("report/templates/report.css", False)]
 )
-def test_an_edit_retrains_only_what_uses_it(moved, file, families):
+def test_an_edit_reruns_whatever_could_import_it(moved, file, retrains):
     with (moved / "src/scbounds" / file).open("a") as source:
-        source.write("EDITED = True\n")
-    output = snakemake(moved, "-n")
-    assert set(re.findall(r"family=(\w+)", output)) == families
-    assert "rule draw_certificates:" in output
+        source.write("\n")
+    jobs = planned(moved)
+    assert {"simulate", "study", "study_fits", "draw", "page"} <= set(jobs)
+    assert ("train" in jobs) == retrains
 
 
 def test_tables_do_not_depend_on_the_number_of_cores(fresh, small_tables):
@@ -166,7 +163,7 @@ def test_cluster_jobs_declare_their_needs_and_give_the_same_tables(fresh, small_
     )
     assert tables(fresh) == small_tables, output
     jobs = [line.split() for line in (fresh / "submitted.txt").read_text().splitlines()]
-    assert [job[:2] for job in jobs] == [["train", "1"], ["train", "1"], ["evaluate", "1"]]
+    assert [job[:2] for job in jobs] == [["train", "1"], ["evaluate", "1"]]
     assert all(int(memory) >= 1000 and int(minutes) >= 10 for *_, memory, minutes in jobs)
     assert (fresh / "results/times/evaluate/glass.tsv").exists()
 
@@ -183,24 +180,82 @@ def test_the_slurm_plugin_takes_the_profile_and_every_job_of_the_full_run_has_re
     jobs = re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)+)", output, re.MULTILINE)
     assert {"download", "train", "study", "page"} <= {rule for rule, _ in jobs}
     declared = r"(?=.* mem_mb=\d)(?=.* runtime=\d)    resources:"
-    assert {rule for rule, text in jobs if not re.search(declared, text)} == {"all"}
+    assert {rule for rule, text in jobs if not re.search(declared, text)} == set()
 
 
-def test_a_killed_run_resumes_and_a_live_one_is_not_disturbed(fresh, small_tables):
-    run = subprocess.Popen(
-        command("tables", *SMALL), cwd=fresh, stderr=subprocess.DEVNULL, start_new_session=True
-    )
+def jobs_alive(folder):
+    with (folder / ".snakemake/jobs.lock").open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
+
+
+def test_no_job_outlives_a_killed_run_and_a_live_run_is_not_disturbed(fresh, small_tables):
+    long_run = command("--no-hooks", "tables", *SMALL, "members=300000")
+    run = subprocess.Popen(long_run, cwd=fresh, stderr=subprocess.DEVNULL, start_new_session=True)
     try:
-        while run.poll() is None and not (fresh / "results/logs/train/glass/scm.log").exists():
-            time.sleep(0.02)
-        os.killpg(run.pid, signal.SIGSTOP)
-        assert "Another run is using" in snakemake(fresh, "tables", *SMALL, fails=True)
+        while not ((fresh / "results/logs/train/glass.log").exists() and jobs_alive(fresh)):
+            assert run.poll() is None
+            time.sleep(0.05)
+        assert "Another run is using" in snakemake(
+            fresh, "--no-hooks", "tables", *SMALL, fails=True
+        )
+        run.kill()  # Snakemake alone, and not its jobs.
+        (fresh / "results/posteriors/glass/scm.json").write_text('{"format": 1, "lear')
+        assert "rule split:" not in snakemake(fresh, "tables", *SMALL)
+        assert tables(fresh) == small_tables
+        assert not jobs_alive(fresh)
+        assert "has ended" not in (fresh / "results/logs/train/glass.log").read_text()
     finally:
-        os.killpg(run.pid, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(run.pid, signal.SIGKILL)
         run.wait()
-    (fresh / "results/posteriors/glass/scm.json").write_text('{"format": 1, "lear')
-    assert "rule split:" not in snakemake(fresh, "tables", *SMALL)
-    assert tables(fresh) == small_tables
+
+
+def test_another_workflow_can_use_this_one_as_a_module(fresh, small_tables, tmp_path):
+    config = yaml.safe_load((ROOT / "config/quick.yaml").read_text())
+    config |= {
+        "datasets": ["glass"],
+        "learners": ["scm", "bagged_rce"],
+        "claims": [],
+        "published": "none",
+    }
+    (tmp_path / "Snakefile").write_text(
+        f"module other:\n    snakefile: {str(fresh / 'Snakefile')!r}\n    config: {config!r}\n"
+        "    prefix: 'inner'\n\nuse rule * from other as other_*\n"
+    )
+    run = [sys.executable, "-m", "snakemake", "--cores", "2", "other_tables"]
+    subprocess.run(run, cwd=tmp_path, check=True)
+    assert tables(tmp_path / "inner") == small_tables
+
+
+def test_the_ensembles_alone_are_those_of_the_whole_run(moved):
+    output = snakemake(moved, "ensembles")
+    assert not re.search(r"rule (train|evaluate|study):", output)
+    alone, whole = (pd.read_csv(moved / f"results/{f}/bounds.csv") for f in ("ensembles", "tables"))
+    assert alone.learner.nunique() == 6
+    assert alone.upper.tolist() == whole.upper[whole.learner.isin(alone.learner)].tolist()
+    for name in ("overview.md", "certificates.png", "gaps.pdf", "ensemble_size_bagged_scm.png"):
+        assert (moved / "results/ensembles" / name).exists()
+
+
+def test_a_download_gives_the_bundled_table(fresh, finished, monkeypatch):
+    # The original is not in the repository, so an equivalent file takes its place in the catalogue.
+    table, (file,) = read_bundled("glass"), CATALOGUE["glass"].files
+    rows = zip(table.X.tolist(), table.y, strict=True)
+    data = "".join(f"0,{','.join(map(str, x))},{1 if y > 0 else 2}\n" for x, y in rows).encode()
+    catalogue = fresh / "src/scbounds/datasets/catalogue.toml"
+    text = catalogue.read_text().replace(file.sha256, hashlib.sha256(data).hexdigest())
+    catalogue.write_text(text.replace(f"size = {file.size}", f"size = {len(data)}"))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with local_server() as server:
+        server.serve("/glass.data", data)
+        snakemake(fresh, "data", *SMALL, f"mirror={server.url}")
+    assert server.requests == ["/glass.data"]
+    name = "results/data/glass.csv"
+    assert (fresh / name).read_bytes() == (finished / name).read_bytes()
 
 
 def test_refusals_are_recorded_and_the_run_goes_on(fresh):
@@ -214,14 +269,16 @@ def test_refusals_are_recorded_and_the_run_goes_on(fresh):
 
 def test_sample_sizes_cut_the_training_half_and_reach_the_report(fresh):
     sizes = "per_dataset={glass: {sample_sizes: [40, 1000]}}"
-    learners = "learners=[certified,holdout_forest]"
+    learners = "learners=[certified,holdout_forest,bagged_scm]"
     snakemake(fresh, "--config", "datasets=[glass]", learners, sizes, *NO_STUDIES)
     nested, whole = (
         pd.read_csv(fresh / f"results/tables/{name}.csv") for name in ("sample_size", "bounds")
     )
     assert (set(nested.m), set(whole.m)) == ({40, 107}, {107})
     assert (fresh / "results/figures/sample_size.png").exists()
-    assert "CertifiedClassifier (extension)" in (fresh / "results/report.html").read_text()
+    page = (fresh / "results/report.html").read_text()
+    assert "CertifiedClassifier (extension)" in page
+    assert "not by 107" in page
 
 
 def test_a_mistyped_key_stops_the_run_before_any_job(fresh):
@@ -250,11 +307,12 @@ def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_needs_nothing_els
         "interval",
         "verdict",
     ]
-    assert set(claims.claim.str.rstrip("abc")) == {str(number) for number in range(1, 15)}
-    assert set(claims.verdict) <= {"holds", "partly", "does not hold"}
-    identities = claims.set_index("claim").verdict[["1", "3a", "4a", "8a", "9"]]
-    assert set(identities) == {"holds"}
+    assert set(claims.claim.str.rstrip("abcdef")) == {str(number) for number in range(1, 15)}
+    assert set(claims.verdict) <= {"holds", "partly", "does not hold", "not shown"}
+    assert set(claims.verdict[claims.kind == "identity"]) == {"holds"}
     page = (finished / "results/report.html").read_text()
+    assert page.partition("<ol")[2].partition("</ol>")[0].count("<li>") == 6
+    assert "the printed form fails on 100% of samples" in page
     assert page.count("<img") == len(list(finished.glob("results/figures/*.png")))
     assert set(re.findall(r'(?:src|href)="(data:|#|[^"]*)', page)) == {"data:", "#"}
 
@@ -281,7 +339,7 @@ def test_a_disagreement_reaches_the_terminal_and_the_top_of_the_page(moved):
 
 def test_figures_are_targets_and_snakemakes_own_report_builds(moved):
     (moved / "results/figures/claim_boosting.pdf").unlink()
-    assert planned(moved, "figures") == {"draw_claim": 1, "figures": 1}
+    assert planned(moved, "figures") == {"draw_claims": 1, "figures": 1}
     snakemake(moved, "results/figures/claim_boosting.pdf")
     snakemake(moved)
     snakemake(moved, "--report", "all.html")
@@ -291,8 +349,8 @@ def test_figures_are_targets_and_snakemakes_own_report_builds(moved):
 def test_a_users_table_runs_under_a_name_that_stays_text(fresh):
     name, (X, y) = "<b>R&D</b> $5 {x}_1 'a\"", disc(130)
     frame = pd.DataFrame({"id": range(130), "u": X[:, 0], "v": X[:, 1], "site": ["a", "b"] * 65})
-    frame.assign(outcome=y).to_csv(fresh / "my table.csv", sep=";", index=False)
-    entry = {"path": "my table.csv", "label": "outcome", "positive": 1, "drop": "id"}
+    frame.assign(outcome=y).to_csv(fresh / "data {v2}.csv", sep=";", index=False)
+    entry = {"path": "data {v2}.csv", "label": "outcome", "positive": 1, "drop": "id"}
     own = {"datasets": [], "tables": {name: entry}, "learners": ["scm"], "claims": ["selection"]}
     (fresh / "config/quick.yaml").write_text(yaml.safe_dump(own | {"splits": 2}))
     snakemake(fresh)
@@ -302,4 +360,12 @@ def test_a_users_table_runs_under_a_name_that_stays_text(fresh):
     page = (fresh / "results/report.html").read_text()
     assert "&lt;b&gt;R&amp;D" in page
     assert "<b>R" not in page
+    assert "Always guessing the larger class is wrong on" in page
+    assert "False alarms" in page
+    assert not re.search("Does the paper hold|synthetic", page)
     assert rb"R\&D\textless{}/b\textgreater{} \$5 \{x\}\_1" in tables(fresh)["overview.tex"]
+
+    # As after mv, cp -p or unzip, the new table has an older date than the results.
+    frame.assign(outcome=-y).to_csv(fresh / "data {v2}.csv", sep=";", index=False)
+    os.utime(fresh / "data {v2}.csv", (0, 0))
+    assert {"prepare_own", "train", "page"} <= set(planned(fresh))

@@ -3,56 +3,63 @@ import os
 import sys
 import time
 
-import yaml
-
-# Jobs run this checkout's source with this interpreter. Passing both through the
-# environment keeps their paths out of the rules, so that moving the checkout reruns nothing.
-os.environ["SCBOUNDS_ROOT"] = str(ROOT)
 sys.path.insert(0, str(ROOT / "src"))
-for variable, first in [
-    ("PYTHONPATH", ROOT / "src"),
-    ("PATH", Path(sys.executable).parent),
-]:
-    os.environ[variable] = os.pathsep.join(
-        filter(None, [str(first), os.getenv(variable)])
-    )
 
 from scbounds.datasets.catalogue import CATALOGUE
-from scbounds.pipeline import launcher
-from scbounds.pipeline import lock
-from scbounds.pipeline import own_tables
+from scbounds.pipeline import lock, own_tables
 from scbounds.pipeline.announce import announce
-from scbounds.pipeline.fingerprint import folder_fingerprint, step_code
-from scbounds.pipeline.plan import Plan
+from scbounds.pipeline.fingerprint import code_of, digest_of
+from scbounds.pipeline.plan import ENSEMBLES, Plan
 from scbounds.pipeline.resources import costs
-from scbounds.pipeline.settings import ConfigError, checked
-from scbounds.experiments.claims import CLAIMS
-from scbounds.learners.registry import RECIPES
+from scbounds.pipeline.settings import ConfigError, read_settings
 
-schema = yaml.safe_load(
-    (ROOT / "workflow" / "schemas" / "config.yaml").read_text("utf-8")
-)
 try:
-    settings = checked(config, schema)
+    settings = read_settings(config, ROOT)
 except ConfigError as error:
     sys.exit(str(error))
 plan = Plan(settings)
-light, fitting, studying = costs(plan)
+fitting, studying = costs(plan)
 started = time.time()
+
+# Snakemake does not watch src/, so each rule has a hash of it among its params.
+FITTING_CODE, ALL_CODE = code_of(fitting_only=True), code_of()
+ENV = "../envs/scbounds.yaml"
+# Jobs run this checkout with this interpreter. Both come through the environment, so that
+# moving the checkout changes no command and reruns nothing.
+os.environ["SCBOUNDS_ROOT"] = str(ROOT)
+folders = [
+    ROOT / "workflow" / "scripts",
+    Path(sys.executable).parent,
+    os.getenv("PATH"),
+]
+os.environ.update(PATH=os.pathsep.join(map(str, folders)))
+
+os.environ.setdefault("SCBOUNDS_RUN", "")
+if workflow.is_main_process and not workflow.output_settings.dryrun:
+    os.environ["SCBOUNDS_RUN"] = lock.begin_run(Path.cwd())
 
 
 envvars:
     "SCBOUNDS_ROOT",
+    "SCBOUNDS_RUN",
 
 
 wildcard_constraints:
     dataset="|".join([*CATALOGUE, own_tables.KEY_PATTERN]),
-    claim="|".join(CLAIMS),
-    learner="|".join(RECIPES),
-    family="|".join(sorted({recipe.batch for recipe in RECIPES.values()})),
 
 
-# Hooks run in the main process only, never in a cluster job.
-onstart:
-    lock.hold(Path(".snakemake") / "run.lock")
-    launcher.start(local=not workflow.non_local_exec)
+def logged(job):
+    return f"results/logs/{job}.log"
+
+
+def timed(job):
+    return f"results/times/{job}.tsv"
+
+
+def tables_named(names, folder="results/tables"):
+    return expand(f"{folder}/{{name}}.{{kind}}", name=names, kind=["csv", "md", "tex"])
+
+
+def figures_named(names, folder="results/figures"):
+    images = [report(f"{folder}/{name}.png", category="Figures") for name in names]
+    return images + [f"{folder}/{name}.pdf" for name in names]

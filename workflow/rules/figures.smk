@@ -1,125 +1,57 @@
-rule draw_certificates:
+rule draw:
+    """Draw the certificates beside the test risks."""
     input:
-        "results/tables/bounds.csv",
+        rules.tabulate.output.bounds,
+        rules.tabulate.output.stages,
+        rules.tabulate_sizes.output,
     output:
-        "results/figures/{figure}.pdf",
-        report("results/figures/{figure}.png", category="Figures"),
+        figures_named(plan.figures()),
     log:
-        text="results/logs/draw/{figure}.log",
-        timing="results/times/draw/{figure}.tsv",
-    wildcard_constraints:
-        figure="certificates(_[a-z]+)?",
+        logged("draw/certificates"),
+    benchmark:
+        timed("draw/certificates")
     localrule: True
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
+        ENV
     params:
-        code=step_code("draw_certificates"),
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps draw_certificates --bounds {input:q}"
-        " --figure {wildcards.figure} --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        "step figures.draw --tables {input:q} --out {output:q} 2> {log:q}"
 
 
-rule draw_region:
+use rule draw as draw_claims with:
+    """Draw each claim's measurements."""
     input:
-        "results/tables/bounds.csv",
+        expand(MEASUREMENTS, claim=plan.claims()),
     output:
-        "results/figures/region.pdf",
-        report("results/figures/region.png", category="Figures"),
+        figures_named([f"claim_{name}" for name in plan.claims()]),
     log:
-        text="results/logs/draw/region.log",
-        timing="results/times/draw/region.tsv",
-    localrule: True
-    conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
-    params:
-        code=step_code("draw_region"),
-    shell:
-        "python3 -m scbounds.pipeline.steps draw_region --bounds {input:q} --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
-
-
-rule draw_ensemble_size:
-    input:
-        "results/tables/ensemble_size.csv",
-    output:
-        "results/figures/ensemble_size_{learner}.pdf",
-        report("results/figures/ensemble_size_{learner}.png", category="Figures"),
-    log:
-        text="results/logs/draw/ensemble_size_{learner}.log",
-        timing="results/times/draw/ensemble_size_{learner}.tsv",
-    localrule: True
-    conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
-    params:
-        code=step_code("draw_ensemble_size"),
-    shell:
-        "python3 -m scbounds.pipeline.steps draw_ensemble_size --stages {input:q}"
-        " --learner {wildcards.learner} --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        logged("draw/claims"),
+    benchmark:
+        timed("draw/claims")
 
 
 rule draw_plane:
+    """Fit and draw an SCM and an RCE network on points in the plane."""
     output:
-        "results/figures/plane.pdf",
-        report("results/figures/plane.png", category="Figures"),
+        figures_named(["plane"]),
     log:
-        text="results/logs/draw/plane.log",
-        timing="results/times/draw/plane.tsv",
-    conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
-    params:
-        seed=settings["seed"],
-        code=step_code("draw_plane"),
-    shell:
-        "python3 -m scbounds.pipeline.steps draw_plane --seed {params.seed} --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
-
-
-rule draw_claim:
-    input:
-        "results/studies/{claim}.csv",
-    output:
-        "results/figures/claim_{claim}.pdf",
-        report("results/figures/claim_{claim}.png", category="Figures"),
-    log:
-        text="results/logs/draw/claim_{claim}.log",
-        timing="results/times/draw/claim_{claim}.tsv",
+        logged("draw/plane"),
+    benchmark:
+        timed("draw/plane")
     localrule: True
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
+        ENV
     params:
-        code=step_code("draw_claim"),
+        seed=settings["seed"],
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps draw_claim --claim {wildcards.claim} --measurements {input:q}"
-        " --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        "step figures.draw_plane --seed {params.seed} --out {output:q} 2> {log:q}"
 
 
 rule figures:
+    """Every figure, as PNG and PDF."""
     input:
-        expand(
-            "results/figures/{name}.{suffix}",
-            name=plan.figures(),
-            suffix=["pdf", "png"],
-        ),
+        rules.draw.output,
+        rules.draw_claims.output,
+        rules.draw_plane.output,

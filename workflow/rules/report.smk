@@ -1,79 +1,78 @@
-rule compare:
+rule tables:
+    """Every table."""
     input:
-        expand(rules.gather.output, table=plan.gathered(compared=True)),
+        rules.tabulate.output,
+        rules.tabulate_studies.output,
+        rules.tabulate_sizes.output,
+
+
+rule compare:
+    """Check the tables against the committed reference run."""
+    input:
+        rules.tables.input,
     output:
         "results/agreement.json",
     log:
-        text="results/logs/compare.log",
-        timing="results/times/compare/all.tsv",
+        logged("compare/all"),
+    benchmark:
+        timed("compare/all")
     localrule: True
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
+        ENV
     params:
         config=lambda _: json.dumps(settings),
-        # By content, not as an input, whose path would change when the checkout moves.
-        reference=folder_fingerprint(ROOT / "results" / "reference"),
-        code=step_code("compare"),
+        reference=digest_of(*sorted(ROOT.glob("results/reference/*.*"))),
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps compare --tables {input:q} --config {params.config:q}"
-        ' --reference "$SCBOUNDS_ROOT"/results/reference --out {output:q}'
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        "step report.compare --tables {input:q} --config {params.config:q}"
+        ' --reference "$SCBOUNDS_ROOT/results/reference" --out {output:q} 2> {log:q}'
 
 
 rule manifest:
+    """Record the config, versions, digests, seeds and times."""
     input:
-        tables=expand("results/data/{dataset}.csv", dataset=plan.datasets),
-        splits=rules.data.input,
-        timed=[*rules.tables.input, *rules.figures.input, *rules.compare.output],
+        tables=FITS["tables"],
+        splits=FITS["splits"],
+        timed=[*rules.figures.input, *rules.compare.output],
     output:
         "results/manifest.json",
     log:
-        "results/logs/manifest.log",
+        logged("manifest"),
     localrule: True
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
+        ENV
     params:
         config=lambda _: json.dumps(settings),
-        times=[f"results/times/{rule}/{job}.tsv" for rule, job in plan.jobs()],
-        code=step_code("manifest"),
+        jobs=plan.jobs(),
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps manifest --config {params.config:q} --tables {input.tables:q}"
-        ' --splits {input.splits:q} --times {params.times:q} --root "$SCBOUNDS_ROOT"'
-        " --out {output:q} 2>&1 | tee {log:q}"
+        "step report.manifest --config {params.config:q} --tables {input.tables:q}"
+        ' --splits {input.splits:q} --jobs {params.jobs} --root "$SCBOUNDS_ROOT"'
+        " --out {output:q} 2> {log:q}"
 
 
 rule page:
+    """Write the report, as one page that works offline."""
     input:
         tables=rules.tables.input,
         figures=rules.figures.input,
-        agreement="results/agreement.json",
-        manifest="results/manifest.json",
+        own=expand(rules.prepare_own.output.about, dataset=plan.own),
+        agreement=rules.compare.output,
+        manifest=rules.manifest.output,
     output:
         report("results/report.html", category="Report"),
     log:
-        "results/logs/page.log",
+        logged("page"),
     localrule: True
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
+        ENV
     params:
-        code=step_code("page"),
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps page --tables {input.tables:q} --figures {input.figures:q}"
-        " --agreement {input.agreement:q} --manifest {input.manifest:q} --out {output:q}"
-        " 2>&1 | tee {log:q}"
+        "step report.page --tables {input.tables:q} --figures {input.figures:q}"
+        " --own {input.own:q} --agreement {input.agreement:q} --manifest {input.manifest:q}"
+        " --out {output:q} 2> {log:q}"
 
 
 onsuccess:
-    announce(Path("results/agreement.json"), Path("results/report.html"), started)
+    announce(Path(rules.compare.output[0]), Path(rules.page.output[0]), started)

@@ -1,64 +1,113 @@
+MEASUREMENTS = "results/studies/{claim}.csv"
+VERDICTS = "results/studies/verdicts/{claim}.csv"
+FITS = {
+    "tables": expand(TABLE, dataset=plan.datasets),
+    "splits": rules.data.input,
+    "posteriors": expand(rules.train.output, dataset=plan.datasets),
+}
+
+
 rule study:
+    """Test the claims about the certificates."""
     input:
-        bounds=lambda w: plan.study_inputs(
-            w.claim, "bounds", "results/tables/bounds.csv"
-        ),
-        tables=lambda w: plan.study_inputs(
-            w.claim, "posteriors", "results/data/{dataset}.csv"
-        ),
-        splits=lambda w: plan.study_inputs(
-            w.claim, "posteriors", "results/splits/{dataset}.json"
-        ),
-        posteriors=lambda w: plan.study_inputs(
-            w.claim, "posteriors", rules.train.output[0]
-        ),
+        **FITS,
+        bounds=rules.tabulate.output.bounds,
     output:
-        measurements="results/studies/{claim}.csv",
-        verdicts="results/studies/verdicts/{claim}.csv",
+        measurements=expand(MEASUREMENTS, claim=plan.claims("bounds")),
+        verdicts=expand(VERDICTS, claim=plan.claims("bounds")),
     log:
-        text="results/logs/study/{claim}.log",
-        timing="results/times/study/{claim}.tsv",
-    # The simulation is the longest job and needs no input, so it should not come last.
-    priority: 1
+        logged("study/bounds"),
+    benchmark:
+        timed("study/bounds")
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
+        ENV
     resources:
         mem_mb=studying.mem_mb,
         runtime=studying.runtime,
     params:
-        names=lambda w: plan.study_names(w.claim),
+        names=lambda _: json.dumps(list(plan.names.values())),
         seed=settings["seed"],
-        samples=lambda w: settings["coverage_samples"] if w.claim == "coverage" else 0,
-        code=lambda w: step_code("study", f"scbounds.experiments.claims.{w.claim}"),
+        code=ALL_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps study --claim {wildcards.claim} --bounds {input.bounds:q}"
-        " --names {params.names:q}"
+        "step studies.study --bounds {input.bounds:q} --names {params.names:q}"
         " --tables {input.tables:q} --splits {input.splits:q} --posteriors {input.posteriors:q}"
-        " --seed {params.seed} --samples {params.samples} --measurements {output.measurements:q}"
-        " --verdicts {output.verdicts:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        " --seed {params.seed} --measurements {output.measurements:q}"
+        " --verdicts {output.verdicts:q} 2> {log:q}"
+
+
+use rule study as study_fits with:
+    """Test the claims about learning, which do not depend on delta."""
+    input:
+        **FITS,
+        bounds=[],
+    output:
+        measurements=expand(MEASUREMENTS, claim=plan.claims("posteriors")),
+        verdicts=expand(VERDICTS, claim=plan.claims("posteriors")),
+    log:
+        logged("study/fits"),
+    benchmark:
+        timed("study/fits")
+
+
+rule simulate:
+    """Count how often each bound fails where the true risk is known."""
+    output:
+        measurements=expand(MEASUREMENTS, claim=plan.claims("nothing")),
+        verdicts=expand(VERDICTS, claim=plan.claims("nothing")),
+    log:
+        logged("study/simulations"),
+    benchmark:
+        timed("study/simulations")
+    # It is the longest job and needs no input, so it should not come last.
+    priority: 1
+    conda:
+        ENV
+    resources:
+        mem_mb=studying.mem_mb,
+        runtime=studying.runtime,
+    params:
+        samples=settings["coverage_samples"],
+        seed=settings["seed"],
+        code=ALL_CODE,
+    shell:
+        "step studies.simulate --samples {params.samples} --seed {params.seed}"
+        " --measurements {output.measurements:q} --verdicts {output.verdicts:q} 2> {log:q}"
 
 
 rule reproduce:
+    """Repeat the companion papers' experiments on one set."""
     input:
-        "results/data/{dataset}.csv",
+        TABLE,
     output:
         "results/studies/published/{dataset}.csv",
     log:
-        text="results/logs/reproduce/{dataset}.log",
-        timing="results/times/reproduce/{dataset}.tsv",
+        logged("reproduce/{dataset}"),
+    benchmark:
+        timed("reproduce/{dataset}")
     conda:
-        "../envs/scbounds.yaml"
-    threads: 1
+        ENV
     resources:
         mem_mb=fitting.mem_mb,
         runtime=fitting.runtime,
     params:
         seed=settings["seed"],
         scope=settings["published"],
-        code=step_code("reproduce"),
+        code=FITTING_CODE,
     shell:
-        "python3 -m scbounds.pipeline.steps reproduce --dataset {wildcards.dataset} --table {input:q}"
-        " --seed {params.seed} --scope {params.scope} --out {output:q}"
-        " --timing {log.timing:q} 2>&1 | tee {log.text:q}"
+        "step published.reproduce --dataset {wildcards.dataset} --table {input:q}"
+        " --seed {params.seed} --scope {params.scope} --out {output:q} 2> {log:q}"
+
+
+use rule tabulate as tabulate_studies with:
+    """Join the verdicts, and the comparisons with published errors."""
+    input:
+        expand(VERDICTS, claim=plan.claims()),
+        expand(rules.reproduce.output, dataset=plan.published()),
+    output:
+        tables_named(plan.typeset()),
+    log:
+        logged("tabulate/studies"),
+    benchmark:
+        timed("tabulate/studies")
+    params:
+        order=[plan.claims(), plan.published()],

@@ -16,6 +16,7 @@ from sklearn.utils.multiclass import type_of_target
 from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.support.arrays import Indices
+from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import child_seed
 from scbounds.support.records import Fields, Record
 
@@ -78,7 +79,8 @@ class EstimatorFamily(Family):
         try:
             return EstimatorVoter(estimator.fit(own.X, labels[own.y]), labels)
         except ValueError as error:
-            raise ValueError(
+            kind = UnsuitableSampleError if isinstance(error, UnsuitableSampleError) else ValueError
+            raise kind(
                 f"{self.estimators[model]!r} could not be fitted on a subset of {len(own.y)} rows: "
                 f"{error}"
             ) from error

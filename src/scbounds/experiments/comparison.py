@@ -1,4 +1,4 @@
-"""Who meets whom in the study of the extensions against a hold-out."""
+"""The learners and baselines that the comparisons include."""
 
 from typing import NamedTuple
 
@@ -21,24 +21,16 @@ CONTENDERS = (
     Contender("Menu committee", "menu_committee", "committee", "vote"),
     Contender("CertifiedClassifier", "certified", "binomial_tail", "single"),
     Contender("Hold-out forest", "holdout_forest", "binomial_tail", "hold-out"),
+    Contender("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),
     Contender("Hold-out menu", "holdout_menu", "binomial_tail", "hold-out"),
 )
 # The study needs these two, and shows whichever others ran.
 NEEDED = ["certified", "holdout_forest"]
 
-# The sets on which the menu was settled, with an outside baseline for votes: the mean certificate
-# and test error of a 100-tree forest under MajorityVoteBounds (Lorenzen et al., commit 23f8669).
-# That is the least of its optimised first-order and tandem bounds, at δ = 0.05, on ten other
-# half/half splits.
-OUTSIDE_DELTA = 0.05
-OUTSIDE_VOTE = {
-    "breastw": (0.248, 0.032),
-    "votes": (0.338, 0.036),
-    "haberman": (0.901, 0.313),
-    "bupa": (0.98, 0.33),
-    "glass": (0.743, 0.175),
-    "wdbc": (0.298, 0.055),
-    "ionosphere": (0.489, 0.091),
-    "sonar": (0.984, 0.249),
-    "tic-tac-toe": (0.509, 0.177),
-}
+# The menu's kernel model was tuned on these sets, so no headline about the menu rests on them.
+TUNED_ON = (
+    "breastw", "votes", "haberman", "bupa", "glass", "wdbc", "ionosphere", "sonar", "tic-tac-toe"
+)  # fmt: skip
+# Each of the paper's ensembles, and the same ensemble fitted on a subset and certified whole.
+ON_SUBSET = {n: f"subset_{n}" for n in ("bagged_scm", "boosted_scm", "bagged_rce", "boosted_rce")}
+VOTES = (*ON_SUBSET, *ON_SUBSET.values())

@@ -23,6 +23,7 @@ COLUMNS = (
     *("delta", "abstain_cost", "m", "voters", "mean_size", "kl", "confidence", "budget"),
     *("empirical_error", "empirical_abstention", "test_error", "test_abstention"),
     *("status", "reason", "extension", "effective_voters", "joint_error", "disagreement"),
+    *("guessing_error", "test_miss_rate", "test_false_alarm_rate", "miss_rate", "false_alarm_rate"),
 )
 STAGE_COLUMNS = (*COLUMNS[:3], "members", *COLUMNS[3:])
 
@@ -51,13 +52,20 @@ def evaluate(
     tallies = vote.tallies(parts.rows(X_test), np.array([vote.weights, *stages.values()]))
     predicted = [2 * vote.decide(tally) - 1 for tally in tallies]
     weightings = [(None, issuer.posterior.weights), *stages.items()]
+    y_test = table.y[split.test]
+    shared = {"guessing_error": float(np.mean(y_test != (1 if y.sum() > 0 else -1)))}
+    if issuer.has_rates:
+        rates = issuer.rates(delta, np.arange(2))
+        shared |= {"miss_rate": rates.miss_rate, "false_alarm_rate": rates.false_alarm_rate}
     for (size, weights), tally, labels in zip(weightings, tallies, predicted, strict=True):
+        common = shared | _class_errors(labels, y_test)
         for name in recipe.bounds[: 2 if size else None]:
             certificate = issuer.issue(name, delta, abstain_cost, weights)
             yield (
                 {k: v for k, v in asdict(certificate).items() if k in COLUMNS}
                 | named(name)
-                | _test_risk(certificate, tally, labels, table.y[split.test])
+                | _test_risk(certificate, tally, labels, y_test)
+                | common
                 | {"budget": certificate.budget, "status": "ok"}
                 | {"effective_voters": certificate.voters and 1 / float(np.square(weights).sum())}
                 | ({"members": int(size)} if size else {})
@@ -81,3 +89,11 @@ def _test_risk(certificate: Certificate, tally: Tally, predicted: Any, y: Signs)
         error, abstention = tally.gibbs_error(y), tally.gibbs_abstention()
     risk = error + (certificate.abstain_cost or 0) * abstention
     return {"test_risk": risk, "test_error": error, "test_abstention": abstention}
+
+
+def _class_errors(predicted: Any, y: Signs) -> Record:
+    """Those of `predict`, for each class that the test rows have."""
+    names = {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}
+    return {
+        n: float(np.mean(predicted[rows] != y[rows])) for n, rows in names.items() if rows.any()
+    }

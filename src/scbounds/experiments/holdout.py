@@ -27,6 +27,10 @@ def holdout_menu() -> Subsampling:
     return _held_out(BestOfMenu())
 
 
+def holdout_kernel() -> Subsampling:
+    return _held_out(BestOfMenu(kernel_only=True))
+
+
 def _held_out(estimator: Any) -> Subsampling:
     return Subsampling(estimator, sizes=0.5, n_estimators=1, voting="best")
 
@@ -34,7 +38,8 @@ def _held_out(estimator: Any) -> Subsampling:
 class BestOfMenu(Estimator):
     """The menu's model with the fewest errors in cross-validation, refitted on all its rows."""
 
-    def __init__(self, random_state: Any = None) -> None:
+    def __init__(self, kernel_only: bool = False, random_state: Any = None) -> None:
+        self.kernel_only = kernel_only
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Any) -> Self:
@@ -51,7 +56,9 @@ class BestOfMenu(Estimator):
                 total += int((predict(cells.take(fold)) != codes[fold]).sum())
             return total
 
-        self.predict_ = self._fit(min(MODELS, key=errors), cells, codes, order)
+        self.predict_ = self._fit(
+            MODELS[0] if self.kernel_only else min(MODELS, key=errors), cells, codes, order
+        )
         return self
 
     def predict(self, X: Floats) -> Any:

@@ -7,14 +7,21 @@ from pathlib import Path
 from typing import Any
 
 SCOPES = ("default", "full")
+# What stands beside each of our counts, and how a note says that it is close to the published one.
+VARIANTS = {
+    "constant": "",
+    "scaled": "with each column scaled to [0, 1]",
+    "counting": "when a looser counting bound chooses the list",
+}
 COLUMNS = (
     *("source", "dataset", "learner", "selection", "config", "protocol"),
     *("published_errors", "published_tested", "our_errors", "our_tested"),
     *("standard_error", "difference", "note"),
+    *(f"{name}_{column}" for name in VARIANTS for column in ("errors", "difference")),
 )
 # In standard errors. A cell further away than this calls for an explanation.
 FAR = 2
-UNEXAMINED = "Not looked into. Chance alone puts about one cell in twenty this far away."
+UNEXPLAINED = "Not explained: no variant comes within two standard errors."
 
 
 @dataclass(frozen=True)
@@ -29,7 +36,6 @@ class Cell:
     tested: int
     train: int | None = None
     sd: float | None = None
-    note: str = ""
 
     @property
     def protocol(self) -> str:
@@ -49,18 +55,10 @@ def cells(dataset: str, scope: str) -> list[Cell]:
     return [cell for cell in CELLS if cell.dataset == dataset and scope in (cell.config, "full")]
 
 
-def compare(cell: Cell, errors: int, tested: int) -> dict[str, Any]:
-    """The record for our count of `errors` among `tested` rows.
-
-    Ours is rescaled to the published number of rows, which is the same as comparing rates
-    and leaves the standard error in units of published errors.
-    """
-    scale = cell.tested / tested
-    theirs = _binomial_sd(cell.errors, cell.tested) if cell.sd is None else cell.sd
-    standard_error = math.hypot(theirs, scale * _binomial_sd(errors, tested))
-    # Rounded first, so that a note appears exactly where the printed difference is far.
-    difference = round((scale * errors - cell.errors) / standard_error, 2) + 0.0
-    return {
+def compare(cell: Cell, errors: int, tested: int, **variants: int) -> dict[str, Any]:
+    """The record for our count of `errors` among `tested` rows, and for each variant's."""
+    difference, standard_error = _difference(cell, errors, tested)
+    record = {
         "source": cell.source,
         "dataset": cell.dataset,
         "learner": cell.learner,
@@ -73,8 +71,27 @@ def compare(cell: Cell, errors: int, tested: int) -> dict[str, Any]:
         "our_tested": tested,
         "standard_error": round(standard_error, 2),
         "difference": difference,
-        "note": (cell.note or UNEXAMINED) if abs(difference) > FAR else "",
     }
+    close = []
+    for name, count in variants.items():
+        other = _difference(cell, count, tested)[0]
+        record |= {f"{name}_errors": count, f"{name}_difference": other}
+        if VARIANTS[name] and abs(other) <= FAR:
+            close.append(f"The difference is {other:+.1f} {VARIANTS[name]}.")
+    return record | {"note": (" ".join(close) or UNEXPLAINED) if abs(difference) > FAR else ""}
+
+
+def _difference(cell: Cell, errors: int, tested: int) -> tuple[float, float]:
+    """Ours less theirs in standard errors, and that standard error.
+
+    Ours is rescaled to the published number of rows, which is the same as comparing rates
+    and leaves the standard error in units of published errors.
+    """
+    scale = cell.tested / tested
+    theirs = _binomial_sd(cell.errors, cell.tested) if cell.sd is None else cell.sd
+    standard_error = math.hypot(theirs, scale * _binomial_sd(errors, tested))
+    # Rounded first, so that a note appears exactly where the printed difference is far.
+    return round((scale * errors - cell.errors) / standard_error, 2) + 0.0, standard_error
 
 
 def _binomial_sd(errors: int, tested: int) -> float:
@@ -83,19 +100,7 @@ def _binomial_sd(errors: int, tested: int) -> float:
 
 def _read() -> tuple[Cell, ...]:
     document = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    notes = {
-        (note["dataset"], note["learner"], note["selection"]): note["text"]
-        for note in document.get("notes", [])
-    }
-    return tuple(
-        Cell(
-            table["source"],
-            note=notes.get((entry["dataset"], entry["learner"], entry["selection"]), ""),
-            **entry,
-        )
-        for table in document["tables"]
-        for entry in table["cells"]
-    )
+    return tuple(Cell(t["source"], **entry) for t in document["tables"] for entry in t["cells"])
 
 
 CELLS = _read()

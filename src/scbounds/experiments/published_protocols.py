@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from sklearn.preprocessing import MinMaxScaler
 
 from scbounds.datasets.splits import Split
 from scbounds.datasets.table import Table
-from scbounds.experiments.published import Cell
+from scbounds.experiments.published import VARIANTS, Cell
 from scbounds.experiments.published_selection import (
     MAX_RULES,
+    by_counting_bound,
     choose_decision_list,
     choose_scm,
     choose_svm,
@@ -52,13 +54,30 @@ def splits(cell: Cell, rows: int, seed: int) -> list[Split]:
     return [Split(order[: cell.train], order[cell.train :][: cell.tested])]
 
 
-def count_errors(cell: Cell, table: Table, seed: int) -> tuple[int, int]:
-    """Our errors under the cell's protocol, and the number of rows tested."""
+def count_errors(cell: Cell, table: Table, seed: int, variant: str = "") -> tuple[int, int]:
+    """Our errors under the cell's protocol or a variant of it, and the number of rows tested."""
     choose = CHOOSERS[cell.learner, cell.selection]
     errors = tested = 0
     for number, split in enumerate(splits(cell, len(table.y), seed)):
-        X, y = table.X[split.train], table.y[split.train]
-        model = choose(X, y, child_seed(seed, f"published split {number}")).fit(X, y)
-        errors += int((model.predict(table.X[split.test]) != table.y[split.test]).sum())
+        X, y, X_test = table.X[split.train], table.y[split.train], table.X[split.test]
+        if variant == "scaled":
+            scale = MinMaxScaler().fit(X).transform
+            X, X_test = scale(X), scale(X_test)
+        if variant == "constant":
+            predicted = np.full(len(X_test), 1 if y.sum() > 0 else -1)
+        else:
+            model = choose(X, y, child_seed(seed, f"published split {number}"))
+            counting = variant == "counting"
+            predicted = (
+                by_counting_bound(model, X, y).outputs(X_test)
+                if counting
+                else model.fit(X, y).predict(X_test)
+            )
+        errors += int((predicted != table.y[split.test]).sum())
         tested += len(split.test)
     return errors, tested
+
+
+def variant_errors(cell: Cell, table: Table, seed: int) -> dict[str, int]:
+    names = [name for name in VARIANTS if name != "counting" or cell.selection == "bound"]
+    return {name: count_errors(cell, table, seed, name)[0] for name in names}

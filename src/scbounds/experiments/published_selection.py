@@ -2,16 +2,22 @@
 
 from dataclasses import replace
 from itertools import product
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
+from scipy.special import gammaln
 
+from scbounds.bounds.combinatorics import log_zeta
+from scbounds.compression.listed import ListedPosterior, rebuild
+from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.schemes.scm import TYPES
+from scbounds.compression.voter import Classifier
 from scbounds.learners.decision_list import DecisionListMachine
 from scbounds.learners.parts import search_of
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.learners.svc import CompressedSVC
 from scbounds.search.greedy import GreedySearch, Run
+from scbounds.search.selection import TRAINING_DELTA
 from scbounds.support.arrays import Flags, Floats, Signs
 from scbounds.support.distance import distances
 from scbounds.support.randomness import stream
@@ -65,6 +71,25 @@ def choose_svm(X: Floats, y: Signs, seed: int) -> CompressedSVC:
         for C, gamma in product(SVM_COSTS, SVM_GAMMAS)
     )
     return min(candidates, key=errors)
+
+
+def by_counting_bound(model: Any, X: Floats, y: Signs) -> Classifier:
+    """The list that minimises 1 − exp(−(ln C(n, k) − ln(P·ζ(k)·δ)) / (n − k)).
+
+    It has k errors on the n rows outside it, and the prior P. This is looser than the binomial
+    tail.
+    """
+    search = cast(GreedySearch, search_of(model, X, y))
+    runs = search.runs(np.ones((1, len(y))))
+    voters = (search.voter(run, rules) for run in runs for rules in range(len(run.steps) + 1))
+    found = ListedPosterior.merge(search.scheme, ((voter, 1) for voter in voters))
+    counts = found.counts(TrainingSet(X, y))
+    n, k = counts.m - counts.sizes, counts.errors
+    cost = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1) - counts.log_priors
+    cost -= np.array([log_zeta(int(errors)) for errors in k]) + np.log(TRAINING_DELTA)
+    return rebuild(
+        search.scheme, found.voters[int((cost / np.maximum(n - k, 1e-9)).argmin())], X, y
+    )
 
 
 def prefix_errors(search: GreedySearch, held_out: Flags) -> tuple[list[Run], Floats]:

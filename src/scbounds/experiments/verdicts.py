@@ -1,16 +1,21 @@
 """From measurements on splits to a verdict, by one rule for all claims.
 
-A data set *meets* a criterion if its whole 95% interval over splits lies in the claimed range.
-A claim holds if its quorum of sets meets it, holds partly if some do, and otherwise does not.
+A data set *meets* a criterion if its whole 95% interval over splits lies in the claimed range, and
+*contradicts* it if the interval lies wholly outside. A claim holds if its quorum of sets meets it,
+and holds partly if some do. If none does, it does not hold where enough sets contradict it to rule
+out the quorum, and is otherwise not shown.
 """
 
 import math
+import string
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv, stdtrit
+
+from scbounds.experiments.claims import Claim
 
 # What the paper's words are taken to mean, as differences in risk.
 EXACTLY = 1e-9
@@ -21,6 +26,17 @@ LOOSE = 0.25
 # The share of the data sets on which a claim must be met, by the paper's own wording.
 QUORUMS = {"all": 1.0, "two thirds": 2 / 3, "a third": 1 / 3}
 LEVEL = 0.95
+COLUMNS = [
+    "claim",
+    "section",
+    "measure",
+    "value",
+    "interval",
+    "verdict",
+    "met",
+    "criterion",
+    "kind",
+]
 
 
 class Finding(NamedTuple):
@@ -75,10 +91,29 @@ def pooled(parts: Iterable[Estimate]) -> Estimate:
     )
 
 
-def verdict(met: int, total: int, quorum: str = "all") -> str:
-    if met and met >= QUORUMS[quorum] * total - 1e-9:
-        return "holds"
-    return "partly" if met else "does not hold"
+def verdict(met: int, against: int, total: int, quorum: str = "all") -> str:
+    needed = QUORUMS[quorum] * total - 1e-9
+    if met:
+        return "holds" if met >= needed else "partly"
+    return "does not hold" if total - against < needed else "not shown"
+
+
+def verdict_table(claim: Claim, findings: list[Finding | None]) -> pd.DataFrame:
+    """A claim's rows of claims.csv."""
+    rows = [
+        finding._asdict()
+        | {
+            "claim": f"{claim.number}{letter if len(findings) > 1 else ''}",
+            "section": claim.section,
+            "interval": "[{:.3g}, {:.3g}]".format(*finding.interval) if finding.interval else "",
+            "kind": kind,
+        }
+        for letter, finding, kind in zip(
+            string.ascii_lowercase, findings, claim.kinds, strict=False
+        )
+        if finding
+    ]
+    return pd.DataFrame(rows, columns=COLUMNS)
 
 
 def judge(
@@ -95,6 +130,7 @@ def judge(
         return None
     intervals = [tuple(map(scale, estimate.interval())) for estimate in by_set.values()]
     met = sum(above < low and high < below for low, high in intervals)
+    against = sum(high < above - EXACTLY or below + EXACTLY < low for low, high in intervals)
     limits = [(word, x) for word, x in [("above", above), ("below", below)] if math.isfinite(x)]
     wanted = " and ".join(f"{word} {limit:g}" for word, limit in limits)
     overall = pooled(by_set.values())
@@ -103,7 +139,7 @@ def judge(
         measure,
         scale(overall.mean),
         (low, high) if overall.error > EXACTLY else None,
-        verdict(met, len(intervals), quorum),
+        verdict(met, against, len(intervals), quorum),
         f"{met} of {len(intervals)} sets",
         f"{wanted} on {quorum} of the sets",
     )
@@ -126,7 +162,9 @@ def judge_exact(measure: str, deviations: pd.Series) -> Finding:
     criterion = f"at most {EXACTLY:g} in every case"
     # Rounding noise would make equal runs look different.
     value = round(max(0.0, float(deviations.max())), 10)
-    return Finding(measure, value, None, verdict(met, total), f"{met} of {total} cases", criterion)
+    # One exception refutes an identity.
+    judged = "holds" if met == total else "does not hold"
+    return Finding(measure, value, None, judged, f"{met} of {total} cases", criterion)
 
 
 def log_ratio(top: pd.Series, bottom: pd.Series) -> pd.Series:

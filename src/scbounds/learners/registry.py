@@ -24,11 +24,12 @@ class Recipe:
     extension: bool = False
     own_scaling: bool = False
     storable: bool = True
+    subsets: dict[str, Any] | None = None
 
     @property
     def staged(self) -> bool:
         """Whether the first members are an ensemble of their own, whose bound can be plotted."""
-        return bool(self.ensemble) and not self.weights
+        return bool(self.ensemble) and not (self.weights or self.subsets)
 
     def build(self, members: int, seed: int) -> Any:
         model = _load(self.learner)(**self.options)
@@ -38,6 +39,8 @@ class Recipe:
             model.set_params(**{self.members: members})
         if self.weights:
             model.set_params(weights=self.weights)
+        if self.subsets:
+            model = _load("learners.subsampling.Subsampling")(model, voting="best", **self.subsets)
         if hasattr(model, "random_state"):
             model.set_params(random_state=seed)
         return model

@@ -54,6 +54,6 @@ class Cost:
         return min(rows, self.plan.max_rows(dataset) or rows) // 2
 
 
-def costs(plan: Plan) -> tuple[Cost, Cost, Cost]:
-    """Jobs that handle tables and figures, jobs that fit on one set, and studies of a whole run."""
-    return Cost(plan, 1000, 10), Cost(plan, 1000, 20, 100, 5), Cost(plan, 2000, 60, 100, 1)
+def costs(plan: Plan) -> tuple[Cost, Cost]:
+    """Jobs that fit on one set, and studies of a whole run."""
+    return Cost(plan, 1000, 20, 100, 5), Cost(plan, 2000, 60, 100, 1)

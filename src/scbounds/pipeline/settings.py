@@ -4,8 +4,10 @@ import copy
 import difflib
 import math
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
+import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from scbounds.datasets.catalogue import CATALOGUE
@@ -16,6 +18,15 @@ from scbounds.pipeline import own_tables
 
 class ConfigError(ValueError):
     """The config cannot be run."""
+
+
+def read_settings(config: dict[str, Any], root: Path) -> dict[str, Any]:
+    """A workflow that uses this one as a module passes only the keys that it changes."""
+    defaults, schema = (
+        yaml.safe_load((root / name).read_text("utf-8"))
+        for name in ("config/config.yaml", "workflow/schemas/config.yaml")
+    )
+    return checked(defaults | config, schema)
 
 
 def checked(config: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:

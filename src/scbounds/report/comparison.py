@@ -1,12 +1,17 @@
-"""The extensions beside the paper's bounds and two hold-out baselines, on the same splits."""
+"""The extensions beside the paper's bounds and the hold-out baselines, on the same splits."""
 
 import numpy as np
 import pandas as pd
 
-from scbounds.experiments.comparison import CONTENDERS, OUTSIDE_DELTA, OUTSIDE_VOTE
+from scbounds.experiments.comparison import CONTENDERS, TUNED_ON
 from scbounds.report.summary import BLOCK_WIDTH, Block
 
-OURS, FOREST = "CertifiedClassifier", "Hold-out forest"
+OURS = "CertifiedClassifier"
+BASELINES = {
+    "forest": "Hold-out forest",
+    "kernel": "Hold-out kernel model",
+    "menu": "Hold-out menu",
+}
 GROUPS = {contender.label: contender.group for contender in CONTENDERS}
 
 
@@ -34,23 +39,20 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
     )
     order = {name: number for number, name in enumerate(results.dataset.unique())}
     table = table.reset_index().sort_values("dataset", key=lambda c: c.map(order), kind="stable")
-    forest = table[table.contender == FOREST].set_index("dataset").upper
-    return table.assign(ratio_holdout_forest=table.upper / table.dataset.map(forest))
+    for name, label in BASELINES.items():
+        baseline = table[table.contender == label].set_index("dataset").upper
+        table[f"ratio_holdout_{name}"] = table.upper / table.dataset.map(baseline)
+    return table
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
     """Over data sets: geometric means of ratios, and plain means of the rest."""
-    outside = table.dataset.map({name: upper for name, (upper, _) in OUTSIDE_VOTE.items()})
-    logs = table.assign(
-        forest=np.log(table.ratio_holdout_forest), outside=np.log(table.upper / outside)
-    )
+    logs = table.assign(**{name: np.log(table[f"ratio_holdout_{name}"]) for name in BASELINES})
     means = logs.groupby("contender", sort=False).agg(
         sets=("upper", "count"),
-        **{
-            name: (name, "mean") for name in ("forest", "outside", "test_error", "effective_voters")
-        },
+        **{name: (name, "mean") for name in (*BASELINES, "test_error", "effective_voters")},
     )
-    return means.assign(forest=np.exp(means.forest), outside=np.exp(means.outside))
+    return means.assign(**{name: np.exp(means[name]) for name in BASELINES})
 
 
 def comparison_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
@@ -58,10 +60,10 @@ def comparison_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
 
 
 def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
-    settled = table.dataset.isin(OUTSIDE_VOTE)
+    settled = table.dataset.isin(TUNED_ON)
     parts = {
-        "the sets on which the menu was settled": table[settled],
-        "the sets that played no part in settling the menu": table[~settled],
+        "the sets that played no part in the menu's design": table[~settled],
+        "the sets on which the menu's kernel model was tuned, which flatter it": table[settled],
     }
     return [
         *(_overall_block(part, name, delta) for name, part in parts.items() if len(part)),
@@ -75,21 +77,13 @@ def marked(contender: str) -> str:
 
 def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:
     means = overall(table)
-    votes = means.index.map(GROUPS) == "vote"
-    cells = {
-        "Certificate": means.index.map(marked),
-        "Sets": means.sets.astype(str),
-        "Over hold-out forest": means.forest.map(_text),
-        "Over outside vote": means.outside.where(votes).map(_text),
-        "Test error": means.test_error.map(_text),
-        "Effective voters": means.effective_voters.map("{:.1f}".format),
-    }
-    caption = f"On {sets}, at δ = {delta:g}: geometric means of ratios of certificates"
-    if delta == OUTSIDE_DELTA and means.outside.notna().any():
-        error = np.mean([OUTSIDE_VOTE[name][1] for name in table.dataset.unique()])
-        caption += f". The outside vote is a MajorityVoteBounds forest, with test error {error:.3f}"
-    else:
-        del cells["Over outside vote"]
+    cells = {"Certificate": means.index.map(marked), "Sets": means.sets.astype(str)}
+    cells |= {f"÷ {name}": means[name].map(_text) for name in BASELINES if means[name].count()}
+    cells["Test error"] = means.test_error.map(_text)
+    caption = (
+        f"On {sets}. Each certificate at δ = {delta:g} is divided by that of each hold-out, in "
+        "geometric mean"
+    )
     return Block(caption, pd.DataFrame(cells), labels=1)
 
 

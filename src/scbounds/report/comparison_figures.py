@@ -20,6 +20,7 @@ CURVES = {
     "Menu committee": ("s", "-"),
     "CertifiedClassifier": ("o", "-"),
     "Hold-out forest": ("^", ":"),
+    "Hold-out kernel model": ("x", "--"),
     "Hold-out menu": ("P", "-"),
 }
 
@@ -49,7 +50,7 @@ def draw_sets(results: pd.DataFrame) -> Figure:
     handles = [
         *(Line2D([], [], ls="", marker="o", color=c, label=text) for text, c in LOOKS.values()),
         Line2D([], [], ls="", marker="o", color=style.GREY, mfc="white", label="Test error"),
-        Line2D([], [], ls="--", lw=0.7, color=style.GREEN, label="The better hold-out"),
+        Line2D([], [], ls="--", lw=0.7, color=style.GREEN, label="The best hold-out"),
     ]
     style.legend(figure, handles, f"Certificates at δ = {results.delta.iloc[0]:g}", columns=3)
     return figure

@@ -59,8 +59,10 @@ def rule_times(benchmarks: list[Path]) -> dict[str, dict[str, float]]:
         (job, *_) = csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t")
         rule = rules.setdefault(path.parent.name, {"jobs": 0, "seconds": 0, "peak_megabytes": 0})
         rule["jobs"] += 1
+        # A job that ends before Snakemake has looked at it has no figure.
+        memory = job["max_rss"] if job["max_rss"][:1].isdigit() else 0
         rule["seconds"] = round(rule["seconds"] + float(job["s"]), 1)
-        rule["peak_megabytes"] = max(rule["peak_megabytes"], round(float(job["max_rss"])))
+        rule["peak_megabytes"] = max(rule["peak_megabytes"], round(float(memory)))
     return rules
 
 

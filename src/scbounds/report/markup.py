@@ -24,6 +24,7 @@ LATEX = str.maketrans(
         "≤": r"$\le$",
         "‖": r"$\|$",
         "–": "--",
+        "÷": r"$\div$",
         "δ": r"$\delta$",
     }
 )

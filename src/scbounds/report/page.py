@@ -6,15 +6,24 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from scbounds.experiments.claims import CLAIMS
 from scbounds.experiments.published import CELLS, FAR
 from scbounds.learners.registry import RECIPES
+from scbounds.report import votes
 from scbounds.report.comparison import headline_blocks, set_blocks
-from scbounds.report.findings import claim_name, published_blocks, value_text
+from scbounds.report.findings import (
+    KINDS,
+    claim_name,
+    published_blocks,
+    result_sentence,
+    value_text,
+)
+from scbounds.report.headlines import headlines
+from scbounds.report.own_table import about
 from scbounds.report.spread import spread_blocks
 from scbounds.report.summary import overview_blocks
+from scbounds.report.templating import template
 
 CAPTIONS = {
     "certificates": "SCMs and RCE networks: single, bagged and boosted. Each certificate is "
@@ -30,8 +39,10 @@ CAPTIONS = {
         for name, recipe in RECIPES.items()
         if recipe.staged
     },
-}
-BEYOND = {
+    "gaps": "Why a vote's certificate is so far above its test error. The paper bounds the Gibbs "
+    "classifier, which asks one random member for each row and so errs more than the vote. The "
+    "bound then adds its terms for the sample's size and the members' complexity, and is doubled.",
+    "vote_sizes": "A certificate is useful once it is below the error of always guessing.",
     "comparison": "Each certificate is joined to its test error. The panels have their own scales.",
     "sample_size": "The same on the first rows of each training half. Both axes are logarithmic.",
 }
@@ -40,50 +51,66 @@ BEYOND = {
 def render(
     tables: dict[str, pd.DataFrame],
     figures: dict[str, Path],
+    own: dict[str, dict[str, Any]],
     agreement: dict[str, Any],
     manifest: dict[str, Any],
 ) -> str:
-    templates = Environment(
-        loader=PackageLoader("scbounds.report", "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    rows: dict[str, list[dict[str, Any]]] = {}
-    for _, row in tables.get("claims", pd.DataFrame()).iterrows():
-        rows.setdefault(claim_name(row.claim), []).append({**row, "value": value_text(row)})
-    verdicts = [row["verdict"] for findings in rows.values() for row in findings]
-    bounds, delta = tables["bounds"], manifest["config"]["delta"]
-    published, compared = tables.get("published"), tables.get("comparison")
-    return templates.get_template("report.html").render(
+    """`own` has the facts of each of the user's tables. With only those, the page is about them."""
+    bounds, config = tables["bounds"], manifest["config"]
+    published, delta = tables.get("published"), config["delta"]
+    layouts = {
+        "overview": overview_blocks,
+        "spread": spread_blocks,
+        "votes": votes.vote_blocks,
+        "comparison": headline_blocks,
+    }
+    blocks = {
+        name: lay_out(tables[name], delta) if name in tables else []
+        for name, lay_out in layouts.items()
+    }
+    blocks["by_set"] = set_blocks(tables["comparison"], delta) if "comparison" in tables else []
+    nested = tables.get("sample_size")
+    blocks["useful"] = [] if nested is None else votes.useful_blocks(votes.by_size(nested))
+    blocks["published"] = [] if published is None else published_blocks(published)
+    return template("report.html" if config["datasets"] else "own_report.html").render(
         agreement=agreement,
         manifest=manifest,
-        config={
-            key: json.dumps(value, ensure_ascii=False) for key, value in manifest["config"].items()
-        },
-        claims={name: claim for name, claim in CLAIMS.items() if name in rows},
-        untested=[claim.number for name, claim in CLAIMS.items() if name not in rows],
-        findings=rows,
-        tally={word: verdicts.count(word) for word in ("holds", "partly", "does not hold")},
+        config=config,
+        config_text={key: json.dumps(value, ensure_ascii=False) for key, value in config.items()},
+        headlines=headlines(tables),
+        own={name: about(bounds[bounds.dataset == name], facts) for name, facts in own.items()},
+        claims=_claims(tables.get("claims")),
+        all_claims=CLAIMS,
+        blocks=blocks,
         images={
             name: base64.b64encode(path.read_bytes()).decode() for name, path in figures.items()
         },
-        captions={name: text for name, text in CAPTIONS.items() if name in figures},
-        overview=overview_blocks(tables["overview"], delta),
-        spread=spread_blocks(tables["spread"], delta) if "spread" in tables else [],
-        comparison=[] if compared is None else headline_blocks(compared, delta),
-        comparison_by_set=[] if compared is None else set_blocks(compared, delta),
-        beyond={name: text for name, text in BEYOND.items() if name in figures},
-        published=[] if published is None else published_blocks(published),
+        captions=CAPTIONS,
         far=[] if published is None else published.dropna(subset="note").to_dict("records"),
-        far_limit=FAR,
-        cells_left=len(CELLS) - (0 if published is None else len(published)),
+        constant_passes=0
+        if published is None
+        else int((published.constant_difference.abs() <= FAR).sum()),
+        cells=0 if published is None else len(published),
+        all_cells=len(CELLS),
         exceeded=_exceeded(bounds),
         refused=bounds[bounds.status != "ok"]
         .drop_duplicates(["dataset", "learner"])
         .to_dict("records"),
     )
+
+
+def _claims(table: pd.DataFrame | None) -> dict[str, dict[str, Any]]:
+    """Each claim's sentence and rows, with the paper's own rows first."""
+    if table is None:
+        return {}
+    claims = {}
+    for name, rows in table.groupby(table.claim.map(claim_name), sort=False):
+        ranked = sorted(
+            (row for _, row in rows.iterrows()), key=lambda row: [*KINDS].index(row.kind)
+        )
+        listed = [{**row, "value": value_text(row), "kind_text": KINDS[row.kind]} for row in ranked]
+        claims[str(name)] = {"result": result_sentence(rows), "rows": listed}
+    return claims
 
 
 def _exceeded(bounds: pd.DataFrame) -> dict[str, Any]:

@@ -9,6 +9,7 @@ SIDES = {
     "gibbs_theorem3": ("gibbs_scm", "theorem3"),
     "scm_theorem3": ("scm", "theorem3"),
     "scm_binomial_tail": ("scm", "binomial_tail"),
+    "gibbs_catoni": ("gibbs_scm", "catoni"),
 }
 HEADERS = {
     "dataset": "Data set",
@@ -18,6 +19,8 @@ HEADERS = {
     "splits_below": "Splits below",
     "scm_binomial_tail": "SCM, tail",
     "ratio_binomial_tail": "Ratio to tail",
+    "gibbs_catoni": "Gibbs SCM, Catoni",
+    "ratio_catoni": "Its ratio to tail",
 }
 
 
@@ -34,9 +37,12 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
     paired["splits_below"] = paired.gibbs_theorem3 < paired.scm_theorem3
     how = dict.fromkeys(SIDES, "mean") | {"splits": "sum", "splits_below": "sum"}
     table = paired.groupby("dataset", sort=False).agg(how)
+    catoni = table.pop("gibbs_catoni")
     return table.assign(
         ratio_theorem3=table.gibbs_theorem3 / table.scm_theorem3,
         ratio_binomial_tail=table.gibbs_theorem3 / table.scm_binomial_tail,
+        gibbs_catoni=catoni,
+        ratio_catoni=catoni / table.scm_binomial_tail,
     ).reset_index()
 
 
@@ -47,7 +53,7 @@ def spread_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     wins = [f"{won} of {run}" for won, run in zip(table.splits_below, table.splits, strict=True)]
     cells["splits_below"] = [*wins, ""]
     caption = (
-        f"Theorem 3 for the Gibbs SCM and the single SCM, and the single SCM's binomial tail, "
-        f"at δ = {delta:g}; means over splits"
+        "Theorem 3 for the Gibbs SCM and the single SCM, the single SCM's binomial tail, and "
+        f"Catoni's bound (an extension), at δ = {delta:g}; means over splits"
     )
     return [Block(caption, cells.reset_index()[list(HEADERS)].rename(columns=HEADERS), labels=1)]

@@ -1,6 +1,7 @@
 """One look for all figures: a page's width, and Okabe and Ito's colour-blind-safe colours."""
 
 import math
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -52,9 +53,17 @@ def panels(
     for spare in axes[len(titles) :]:
         spare.remove()
     for ax, title in zip(axes, titles, strict=False):
-        ax.set_title(title)
+        ax.set_title(wrapped(title, 66 // columns))
         ax.tick_params(labelbottom=True)
     return figure, axes[: len(titles)]
+
+
+def wrapped(name: str, width: int, lines: int = 3) -> str:
+    """A long name would print over its neighbours. Its end stays, where names often differ."""
+    parts = textwrap.wrap(name, width)
+    if len(parts) > lines:
+        parts[lines - 1 :] = ["…" + name[1 - width :]]
+    return "\n".join(parts)
 
 
 def legend(figure: Figure, handles: Sequence[Artist], title: str, columns: int) -> None:
@@ -64,7 +73,7 @@ def legend(figure: Figure, handles: Sequence[Artist], title: str, columns: int) 
 
 def name_rows(ax: Axes, names: Sequence[str], bands: bool = True) -> None:
     """Rows from the top down, with every other one shaded."""
-    ax.set_yticks(range(len(names)), names)
+    ax.set_yticks(range(len(names)), [wrapped(name, 48, lines=2) for name in names])
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.tick_params(left=False)
     ax.grid(axis="x")
@@ -84,7 +93,7 @@ def save(figure: Figure, paths: Iterable[Path]) -> None:
     if engine := figure.get_layout_engine():
         figure.set_dpi(matplotlib.rcParams["savefig.dpi"])
         # Axes of a fixed aspect settle only in a second pass.
-        for _ in range(2):
+        for _ in range(1 + any(ax.get_aspect() != "auto" for ax in figure.axes)):
             engine.execute(figure)
         figure.set_layout_engine(None)
     for path in paths:

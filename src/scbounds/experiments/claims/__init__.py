@@ -15,13 +15,15 @@ class Claim:
     number: int
     section: str
     statement: str
+    result: str
+    kinds: list[str]
     caption: str
     plot: str
     axis: str = ""
     series: dict[str, str] = field(default_factory=dict)
     x_axis: str = ""
     learners: list[str] = field(default_factory=list)
-    reads: list[str] = field(default_factory=list)
+    reads: str = "nothing"
 
 
 _ENTRIES = tomllib.loads(Path(__file__).with_name("claims.toml").read_text(encoding="utf-8"))

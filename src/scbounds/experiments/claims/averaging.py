@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,7 @@ from scbounds.experiments.verdicts import (
     LEVEL,
     Finding,
     estimates,
+    judge_ratio,
     log_ratio,
     per_split,
     pooled,
@@ -55,7 +57,8 @@ def _mode(factor: Factor) -> Factor:
 
 
 def study(run: Outputs) -> pd.DataFrame:
-    records, rows = [], {name: run.rows(name, "theorem3") for name in AVERAGES}
+    records, rows = [], {name: run.rows(name, "theorem3") for name in ("scm", *AVERAGES)}
+    catoni, alone = run.rows("gibbs_scm", "catoni").upper, run.rows("scm", "binomial_tail").upper
     for fit in run.fits(*POOLED, "gibbs_scm"):
         key = (fit.dataset, fit.split)
         if all(key in each.index for each in rows.values()):
@@ -67,22 +70,33 @@ def study(run: Outputs) -> pd.DataFrame:
                 min((b for b, _ in rivals), key=lambda b: b.upper),
                 min(t for _, t in rivals),
             )
-            bounds = {"best": best} | {name: rows[name].loc[[key]].iloc[0] for name in AVERAGES}
+            bounds = {"best": best} | {name: rows[name].loc[[key]].iloc[0] for name in rows}
             for name, b in bounds.items():
                 n = b.m - b.mean_size
                 without_kl = kl_upper(b.empirical_error, b.confidence / n if n else math.inf)
-                records.append((*key, name, b.empirical_error, without_kl, b.upper, tail))
+                terms = (b.empirical_error, without_kl, b.upper)
+                records.append((*key, name, *terms, tail, catoni[key], alone[key]))
     columns = ["dataset", "split", "posterior", "empirical", "without_kl", "upper", "tail"]
-    return pd.DataFrame(records, columns=columns)
+    return pd.DataFrame(records, columns=[*columns, "gibbs_catoni", "scm_tail"])
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     upper = table.pivot(index=["dataset", "split"], columns="posterior", values="upper")
-    tail = per_split(table[table.posterior == "best"])["tail"]
+    t = per_split(table[table.posterior == "best"])
+    can: dict[str, Any] = {"below": 1, "quorum": "a third"}
+    one, tail = "as a multiple of one SCM's", "as a multiple of the best voter's binomial tail"
     return [
-        _compare("Theorem 3 over the best voter's Theorem 3", upper, upper.best),
-        _compare("Theorem 3 over the best voter's binomial tail", upper, tail),
-        _compare("the vote's bound over the best voter's tail", (2 * upper).clip(upper=1), tail),
+        judge_ratio(f"Theorem 3 for bagged SCMs, {one}", upper.bagged_scm, upper.scm, **can),
+        _compare(f"Theorem 3, {tail}", upper, t["tail"]),
+        _compare(f"the vote's bound, {tail}", (2 * upper).clip(upper=1), t["tail"]),
+        judge_ratio(f"Theorem 3 for boosted SCMs, {one}", upper.boosted_scm, upper.scm, **can),
+        _compare("Theorem 3, as a multiple of the best voter's", upper, upper.best),
+        judge_ratio(
+            f"Catoni's bound for the Gibbs SCM, {one} binomial tail",
+            t.gibbs_catoni,
+            t.scm_tail,
+            **can,
+        ),
     ]
 
 
@@ -93,6 +107,7 @@ def _compare(measure: str, averages: pd.DataFrame, single: pd.Series) -> Finding
     if not sets:
         return None
     met = sum(any(each[s].interval(level)[1] < 0 for each in by_name.values()) for s in sets)
+    against = sum(all(each[s].interval()[0] > 0 for each in by_name.values()) for s in sets)
     overall = {name: pooled(each.values()) for name, each in by_name.items()}
     name = min(overall, key=lambda name: overall[name].mean)
     low, high = map(math.exp, overall[name].interval())
@@ -100,7 +115,7 @@ def _compare(measure: str, averages: pd.DataFrame, single: pd.Series) -> Finding
         f"Best average ({CLAIMS['averaging'].series[name]}): {measure}",
         math.exp(overall[name].mean),
         (low, high) if overall[name].error else None,
-        verdict(met, len(sets), "a third"),
+        verdict(met, against, len(sets), "a third"),
         f"{met} of {len(sets)} sets",
         "below 1 for one of the four averages on a third of the sets",
     )

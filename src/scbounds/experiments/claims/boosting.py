@@ -14,6 +14,10 @@ def study(run: Outputs) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table)
     return [
-        judge_mean("Gibbs test risk less the vote's", t.gibbs - t.vote, above=TIGHT),
-        judge_mean("Twice the Gibbs test risk less the vote's", t.twice - t.vote, above=LOOSE),
+        judge_mean(
+            "How far the Gibbs test risk is above the vote's", t.gibbs - t.vote, above=TIGHT
+        ),
+        judge_mean(
+            "How far twice the Gibbs test risk is above the vote's", t.twice - t.vote, above=LOOSE
+        ),
     ]

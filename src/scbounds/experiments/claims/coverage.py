@@ -5,7 +5,7 @@ its own two values of δ, and so does not rerun when the config's changes.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.certificate.certify import issuer_for
 from scbounds.certificate.issuer import Issuer
 from scbounds.compression.family import sharing_voters
+from scbounds.experiments.claims.tight_worlds import among_guessers, on_a_knife_edge
 from scbounds.experiments.claims.worlds import WORLDS, Truth, draw, truth
 from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, rate_interval, verdict
@@ -130,19 +131,28 @@ def one_sample(chance: Floats, rng: np.random.Generator) -> Iterator[tuple[str, 
     yield from extension_violations(chance, rng)
 
 
+def tight_failures(samples: int, seed: int) -> dict[tuple[str, str, float], int]:
+    return {
+        (world, f"{CONTROL}{name} {broken}" if broken else name, delta): count
+        for draw_from in (among_guessers, on_a_knife_edge)
+        for world, name, broken, delta, count in draw_from(samples, DELTAS, stream(seed, "tight"))
+    }
+
+
+def rates(counts: Mapping[tuple[str, str, float], int], samples: int) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(*key, samples, n, n / samples, *rate_interval(n, samples)) for key, n in counts.items()],
+        columns=["world", "bound", "delta", "samples", "violations", "rate", "low", "high"],
+    )
+
+
 def study(run: Outputs) -> pd.DataFrame:
     counts: Counter[tuple[str, str, float]] = Counter()
     for world, chance in WORLDS.items():
         for sample in range(run.samples):
             for bound, delta, violated in one_sample(chance, stream(run.seed, f"{world} {sample}")):
                 counts[world, bound, delta] += int(violated)
-    return pd.DataFrame(
-        [
-            (*key, run.samples, count, count / run.samples, *rate_interval(count, run.samples))
-            for key, count in counts.items()
-        ],
-        columns=["world", "bound", "delta", "samples", "violations", "rate", "low", "high"],
-    )
+    return rates(dict(counts) | tight_failures(run.samples, run.seed), run.samples)
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
@@ -154,19 +164,19 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     controls = caught[is_control & (table.delta == DELTAS[0])]
     return [
         Finding(
-            f"Highest violation rate of any bound at δ = {DELTAS[0]}",
+            f"Highest failure rate of any bound at δ = {DELTAS[0]}",
             worst.rate,
             (worst.low, worst.high),
             # One broken bound refutes "every".
-            verdict(int(kept == cases), 1),
+            "holds" if kept == cases else "does not hold",
             f"{kept} of {cases} cases",
             "no bound's interval lies above its δ",
         ),
         Finding(
-            f"Lowest violation rate of a broken control at δ = {DELTAS[0]}",
+            f"Lowest failure rate of a broken control at δ = {DELTAS[0]}",
             weakest.rate,
             (weakest.low, weakest.high),
-            verdict(int(controls.sum()), len(controls)),
+            verdict(int(controls.sum()), 0, len(controls)),
             f"{controls.sum()} of {len(controls)} cases",
             "every control's interval lies above δ",
         ),

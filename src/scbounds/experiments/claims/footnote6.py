@@ -46,13 +46,13 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     overall = pooled(by_set.values()) if (by_set := estimates(per_split(table).cheaper)) else None
     return [
         _ever(
-            "Share of ensemble members whose message it makes cheaper",
+            "Share of ensemble members whose message is cheaper under the footnote's prior",
             table,
             "cheaper",
             overall.interval() if overall and overall.error else None,
         ),
         _ever(
-            "Share of fitted SCMs that it certifies lower",
+            "Share of fitted SCMs with a smaller certificate under the footnote's prior",
             table,
             "tighter",
             rate_interval(int(table.tighter.sum()), len(table)),
@@ -65,7 +65,8 @@ def _ever(
 ) -> Finding:
     means = table.groupby("dataset")[column].mean()
     met, criterion = int((means > 0).sum()), "at least once on a third of the sets"
-    judged = verdict(met, len(means), "a third")
+    # That something was never seen does not show that it cannot happen.
+    judged = verdict(met, 0, len(means), "a third")
     return Finding(
         measure, means.mean(), interval, judged, f"{met} of {len(means)} sets", criterion
     )

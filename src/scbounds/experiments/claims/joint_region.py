@@ -38,7 +38,9 @@ def study(run: Outputs) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table[table.x > 0]).groupby(level=["dataset", "split"]).mean()
     gains = {
-        "Corollary 11 less the separate bound, averaged over costs": t.joint - t.separate,
-        "Corollary 12 less the separate bound, neither cut at 1": t.vote_joint - t.vote_separate,
+        "Change in the Gibbs bound from bounding both together, averaged over costs": t.joint
+        - t.separate,
+        "Change in the vote's bound from bounding both together, before the cut at 1": t.vote_joint
+        - t.vote_separate,
     }
     return [judge_mean(measure, values, below=0) for measure, values in gains.items()]

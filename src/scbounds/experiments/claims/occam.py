@@ -62,9 +62,13 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table)
     return [
         judge_mean(
-            "Q's mean size less the prior's, where Q-bar is the prior", t.prior_shift, below=0
+            "Rows that voters use beyond the prior's mean, with no evidence from the data",
+            t.prior_shift,
+            below=0,
         ),
         judge_mean(
-            "Mean size of Theorem 3's optimum less that with KL(Q ‖ P)", t.optimum_shift, below=0
+            "Rows that the rescaling adds to the voters of the best posterior",
+            t.optimum_shift,
+            below=0,
         ),
     ]

@@ -19,6 +19,6 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     small = t[(t.kl <= SMALL_KL) & (t.empirical <= SMALL_RISK)]
     measure = f"The bound, on splits with KL ≤ {SMALL_KL:g} and empirical risk ≤ {SMALL_RISK:g}"
     return [
-        judge_exact("Distance of d from 1, plus the rows that no voter uses", off),
+        judge_exact("Departure from a mean compression size of 1 with every row in use", off),
         judge_mean(measure, small.upper, below=SMALL_BOUND),
     ]

@@ -7,6 +7,8 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from scbounds.bounds.kl import kl_upper
+from scbounds.bounds.result import vacuous
+from scbounds.compression.counts import Counts
 from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import (
     LEVEL,
@@ -25,10 +27,20 @@ def study(run: Outputs) -> pd.DataFrame:
     table = tidy({"single": single.upper, "vote": vote.upper, **risks})
     if table.empty:
         return table
-    # The single perceptron is the average's first member, but for the ln T that names it there.
-    rows = single.assign(naming=vote.voters.map(math.log)).loc[per_split(table).index]
-    budgets = rows.budget + rows.naming / (rows.m - rows.mean_size)
-    return table.assign(member=list(map(kl_upper, rows.empirical_error, budgets.fillna(math.inf))))
+    members = {
+        (fit.dataset, fit.split): mean_member(
+            fit.posteriors["perceptron_vote"].counts(fit.data), run.delta
+        )
+        for fit in run.fits("perceptron_vote")
+    }
+    return table.assign(member=[members[key] for key in per_split(table).index])
+
+
+def mean_member(counts: Counts, delta: float) -> float:
+    """The mean of Theorem 3 for each member on its own, under the prior of the average."""
+    alone = (counts.evidence(weights) for weights in np.eye(len(counts.sizes)))
+    terms = (vacuous(evidence, delta, counts.m + 1) for evidence in alone)
+    return float(np.mean([kl_upper(each.empirical_error, each.budget) for each in terms]))
 
 
 def log_spread_ratio(top: pd.Series, bottom: pd.Series) -> Estimate:
@@ -46,10 +58,10 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
         for name, rows in table.groupby("dataset", sort=False)
         if len(rows) > 2 and rows.vote_risk.nunique() > 1 and rows.single_risk.nunique() > 1
     }
-    bound = "The average's Theorem 3 over "
-    spread = "Standard deviation of the test risk over splits: the average's over one's"
+    bound = "Theorem 3 for the average, as a multiple of "
+    spread = "Spread of the average's test risk over splits, as a multiple of one perceptron's"
     return [
-        judge_ratio(bound + "one member's, under the same prior", t.vote, t.member, below=1),
+        judge_ratio(bound + "its mean member's", t.vote, t.member, below=1),
         judge_ratio(bound + "that of a perceptron trained alone", t.vote, t.single, below=1),
         judge(spread, spreads, below=1, quorum="two thirds", scale=math.exp),
     ]

@@ -14,6 +14,13 @@ def study(run: Outputs) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table)
     return [
-        judge_mean("Corollary 11 less the Gibbs test risk", t.gibbs, below=TIGHT),
-        judge_mean("Corollary 12 less the vote's test risk", t.vote, above=LOOSE, quorum="a third"),
+        judge_mean(
+            "How far Corollary 11 is above the Gibbs classifier's test risk", t.gibbs, below=TIGHT
+        ),
+        judge_mean(
+            "How far Corollary 12 is above the vote's test risk",
+            t.vote,
+            above=LOOSE,
+            quorum="a third",
+        ),
     ]

@@ -1,13 +1,19 @@
 """Section 6: Theorem 7 between two tail bounds, and what the printed m would change."""
 
 import math
+from dataclasses import asdict
 
 import pandas as pd
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import first_outside
+from scbounds.certificate.certify import certify
 from scbounds.experiments.run import Outputs
-from scbounds.experiments.verdicts import EXACTLY, Finding, judge_exact, judge_mean, per_split, tidy
+from scbounds.experiments.verdicts import Finding, judge_exact, per_split, rate_interval, tidy
+from scbounds.learners.svc import CompressedSVC
+from scbounds.support.randomness import stream
+
+SAMPLES, ROWS, DELTA = 100, 200, 0.05
 
 
 def tail(row: pd.Series, divisor: float) -> float:
@@ -27,6 +33,17 @@ def printed(row: pd.Series) -> float:
     return first_outside(likely, k / m, 1.0)
 
 
+def on_coin_flips(seed: int) -> pd.DataFrame:
+    """Both forms for an SVM that learns noise by heart. Its true risk is exactly a half."""
+    records = []
+    for sample in range(SAMPLES):
+        rng = stream(seed, f"coin flips {sample}")
+        X, y = rng.normal(size=(ROWS, 5)), rng.choice(2, ROWS)
+        proved = certify(CompressedSVC(gamma=1.0).fit(X, y), X, y, "theorem7", DELTA)
+        records.append((printed(pd.Series(asdict(proved))), proved.upper))
+    return pd.DataFrame(records, columns=["coin_printed", "coin_proved"])
+
+
 def study(run: Outputs) -> pd.DataFrame:
     columns: dict[str, pd.Series] = {}
     for learner, suffix in [("scm", ""), ("svc", "_svc")]:
@@ -39,17 +56,29 @@ def study(run: Outputs) -> pd.DataFrame:
             "printed": rows.apply(printed, axis=1),
         }
         columns |= {name + suffix: values - rows.upper for name, values in variants.items()}
-    return tidy(columns)
+    return pd.concat([tidy(columns), on_coin_flips(run.seed)], ignore_index=True)
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
-    t = per_split(table)
+    t = per_split(table.dropna(subset="dataset"))
     outside = pd.concat([t["tail"], t.tail_svc, -t.strict_tail, -t.strict_tail_svc])
     return [
-        judge_exact("Furthest that Theorem 7 lies outside the two tail bounds", outside),
-        judge_mean(
-            "As printed, with m for n, it is no smaller: printed less proved, for the SVM",
-            t.printed_svc,
-            above=-EXACTLY,
+        judge_exact(
+            "Furthest that the corrected theorem lies outside the two tail bounds", outside
         ),
+        _failures("the theorem as printed", table.coin_printed.dropna()),
+        _failures("the corrected theorem", table.coin_proved.dropna()),
     ]
+
+
+def _failures(form: str, bounds: pd.Series) -> Finding:
+    failed, samples = int((bounds < 0.5).sum()), len(bounds)
+    interval = rate_interval(failed, samples)
+    return Finding(
+        f"Share of samples of coin flips on which {form} fails, for an SVM",
+        failed / samples,
+        interval,
+        "does not hold" if interval[0] > DELTA else "holds",
+        f"{samples - failed} of {samples} samples",
+        f"the interval does not lie above δ = {DELTA}",
+    )

@@ -34,7 +34,7 @@ def study(run: Outputs) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table[table.x == 0])
     gain, loss = t.theorem9 - t.theorem3, (t.own9 - t.own3)[t.own_errors > 0]
-    measure = "Theorem 9 less Theorem 3, "
+    measure = "How far Theorem 9 is above Theorem 3, "
     return [
         judge_mean(measure + "without errors", gain, above=-SLIGHTLY, below=0),
         judge_mean(

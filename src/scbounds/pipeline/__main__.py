@@ -1,0 +1,44 @@
+"""Run one step of the workflow: python -m scbounds.pipeline MODULE.FUNCTION --parameter value"""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
+
+from scbounds.pipeline.lock import join_run
+from scbounds.support.errors import DataError
+
+
+def parse(step: Callable[..., None], arguments: list[str]) -> dict[str, Any]:
+    """The options are the step's parameters, read by their annotations."""
+    parser = argparse.ArgumentParser(step.__name__, description=step.__doc__, allow_abbrev=False)
+    for name, kind in get_type_hints(step).items():
+        option = f"--{name.replace('_', '-')}"
+        if get_origin(kind) is list:
+            parser.add_argument(option, type=get_args(kind)[0], nargs="*", required=True)
+        elif name != "return":
+            parser.add_argument(option, type=kind, required=True)
+    return vars(parser.parse_args(arguments))
+
+
+def main(arguments: list[str]) -> None:
+    if not arguments:
+        sys.exit(__doc__)
+    if run := os.getenv("SCBOUNDS_RUN"):
+        join_run(Path.cwd(), run)
+    # Snakemake limits the threads of linear algebra. Numba and joblib would take every core.
+    if threads := os.getenv("OMP_NUM_THREADS"):
+        os.environ["NUMBA_NUM_THREADS"] = os.environ["LOKY_MAX_CPU_COUNT"] = threads.split(",")[0]
+    module, _, name = arguments[0].partition(".")
+    step = getattr(importlib.import_module(f"scbounds.pipeline.steps.{module}"), name)
+    try:
+        step(**parse(step, arguments[1:]))
+    except DataError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,44 @@
+"""Prepare a user's own table."""
+
+import json
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from scbounds.datasets.table import Table
+from scbounds.learners.encoder import TableEncoder
+from scbounds.support.errors import DataError
+from scbounds.support.randomness import draw_pilot
+from scbounds.tables.user_table import read_table
+
+
+def prepare(file: Path, options: str, seed: int, pilot_size: int, out: Path, about: Path) -> None:
+    """Turn a user's table into numbers, by an encoder fitted on rows that no split will hold."""
+    try:
+        table = read_table(file, seed=seed, **json.loads(options)).one_row_each()
+    except DataError as error:
+        hint = "In the config, each flag is a key of the table's entry, as in `group: patient`."
+        raise DataError(f"{error}\n{hint}" if "--" in str(error) else str(error)) from error
+    if len(table.classes) > 2:
+        raise DataError(
+            f"{file} has {len(table.classes)} classes, and the workflow takes two. Merge them, or "
+            "use `scbounds fit`."
+        )
+    pilot, rest = draw_pilot(len(table.y), pilot_size, seed)
+    if len(rest) < 2:
+        raise DataError(f"{file} has {len(table.y)} rows, too few for pilot rows and a split.")
+    for note in table.notes:
+        print(f"{file}: {note}", file=sys.stderr)
+    encoder = TableEncoder().fit(table.X.take(pilot))
+    # Numbered, so that no text of the user's can run as a formula in the prepared file.
+    X = encoder.transform(table.X.take(rest))
+    Table(
+        X,
+        (2 * table.y[rest] - 1).astype(np.int8),
+        tuple(f"x{number}" for number in range(X.shape[1])),
+    ).write(out)
+    facts = {"rows": len(table.y), "pilot": len(pilot), "columns": table.X.reading.width}
+    facts |= {"unlabelled": table.unlabelled}
+    named = {"key": out.stem, "classes": table.classes, "notes": table.notes}
+    about.write_text(json.dumps(facts | named, indent=1) + "\n", encoding="utf-8")

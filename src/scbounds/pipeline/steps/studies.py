@@ -1,0 +1,45 @@
+"""Test the paper's claims. Each output file is named after its claim."""
+
+import importlib
+import json
+from pathlib import Path
+
+import pandas as pd
+
+from scbounds.experiments.claims import CLAIMS
+from scbounds.experiments.run import Outputs
+from scbounds.experiments.verdicts import verdict_table
+from scbounds.support.warning import quiet
+
+
+def study(
+    bounds: list[Path],
+    names: str,
+    tables: list[Path],
+    splits: list[Path],
+    posteriors: list[Path],
+    seed: int,
+    measurements: list[Path],
+    verdicts: list[Path],
+) -> None:
+    """Write the measurements of claims about the run, and their rows of claims.csv."""
+    run = Outputs(next(iter(bounds), None), json.loads(names), tables, splits, posteriors, seed, 0)
+    _test(run, measurements, verdicts)
+
+
+def simulate(samples: int, seed: int, measurements: list[Path], verdicts: list[Path]) -> None:
+    """The same for claims that draw their own samples."""
+    _test(Outputs(None, [], [], [], [], seed, samples), measurements, verdicts)
+
+
+def _test(run: Outputs, measurements: list[Path], verdicts: list[Path]) -> None:
+    for paths in zip(measurements, verdicts, strict=True):
+        name = paths[0].stem
+        module = importlib.import_module(f"scbounds.experiments.claims.{name}")
+        with quiet():
+            table = module.study(run)
+        judged = verdict_table(CLAIMS[name], module.findings(table) if len(table) else [])
+        # A table without rows still needs a header to be read.
+        table = table if len(table) else pd.DataFrame(columns=["dataset"])
+        for frame, path in zip((table, judged), paths, strict=True):
+            frame.to_csv(path, index=False, float_format="%.6g", lineterminator="\n")

@@ -1,0 +1,85 @@
+"""The paper's certificates for bagged and boosted votes, beside those of a vote on a subset."""
+
+import numpy as np
+import pandas as pd
+
+from scbounds.experiments.comparison import ON_SUBSET, VOTES
+from scbounds.learners.registry import RECIPES
+from scbounds.report.summary import Block
+
+MEASURES = ["upper", "test_error", "gibbs_upper", "gibbs_risk", "subset_upper", "subset_test_error"]
+
+
+def compare(results: pd.DataFrame) -> pd.DataFrame:
+    """Means over splits, for each set and ensemble. What did not run is left empty."""
+    means = results.groupby(["learner", "bound", "dataset"])[["upper", "test_risk"]].mean()
+    records = []
+    for dataset in results.dataset.unique():
+        for name, subset in ON_SUBSET.items():
+            keys = [(name, bound) for bound in RECIPES[name].bounds[:2]]
+            keys.append((subset, RECIPES[subset].bounds[0]))
+            found = means.reindex([(*key, dataset) for key in keys]).to_numpy().ravel()
+            if not np.isnan(found).all():
+                records.append((dataset, name, *found))
+    return pd.DataFrame(records, columns=["dataset", "learner", *MEASURES])
+
+
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    """On the sets that ran both: geometric means of certificates, and means of test errors."""
+    both, uppers = table.dropna().set_index("learner")[MEASURES], ["upper", "subset_upper"]
+    both[uppers] = np.log(both[uppers])
+    groups = both.groupby("learner", sort=False)
+    means = groups.mean().assign(sets=groups.size())
+    means[uppers] = np.exp(means[uppers])
+    return means
+
+
+def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    headers = {
+        "upper": "Paper's certificate",
+        "test_error": "Test error",
+        "subset_upper": "On a subset: certificate",
+        "subset_test_error": "Its test error",
+    }
+    blocks = []
+    for rows, over in [
+        (overall(table).reset_index(), "Certificates are geometric means over sets"),
+        (table, "Means over splits"),
+    ]:
+        cells = (
+            rows[list(headers)]
+            .rename(columns=headers)
+            .map("{:.3f}".format)
+            .replace("nan", "not run")
+        )
+        cells.insert(0, "Ensemble", [RECIPES[name].label for name in rows.learner])
+        if "dataset" in rows:
+            cells.insert(0, "Data set", rows.dataset)
+        caption = f"Votes at δ = {delta:g}. The fit on a subset is an extension. {over}"
+        blocks.append(Block(caption, cells, labels=1 + ("dataset" in rows)))
+    return blocks
+
+
+def by_size(nested: pd.DataFrame) -> pd.DataFrame:
+    """The mean certificate of each vote, and the error of guessing, at each number of rows."""
+    first = nested.learner.map(lambda name: RECIPES[name].bounds[0])
+    rows = nested[nested.learner.isin(VOTES) & (nested.bound == first) & (nested.status == "ok")]
+    groups = rows.groupby(["dataset", "learner", "m"], sort=False)
+    return groups[["upper", "guessing_error"]].mean().reset_index()
+
+
+def useful_blocks(sizes: pd.DataFrame) -> list[Block]:
+    """From how many rows on a certificate stays below the error of guessing."""
+    cells: dict[str, dict[str, str]] = {}
+    for (dataset, learner), rows in sizes.groupby(["dataset", "learner"], sort=False):
+        useless = rows.m[rows.upper >= rows.guessing_error].to_numpy().max(initial=0)
+        later = rows.m[rows.m > useless]
+        text = f"{later.min():,.0f}" if len(later) else f"not by {useless:,.0f}"
+        cells.setdefault(str(dataset), {})[str(learner)] = text
+    table = pd.DataFrame(cells).reindex(list(VOTES)).dropna(how="all").fillna("not run")
+    table = table.rename(index=lambda name: RECIPES[name].label).rename_axis("Ensemble")
+    caption = (
+        "The first of the tried numbers of training rows from which a vote's certificate stays "
+        "below the error of always guessing the larger class"
+    )
+    return [Block(caption, table.reset_index(allow_duplicates=True), labels=1)] if cells else []

@@ -1,0 +1,54 @@
+TABLE = "results/data/{dataset}.csv"
+
+
+rule prepare:
+    """Turn the originals, or the bundled copy, into a table of numbers."""
+    input:
+        rules.download.output if plan.downloads else [],
+    output:
+        TABLE,
+    log:
+        logged("prepare/{dataset}"),
+    benchmark:
+        timed("prepare/{dataset}")
+    wildcard_constraints:
+        dataset="|".join(CATALOGUE),
+    localrule: True
+    conda:
+        ENV
+    params:
+        code=FITTING_CODE,
+    shell:
+        "step data.prepare --dataset {wildcards.dataset} --originals {input:q}"
+        " --out {output:q} 2> {log:q}"
+
+
+# The file is not an input: Snakemake would miss a replacement that has an older date, and would
+# read braces in its name as wildcards.
+rule prepare_own:
+    """Turn a user's table into numbers."""
+    output:
+        table=TABLE,
+        about="results/data/{dataset}.json",
+    log:
+        logged("prepare/{dataset}"),
+    benchmark:
+        timed("prepare/{dataset}")
+    wildcard_constraints:
+        dataset=own_tables.KEY_PATTERN,
+    conda:
+        ENV
+    resources:
+        mem_mb=fitting.mem_mb,
+        runtime=fitting.runtime,
+    params:
+        file=lambda w: plan.own_file(w.dataset),
+        contents=lambda w: digest_of(Path(plan.own_file(w.dataset))),
+        options=lambda w: plan.own_options(w.dataset),
+        seed=settings["seed"],
+        pilot_size=settings["pilot_size"],
+        code=FITTING_CODE,
+    shell:
+        "step own_table.prepare --file={params.file:q} --options {params.options:q}"
+        " --seed {params.seed} --pilot-size {params.pilot_size} --out {output.table:q}"
+        " --about {output.about:q} 2>&1 | tee {log:q}"

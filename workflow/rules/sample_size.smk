@@ -1,0 +1,66 @@
+rule nest:
+    """Cut each training half to the sample sizes."""
+    input:
+        rules.split.output,
+    output:
+        "results/sample_size/{dataset}/splits.json",
+    log:
+        logged("nest/{dataset}"),
+    benchmark:
+        timed("nest/{dataset}")
+    localrule: True
+    conda:
+        ENV
+    params:
+        sizes=lambda w: plan.sample_sizes(w.dataset),
+        code=FITTING_CODE,
+    shell:
+        "step data.nest --splits {input:q} --sizes {params.sizes} --out {output:q} 2> {log:q}"
+
+
+use rule train as train_sizes with:
+    """Train at each sample size."""
+    input:
+        table=TABLE,
+        splits=rules.nest.output,
+    output:
+        "results/sample_size/{dataset}/posteriors.json",
+    log:
+        logged("train_sizes/{dataset}"),
+    benchmark:
+        timed("train_sizes/{dataset}")
+    params:
+        learners=lambda w: plan.contenders(w.dataset),
+
+
+use rule evaluate as evaluate_sizes with:
+    """Evaluate at each sample size."""
+    input:
+        table=TABLE,
+        splits=rules.nest.output,
+        posteriors=rules.train_sizes.output,
+    output:
+        bounds="results/sample_size/{dataset}/bounds.csv",
+        stages=temp("results/sample_size/{dataset}/ensemble_size.csv"),
+    log:
+        logged("evaluate_sizes/{dataset}"),
+    benchmark:
+        timed("evaluate_sizes/{dataset}")
+    params:
+        learners=lambda w: plan.contenders(w.dataset),
+
+
+use rule tabulate as tabulate_sizes with:
+    """Join the sets' results at each sample size."""
+    input:
+        expand(rules.evaluate_sizes.output.bounds, dataset=plan.nested()),
+    output:
+        [report("results/tables/sample_size.csv", category="Tables")]
+        if plan.nested()
+        else [],
+    log:
+        logged("tabulate/sizes"),
+    benchmark:
+        timed("tabulate/sizes")
+    params:
+        order=plan.nested(),

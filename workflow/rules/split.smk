@@ -1,0 +1,27 @@
+rule split:
+    """Deal the rows at random into training and test halves."""
+    input:
+        TABLE,
+    output:
+        "results/splits/{dataset}.json",
+    log:
+        logged("split/{dataset}"),
+    benchmark:
+        timed("split/{dataset}")
+    localrule: True
+    conda:
+        ENV
+    params:
+        splits=lambda w: plan.splits(w.dataset),
+        max_rows=lambda w: plan.max_rows(w.dataset),
+        seed=settings["seed"],
+        code=FITTING_CODE,
+    shell:
+        "step data.split --table {input:q} --splits {params.splits}"
+        " --max-rows {params.max_rows} --seed {params.seed} --out {output:q} 2> {log:q}"
+
+
+rule data:
+    """The prepared tables and their splits."""
+    input:
+        expand(rules.split.output, dataset=plan.datasets),
