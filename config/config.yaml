@@ -15,7 +15,7 @@ learners:
    scm_borders, scm_geometric, optimal_bagged_scm, optimal_boosted_scm, optimal_bagged_rce,
    gibbs_scm, pac_bayes_scm,
    dlm, dlm_holes, boosted_dlm, perceptron, perceptron_vote,
-   svc, stump_vote, one_row_vote,
+   svc, stump_vote, one_row_vote, threshold_scm, rules,
    certified, menu_vote, menu_committee, certified_forest, tandem_forest,
    holdout_forest, holdout_kernel, holdout_menu]
 

@@ -14,6 +14,7 @@ learners:
    gibbs_scm, pac_bayes_scm, bagged_pac_bayes_scm, boosted_pac_bayes_scm,
    dlm, dlm_holes, bagged_dlm, boosted_dlm, perceptron, perceptron_vote,
    svc, bagged_svc, boosted_svc, stump_vote, one_row_vote,
+   threshold_scm, bagged_threshold_scm, boosted_threshold_scm, rules,
    certified, menu_vote, menu_committee, certified_forest, tandem_forest,
    holdout_forest, holdout_kernel, holdout_menu]
 
@@ -31,7 +32,7 @@ per_dataset:
     # Those that take tables of this size.
     learners: &scalable
       [scm, bagged_scm, boosted_scm, subset_bagged_scm, subset_boosted_scm,
-       optimal_bagged_scm, dlm, dlm_holes, stump_vote,
+       optimal_bagged_scm, dlm, dlm_holes, stump_vote, threshold_scm, rules,
        certified, menu_vote, menu_committee, certified_forest, tandem_forest,
        holdout_forest, holdout_kernel, holdout_menu]
   adult:

@@ -48,6 +48,14 @@ def stump_messages(scheme, y):
     return product(range(-1, 3), range(-1, 80 if not len(y) else 2), (-1, 0, 1))
 
 
+def threshold_messages(scheme, y):
+    # A partial sum, up to two rules. test_threshold_scm.py sums over each number of rules.
+    tests = ["is 1", "above", "above or gap", "equals"]
+    rules = sorted(product(range(scheme.features), tests, (0, 1), range(-1, len(y))))
+    sets = [chosen for r in range(len(y), 3) for chosen in combinations(rules, r)]
+    return product(["conjunction", "disjunction"], [*sets, (rules[0], rules[0])])
+
+
 # Any other scheme is taken to have no message, or a small number.
 MESSAGES = {
     "scm": scm_messages,
@@ -55,6 +63,7 @@ MESSAGES = {
     "decision_list": decision_list_messages,
     "soft_scm": soft_scm_messages,
     "stump": stump_messages,
+    "threshold_scm": threshold_messages,
 }
 
 

@@ -17,6 +17,7 @@ from scbounds import (
     PilotPipeline,
     RCENetwork,
     SetCoveringMachine,
+    ThresholdSCM,
 )
 from scbounds.learners.compressed import CompressedClassifier
 from scbounds.learners.one_row import OneRowVote
@@ -55,6 +56,9 @@ LEARNERS = {
     "svc": CompressedSVC(),
     "bagged_svc": Bagging(CompressedSVC(), n_estimators=3),
     "boosted_svc": Boosting(CompressedSVC(gamma=1), n_estimators=3),
+    "threshold_scm": ThresholdSCM(),
+    "bagged_threshold_scm": Bagging(ThresholdSCM(), n_estimators=4),
+    "boosted_threshold_scm": Boosting(ThresholdSCM(**WEAK), n_estimators=4),
     "stump_vote": StumpVote(),
     "one_row_vote": OneRowVote(),
 }

@@ -19,10 +19,12 @@ if TYPE_CHECKING:
     from scbounds.learners.perceptron import KernelPerceptron
     from scbounds.learners.pilot import PilotPipeline
     from scbounds.learners.rce import RCENetwork
+    from scbounds.learners.rules import RuleClassifier
     from scbounds.learners.scm import SetCoveringMachine
     from scbounds.learners.soft_scm import PACBayesSCM
     from scbounds.learners.subsampling import Subsampling
     from scbounds.learners.svc import CompressedSVC
+    from scbounds.learners.threshold_scm import ThresholdSCM
     from scbounds.model_file.document import load, save
     from scbounds.support.warning import GuaranteeWarning
 
@@ -40,9 +42,11 @@ __all__ = [
     "PilotPipeline",
     "RCENetwork",
     "RateCertificate",
+    "RuleClassifier",
     "SetCoveringMachine",
     "Subsampling",
     "TableEncoder",
+    "ThresholdSCM",
     "certify",
     "certify_rates",
     "load",
@@ -66,6 +70,8 @@ _MODULES = {
     "SetCoveringMachine": "learners.scm",
     "Subsampling": "learners.subsampling",
     "TableEncoder": "learners.encoder",
+    "RuleClassifier": "learners.rules",
+    "ThresholdSCM": "learners.threshold_scm",
     "certify": "certificate.certify",
     "certify_rates": "certificate.certify",
     "load": "model_file.document",

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from message_spaces import enumerate_prior, enumerate_product_prior, likeliest_voters
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 from support import coin_flips, disc, every_learner, every_model, seeded, tiny_samples
 
@@ -127,9 +128,13 @@ def test_the_compression_sets_are_positions_in_the_callers_rows(model):
         assert not hasattr(fitted, "voter_weights_")
         return
     assert fitted.voter_weights_.tolist() == list(parts.posterior.weights)
-    counted = np.delete(parts.training_set(X, y).X, parts.posterior.pilot, axis=0)
+    given, counted = (
+        np.array([t.column(0), t.column(1)]).T if hasattr(t, "column") else t
+        for t in (parts.rows(X), parts.training_set(X, y).X)
+    )
+    counted = np.delete(counted, parts.posterior.pilot, axis=0)
     for rows, voter in zip(fitted.compression_indices_, parts.posterior.voters, strict=True):
-        assert np.array_equal(parts.rows(X)[rows], counted[list(voter.indices)])
+        assert np.array_equal(given[rows], counted[list(voter.indices)])
 
 
 @every_model
@@ -177,6 +182,9 @@ def with_cell(value):
     ],
 )
 def test_bad_samples_are_named(model, X, y, cause):
+    if cause == "NaN" and get_tags(model).input_tags.allow_nan:
+        assert certify(seeded(model).fit(X, y), X, y).m == 70
+        return
     with pytest.raises(ValueError, match=cause):
         seeded(model).fit(X, y)
 
@@ -195,5 +203,20 @@ def test_a_failed_fit_leaves_no_model_to_certify(model):
 @pytest.mark.parametrize("scale", [1e200, 1e-200])
 def test_values_too_extreme_to_square_are_refused(model, scale):
     X, y = disc(30)
+    if model._by_columns():  # It squares nothing, so the scale must not matter.
+        plain_labels = seeded(model).fit(X, y).predict(X)
+        assert np.array_equal(seeded(model).fit(X * scale, y).predict(X * scale), plain_labels)
+        return
     with pytest.raises(ValueError, match="too extreme to square"):
         seeded(model).fit(X * scale, y)
+
+
+@every_model
+def test_a_single_voters_score_has_the_sign_of_its_label_and_reads_one_row(model):
+    X, y = disc(90)
+    fitted = seeded(model).fit(X, y)
+    assert hasattr(fitted, "decision_function") != hasattr(fitted, "predict_proba")
+    if hasattr(fitted, "decision_function"):
+        scores = fitted.decision_function(X)
+        assert np.array_equal(scores > 0, fitted.predict(X) > 0)
+        assert scores[:9].tolist() == [fitted.decision_function(X[[t]])[0] for t in range(9)]

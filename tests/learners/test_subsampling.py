@@ -18,9 +18,19 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
 from support import coin_flips, disc, seeded
 
-from scbounds import CertifiedClassifier, Subsampling, certify, certify_rates, load, save
+from scbounds import (
+    CertifiedClassifier,
+    RuleClassifier,
+    Subsampling,
+    certify,
+    certify_rates,
+    load,
+    save,
+)
 from scbounds.certificate.issuer import applicable
 from scbounds.compression.menu import family
+from scbounds.compression.menu.edition_1 import FirstMenu
+from scbounds.compression.rule_trees.family import RuleFamily
 from scbounds.experiments.holdout import holdout_menu
 from scbounds.tables.frames import cells_of, reading_of
 
@@ -31,6 +41,7 @@ MODELS = {
     "tandem": Subsampling(n_estimators=8, bound="tandem", sizes=[0.3, 0.6]),
     "best": Subsampling([PIPELINE, KNeighborsClassifier(1)], n_estimators=4, voting="best"),
     "certified": CertifiedClassifier(),
+    "rules": RuleClassifier(),
     "committee": Subsampling("menu", bound="committee"),
 }
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
@@ -43,10 +54,14 @@ def mixed_table(m=150, seed=0):
     return pd.DataFrame({"u": u, "v": 1000 * X[:, 1], "colour": colour}), y
 
 
-@pytest.mark.parametrize("name", ["forest", "tandem", "certified"])
+@pytest.mark.parametrize("name", ["forest", "tandem", "certified", "rules"])
 def test_passes_the_estimator_checks(name, monkeypatch):
-    # One subset of each size, since the checks fit about a hundred times.
-    monkeypatch.setattr(family, "MANY_ROWS", 0)
+    # One subset for each model, since the checks fit about a hundred times.
+    for kind in (family.MenuFamily, RuleFamily):
+        few = property(
+            lambda self, every=kind.draws.func: [*{d.model: d for d in every(self)}.values()]
+        )
+        monkeypatch.setattr(kind, "draws", few)
     results = check_estimator(seeded(MODELS[name]), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) >= 45
     check_dataframe_column_names_consistency(name, seeded(MODELS[name]))
@@ -64,7 +79,12 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
 
 @pytest.mark.parametrize(
     ("model", "sample"),
-    [(MODELS["best"], disc), (holdout_menu(), disc), (CertifiedClassifier(), mixed_table)],
+    [
+        (MODELS["best"], disc),
+        (holdout_menu(), disc),
+        (CertifiedClassifier(), mixed_table),
+        (RuleClassifier(), mixed_table),
+    ],
 )
 def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
     (X, y), probes = sample(90), sample(200, seed=1)[0]
@@ -122,9 +142,10 @@ def drawn_rows(X, rows):
 
 @pytest.mark.parametrize("m", [2, 100, 1999, 2000, 10**6])
 def test_the_menus_prior_sums_to_one_and_leaves_rows_to_test_on(m):
-    draws = family.MenuFamily(m, 0, 2, [], (1.0, 1.0)).draws
-    assert math.fsum(math.exp(draw.log_prior) for draw in draws) == pytest.approx(1, abs=1e-14)
-    assert all(0 < draw.size < m for draw in draws)
+    terms = (m, 0, 2, 1, [], (1.0, 1.0))
+    for each in (family.MenuFamily(*terms), FirstMenu(*terms), RuleFamily(*terms, 8)):
+        assert math.fsum(math.exp(d.log_prior) for d in each.draws) == pytest.approx(1, abs=1e-14)
+        assert all(0 < draw.size < m for draw in each.draws)
 
 
 @pytest.mark.parametrize("voters", [1, 5])
@@ -150,7 +171,7 @@ def test_the_certified_classifier_pays_for_its_place_on_the_menu():
     model = CertifiedClassifier(random_state=0).fit(X, y)
     (number,), certificate = model._posterior.numbers, certify(model, X, y)
     assert certificate.kl == pytest.approx(-model._posterior.family.draws[number].log_prior)
-    assert certificate.kl > math.log(20)
+    assert certificate.kl > math.log(7)
     test_X, test_y = disc(5000, seed=1)
     assert 1 - model.score(test_X, test_y) < certificate.upper < 0.3
 

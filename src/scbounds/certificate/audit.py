@@ -61,7 +61,10 @@ def audit(
         if found := _options(parts, declared, data) or _ranges(parts, given):
             return found
         vote = parts.posterior.vote(data)
-        return vote.differences(parts.vote, data.X) or Issuer(parts.posterior, data, vote)
+        found = vote.differences(parts.vote, data.X) or list(
+            compare("learner.facts", plain(parts.facts), plain(parts.facts_from(data, vote)))
+        )
+        return found or Issuer(parts.posterior, data, vote)
     except BAD_VALUE as error:
         return [Difference("posterior", f"cannot be rebuilt: {str(error)[:200].rstrip('.')}")]
 

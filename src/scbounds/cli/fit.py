@@ -12,7 +12,6 @@ from scbounds.bounds.checks import check_count, check_delta
 from scbounds.certificate.certify import issuer_for
 from scbounds.cli import fit_report, guarantee, terminal
 from scbounds.cli.paths import check_output
-from scbounds.compression.menu.family import MOST_CATEGORIES
 from scbounds.learners.parts import Parts, default_bound
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.learners.registry import DEFAULT, build_for_table
@@ -22,6 +21,7 @@ from scbounds.model_file.verify import as_fitted
 from scbounds.report.fit_summary import summarise
 from scbounds.search.options import positive
 from scbounds.tables.cells import listed
+from scbounds.tables.encoding import MOST_CATEGORIES
 from scbounds.tables.sheet import Layout, naming, read_sheet
 from scbounds.tables.user_table import TableOptions, UserTable, parse_table
 

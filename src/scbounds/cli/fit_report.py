@@ -62,7 +62,7 @@ def _show_voters(voters: list[Record], readable: bool) -> None:
             indent=2,
         )
     if not readable:
-        terminal.say(f"For rules that you can read, use --learner scm. {REFIT}", indent=2)
+        terminal.say(f"For rules that you can read, use --learner rules. {REFIT}", indent=2)
 
 
 def _show_columns(parts: Parts, summary: Record) -> None:

@@ -10,11 +10,12 @@ from typing import Any
 
 from rich.console import Console
 from rich.padding import Padding
-from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 from rich.table import Table
 from rich.text import Text
 
 from scbounds.cli.text import printable
+from scbounds.support.progress import watching
 
 
 def say(text: str = "", style: str = "", indent: int = 0) -> None:
@@ -62,8 +63,13 @@ def print_json(record: dict[str, Any]) -> None:
 
 @contextmanager
 def progress(first: str) -> Iterator[Callable[[str], None]]:
-    """Shows the step in hand and the time taken, on a terminal only. Yields the step's setter."""
-    columns = SpinnerColumn(), TextColumn("{task.description}", markup=False), TimeElapsedColumn()
+    """Shows the step in hand, a bar and the time, on a terminal only. Yields the step's setter."""
+    columns = (
+        SpinnerColumn(),
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TimeElapsedColumn(),
+    )
     if not sys.stderr.isatty():
         yield lambda step: None
         return
@@ -71,4 +77,5 @@ def progress(first: str) -> Iterator[Callable[[str], None]]:
         *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as shown:
         task = shown.add_task(first, total=None)
-        yield lambda step: shown.update(task, description=printable(step), refresh=True)
+        with watching(lambda share: shown.update(task, total=1, completed=share)):
+            yield lambda step: shown.update(task, description=printable(step), refresh=True)

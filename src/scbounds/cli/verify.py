@@ -1,5 +1,6 @@
 """`scbounds verify`."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -107,17 +108,23 @@ def _declared(document: Document) -> dict[str, Any]:
 def _versions_note(document: Document, verdict: Verdict) -> str | None:
     if not (verdict.differences and all(found.fragile for found in verdict.differences)):
         return None
-    then = document.libraries or {}
-    changed = [
-        f"{name} {then.get(name, 'unknown')} (here {now})"
-        for name, now in library_versions().items()
-        if then.get(name) != now
-    ]
+    then, now = document.libraries or {}, library_versions()
+    changed = [name for name in now if name != "scbounds" and then.get(name) != now[name]]
     if not changed:
         return None
+    versions = ", ".join(
+        f"{name} {then.get(name, 'unknown')} (here {now[name]})" for name in changed
+    )
+    # The file's text goes into a command, so only what looks like a version does.
+    pins = [
+        f"{name}=={then[name]}"
+        for name in changed
+        if re.fullmatch(r"\d[\w.+]*", then.get(name, ""))
+    ]
+    command = f", as by: pip install {' '.join(pins)}" if pins else "."
     return (
-        f"Another library version may explain this. The file says it was written with "
-        f"{', '.join(changed)}. Verify it with those installed."
+        f"Another library version may explain this. The file says it was written with {versions}. "
+        f"Verify it with those installed in a fresh environment{command}"
     )
 
 
@@ -131,8 +138,8 @@ def _print_json(document: Document, verdict: Verdict) -> None:
     terminal.print_json(
         claims
         | {"verified": not found, "differences": found}
-        | {"library_versions_may_explain": bool(_versions_note(document, verdict))}
-        | {"declared": _declared(document), "warnings": verdict.notes}
+        | {"library_versions_may_explain": bool(note := _versions_note(document, verdict))}
+        | {"declared": _declared(document), "warnings": [*verdict.notes, *filter(None, [note])]}
     )
 
 

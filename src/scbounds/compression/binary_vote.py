@@ -55,6 +55,12 @@ class BinaryVote(Vote):
     def decide(self, tally: Tally) -> Indices:
         return (self.shares(tally)[:, 1] > 0.5).astype(np.int64)
 
+    def scores(self, X: Floats) -> Floats:
+        (voter,) = self.classifiers
+        scores, positive = voter.scores(X), voter.outputs(X) > 0
+        # On a rule's very border, the score is 0 and the label may be either.
+        return np.where(positive, np.maximum(scores, np.finfo(float).tiny), np.minimum(scores, 0))
+
     def record(self) -> Record:
         pool = RowPool()
         voters = [{"kind": each.kind, **each.record(pool)} for each in self.classifiers]

@@ -15,7 +15,7 @@ from sklearn.utils.multiclass import type_of_target
 
 from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.compression.posterior import TrainingSet
-from scbounds.support.arrays import Indices
+from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import child_seed
 from scbounds.support.records import Fields, Record
@@ -41,6 +41,19 @@ class EstimatorVoter:
         if len(matches) != X.shape[0] or not matches.any(axis=1).all():
             raise ValueError(f"{self.estimator!r} must predict one of its labels for each row.")
         return matches.argmax(axis=1)
+
+    def shares(self, X: Any) -> Floats:
+        return np.asarray(self.estimator.predict_proba(X.copy()), float)
+
+    def scores(self, X: Any) -> Floats:
+        if not hasattr(self.estimator, "decision_function"):
+            known = hasattr(self.estimator, "predict_proba")
+            return self.shares(X) if known else np.eye(len(self.labels))[self.predict(X)]
+        scores = np.asarray(self.estimator.decision_function(X.copy()), float)
+        scores = scores if scores.ndim > 1 else np.column_stack([np.zeros(len(scores)), scores])
+        if scores.shape != (X.shape[0], len(self.labels)):
+            raise ValueError(f"{self.estimator!r} must give one score for each class.")
+        return scores
 
     def record(self) -> Record:
         raise TypeError(

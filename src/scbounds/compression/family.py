@@ -19,7 +19,8 @@ from threadpoolctl import ThreadpoolController
 
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Rows, TrainingSet
-from scbounds.support.arrays import Indices
+from scbounds.support import progress
+from scbounds.support.arrays import Floats, Indices
 from scbounds.support.randomness import one_row_each, stream
 from scbounds.support.records import Fields, Record
 from scbounds.support.warning import quiet
@@ -36,6 +37,12 @@ class Draw(NamedTuple):
 class Model(Protocol):
     def predict(self, X: Rows) -> Indices:
         """For each row, a position among the classes that it was fitted on."""
+
+    def scores(self, X: Rows) -> Floats:
+        """For each row and class. Of two classes, only the difference between them counts."""
+
+    def shares(self, X: Rows) -> Floats:
+        """For each row, shares of the classes that sum to 1."""
 
     def record(self) -> Record: ...
 
@@ -54,6 +61,19 @@ class SubsetVoter:
         if self.model is None:
             return np.full(X.shape[0], self.seen[0])
         return self.seen[self.model.predict(X)]
+
+    def shares(self, X: Rows, classes: int) -> Floats:
+        shares = np.zeros((X.shape[0], classes))
+        shares[:, self.seen] = 1 if self.model is None else self.model.shares(X)
+        return shares
+
+    def scores(self, X: Rows, classes: int) -> Floats:
+        """For two classes, one score that is larger where the second is likelier."""
+        own = np.ones((X.shape[0], 1)) if self.model is None else self.model.scores(X)
+        # A class that the voter never saw comes last.
+        scores = np.repeat(own.min(axis=1, keepdims=True) - 1, classes, axis=1)
+        scores[:, self.seen] = own
+        return scores[:, 1] - scores[:, 0] if classes == 2 else scores
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +168,11 @@ class Family(ABC):
     def _rebuild_some(self, numbers: list[int], data: TrainingSet) -> dict[int, SubsetVoter]:
         # Linear algebra rounds differently on another number of threads.
         with _thread_pools().limit(limits=1), quiet():
-            return {number: self.rebuild(number, data) for number in numbers}
+            voters, done, total = {}, 0, sum(self.draws[number].size for number in numbers)
+            for number in numbers:
+                progress.report(done / total)
+                voters[number], done = self.rebuild(number, data), done + self.draws[number].size
+            return voters
 
 
 _SHARED: ContextVar[dict[Any, dict[int, SubsetVoter]] | None] = ContextVar("voters", default=None)

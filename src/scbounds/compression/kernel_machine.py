@@ -33,12 +33,19 @@ class KernelMachine(Classifier):
     def outputs(self, X: Floats) -> Floats:
         return self.outputs_of([self], X)[0]
 
+    def scores(self, X: Floats) -> Floats:
+        return self._scores_of([self], X)[0]
+
     @classmethod
     def outputs_of(cls, machines: Sequence[Self], X: Floats) -> Floats:
+        return np.where(cls._scores_of(machines, X) > 0, 1.0, -1.0)
+
+    @classmethod
+    def _scores_of(cls, machines: Sequence[Self], X: Floats) -> Floats:
         """Machines of one sample share most of their rows, and so their kernel values."""
         first = machines[0]
         if any((each.kernel, each.gamma) != (first.kernel, first.gamma) for each in machines):
-            return np.array([machine.outputs(X) for machine in machines])
+            return np.array([machine.scores(X) for machine in machines])
         rows, columns = first.rows, [m.positions for m in machines if m.positions is not None]
         if len(columns) < len(machines):
             rows, columns = _distinct_rows([machine.support() for machine in machines])
@@ -51,7 +58,7 @@ class KernelMachine(Classifier):
                 terms *= machine.coefficients
                 # Each row is summed on its own, so its sign cannot depend on the other rows.
                 score[block] = terms.sum(axis=1) + machine.intercept
-        return np.where(scores > 0, 1.0, -1.0)
+        return scores
 
     def record(self, pool: RowPool) -> Record:
         return {

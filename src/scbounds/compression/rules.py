@@ -53,6 +53,15 @@ class RuleList(Classifier):
             np.putmask(outputs, rule.fires(d), rule.output)
         return outputs
 
+    def scores(self, X: Floats) -> Floats:
+        """How far a row's distances are from those at which its label would change."""
+        scores = np.full(len(X), self.default * (np.inf if self.rules else 1.0))
+        table = distances(self.rows[[rule.centre for rule in self.rules]], X, self.metric)
+        for rule, d in zip(self.rules[::-1], table[::-1], strict=True):
+            depth = rule.radius - d if rule.inside else d - rule.radius
+            scores = rule.output * np.maximum(depth, rule.output * scores)
+        return np.nan_to_num(scores, posinf=1e300, neginf=-1e300)
+
     def record(self, pool: RowPool) -> Record:
         return {
             "rows": pool.add(self.rows),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from scbounds.support.records import Fields, Record, plain
 
 # Linear algebra and exp round differently on another processor. These arrays only add to a
 # score, with factors of at most 1, so their total change limits the change of every score.
-SOLVED, SCORE_TOLERANCE = ("coefficients", "intercepts", "values"), 1e-4
+SOLVED, SCORE_TOLERANCE = ("coefficients", "intercepts", "values", "weights"), 1e-4
 ROUNDING = 1e-12
 
 
@@ -49,6 +49,10 @@ class SubsetVote(Vote):
 
     def decide(self, tally: Tally) -> Indices:
         return tally.weights.argmax(axis=0)
+
+    def scores(self, X: Rows) -> Floats:
+        (voter,) = self.classifiers
+        return voter.scores(X, self.family.classes)
 
     def record(self) -> Record:
         return {self.family.name: list(map(_record, self.classifiers))}
@@ -138,11 +142,20 @@ def _record(voter: SubsetVoter) -> Record:
 
 
 def _compare(where: str, stored: Record, derived: Record) -> Iterator[Difference]:
-    ours: dict[str, Any] = stored.pop("model", {})
-    theirs: dict[str, Any] = derived.pop("model", {})
+    ours, theirs = stored.pop("model", {}), derived.pop("model", {})
     yield from compare(where, plain(stored), plain(derived))
-    for name in (name for name in theirs if name in ours):
-        a, b = np.asarray(ours[name], float), np.asarray(theirs[name], float)
+    yield from _compare_arrays(f"{where}.model", ours, theirs)
+
+
+def _compare_arrays(where: str, stored: Record, derived: Record) -> Iterator[Difference]:
+    if stored.keys() != derived.keys():
+        yield Difference(where, "is not made of the models that its rows give", True)
+        return
+    for name, value in derived.items():
+        if isinstance(value, dict):
+            yield from _compare_arrays(f"{where}.{name}", stored[name], value)
+            continue
+        a, b = np.asarray(stored[name], float), np.asarray(value, float)
         if a.shape != b.shape:
             same = False
         elif name in SOLVED:
@@ -151,4 +164,4 @@ def _compare(where: str, stored: Record, derived: Record) -> Iterator[Difference
             same = np.allclose(a, b, rtol=ROUNDING * (name != "thresholds"), atol=0)
         if not same:
             # Another scikit-learn may grow other trees from the same seed.
-            yield Difference(f"{where}.model.{name}", "is not what its rows give", name != "rows")
+            yield Difference(f"{where}.{name}", "is not what its rows give", name != "rows")

@@ -69,6 +69,10 @@ class Vote(ABC):
         """For each row, the position of the winning class."""
 
     @abstractmethod
+    def scores(self, X: Any) -> Floats:
+        """Of its one voter: for two classes one score for each row, and else one for each class."""
+
+    @abstractmethod
     def record(self) -> Record:
         """Plain arrays, from which a model file predicts."""
 

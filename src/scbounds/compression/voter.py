@@ -30,6 +30,10 @@ class Classifier(ABC):
     def outputs(self, X: Floats) -> Floats:
         """For each row +1, −1, or 0 to abstain. A soft voter gives its mean output."""
 
+    def scores(self, X: Floats) -> Floats:
+        """For each row a number that is larger where +1 is likelier. It must read no other row."""
+        return self.outputs(X)
+
     @classmethod
     def outputs_of(cls, classifiers: Sequence[Self], X: Floats) -> Floats:
         """A row of outputs for each. Override it to share work, but keep the very same bits."""

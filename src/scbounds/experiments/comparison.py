@@ -19,6 +19,7 @@ CONTENDERS = (
     Contender("Forest, C-bound", "tandem_forest", "c_bound", "vote"),
     Contender("Menu vote, Catoni", "menu_vote", "factor_two_catoni", "vote"),
     Contender("Menu committee", "menu_committee", "committee", "vote"),
+    Contender("RuleClassifier", "rules", "binomial_tail", "single"),
     Contender("CertifiedClassifier", "certified", "binomial_tail", "single"),
     Contender("Hold-out forest", "holdout_forest", "binomial_tail", "hold-out"),
     Contender("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),

@@ -8,15 +8,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from scbounds.compression.family import SubsetVoter
-from scbounds.compression.menu.family import MODELS, Entry, fit_model
+from scbounds.compression.menu.blend import fit_parts, kernel_part
+from scbounds.compression.menu.voter import MenuVoter
+from scbounds.compression.posterior import TrainingSet
 from scbounds.learners.base import Estimator
 from scbounds.learners.subsampling import Subsampling
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import stream
+from scbounds.support.arrays import Floats
 from scbounds.tables.encoding import Cells
-
-FOLDS = 5
 
 
 def holdout_forest() -> Subsampling:
@@ -36,41 +34,24 @@ def _held_out(estimator: Any) -> Subsampling:
 
 
 class BestOfMenu(Estimator):
-    """The menu's model with the fewest errors in cross-validation, refitted on all its rows."""
+    """The one of the menu's three models that errs least on the rows that it left out."""
 
     def __init__(self, kernel_only: bool = False, random_state: Any = None) -> None:
         self.kernel_only = kernel_only
         self.random_state = random_state
 
     def fit(self, X: Floats, y: Any) -> Self:
-        cells = _cells(X)
         self.classes_, codes = np.unique(y, return_inverse=True)
-        order = stream(self.random_state, "folds").permutation(len(codes))
-        folds = np.array_split(order, min(FOLDS, len(codes)))
-
-        def errors(model: Entry) -> int:
-            total = 0
-            for held, fold in enumerate(folds):
-                rest = np.concatenate(folds[:held] + folds[held + 1 :])
-                predict = self._fit(model, cells, codes, rest)
-                total += int((predict(cells.take(fold)) != codes[fold]).sum())
-            return total
-
-        self.predict_ = self._fit(
-            MODELS[0] if self.kernel_only else min(MODELS, key=errors), cells, codes, order
-        )
+        columns, key = _cells(X).constants(), self.random_state or 0
+        own = TrainingSet(_cells(X).encode(columns), codes)
+        parts: list[Any] = [kernel_part(own, key)] if self.kernel_only else fit_parts(own, key)
+        compared = ~np.isnan(parts[0][1][:, 0])
+        model, _ = min(parts, key=lambda part: (part[1].argmax(axis=1) != codes)[compared].sum())
+        self.voter_ = MenuVoter(columns, model, np.ones(len(self.classes_)))
         return self
 
     def predict(self, X: Floats) -> Any:
-        return self.classes_[self.predict_(_cells(X))]
-
-    def _fit(self, model: Entry, cells: Cells, y: Indices, shuffled: Indices) -> Any:
-        rows = shuffled[: model.most_rows]
-        seen, own = np.unique(y[rows], return_inverse=True)
-        voter = None
-        if len(seen) > 1:
-            voter = fit_model(model, cells.take(rows), own, self.random_state, np.ones(len(seen)))
-        return SubsetVoter(rows, seen, voter).outputs
+        return self.classes_[self.voter_.predict(_cells(X))]
 
 
 def _cells(X: Floats) -> Cells:

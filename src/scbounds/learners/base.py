@@ -154,8 +154,17 @@ class Certifiable(TakesTables, Estimator, ABC):
             if speaks:
                 self._inspect(X, data.X, data.y, data.groups)
                 warn(self._option_notes())
-            self._posterior, self._vote = self._train(data)
+            posterior, vote = self._train(data)
+            self._facts = self._find_facts(data, vote)
+            self._posterior, self._vote = posterior, vote
         return self
+
+    def _find_facts(self, data: TrainingSet, vote: Vote) -> Record:
+        """What `describe` says about the training rows. It is saved, and `verify` checks it."""
+        return {}
+
+    def _read_facts(self, fields: Fields) -> Record:
+        return {}
 
     def _option_notes(self) -> list[str]:
         """Options that do not do what a user would take them to."""

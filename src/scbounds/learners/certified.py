@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from scbounds.compression.mistakes import Mistakes
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.support.arrays import Floats, Indices
 
 
 class CertifiedClassifier(SubsetClassifier):
     """One deterministic model from a fixed menu, with nothing to tune. An extension.
 
-    Kernel machines and tree ensembles are fitted on random subsets of the rows. The one with
-    the least binomial tail bound on its other rows is kept, and the bound pays for that choice.
-    X may hold text and missing cells, and needs no scaling. A column is numeric if it holds
+    Kernel machines, and blends of them with trees, are fitted on random subsets of the rows. The
+    one with the least binomial tail bound on its other rows is kept, and the bound pays for that
+    choice. X may hold text and missing cells, and needs no scaling. A column is numeric if it holds
     only numbers and gaps. Give numeric codes the dtype "category".
 
     Parameters
@@ -67,9 +65,3 @@ class CertifiedClassifier(SubsetClassifier):
 
     def _uses_menu(self) -> bool:
         return True
-
-    def _default_bound(self) -> str:
-        return "binomial_tail"
-
-    def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
-        return self._best_voter(mistakes, y)

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_array
+from sklearn.utils import Tags, check_array
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
@@ -42,6 +42,29 @@ class CompressedClassifier(Certifiable):
     def _pilot_size(self) -> int:
         """How many rows to set aside for constants that reconstruction needs."""
         return 0
+
+    def _by_columns(self) -> bool:
+        """Whether the voters read single columns of any table, and not distances between rows."""
+        return False
+
+    @available_if(lambda self: self._kind() == "single")
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """A score that is positive just where `predict` gives the second class.
+
+        It is no probability. A wrapper that calibrates it or moves its threshold makes another
+        classifier, which the certificate does not cover.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            As for `predict`.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
+        rows = self._new_rows(X)
+        return self._vote.scores(rows)
 
     @available_if(lambda self: self._kind() != "single")
     def predict_proba(self, X: ArrayLike) -> Floats:
@@ -99,6 +122,12 @@ class CompressedClassifier(Certifiable):
         """
         return self._tally(X).ties
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        inputs = tags.input_tags
+        inputs.allow_nan = inputs.sparse = inputs.string = self._by_columns()
+        return tags
+
     def _default_bound(self) -> str:
         return DEFAULT_BOUNDS[self._kind()]
 
@@ -106,6 +135,8 @@ class CompressedClassifier(Certifiable):
         return two_classes(labels)
 
     def _read(self, X: ArrayLike, reset: bool) -> Rows:
+        if self._by_columns():
+            return self._packed(X, reset)
         rows = (
             validate_data(self, with_names(X), reset=reset, **ROWS)
             if not isinstance(X, Cells)
@@ -117,7 +148,7 @@ class CompressedClassifier(Certifiable):
         return rows
 
     def _digest_of(self, rows: Rows, y: Indices) -> Digest:
-        return digest.of_numbers(rows, y)
+        return (digest.of_packed if self._by_columns() else digest.of_numbers)(rows, y)
 
     def _sample(self, data: TrainingSet) -> Sample:
         return set_aside(data.X, data.signs, self._pilot_size(), getattr(self, "seed_", 0))

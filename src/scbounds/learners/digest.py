@@ -11,6 +11,7 @@ from scipy import sparse
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import OtherRowsError
 from scbounds.tables.encoding import Cells
+from scbounds.tables.packed import Packed
 
 
 class Digest(NamedTuple):
@@ -65,6 +66,16 @@ def of_cells(cells: Cells, y: Indices) -> Digest:
         for c, names in cells.names.items()
     ]
     return Digest(rows, _unordered(np.column_stack([numbers, *marks]), y))
+
+
+def of_packed(X: Packed, y: Indices) -> Digest:
+    """The same for a dense and a sparse X, of any type of number."""
+    if X.names and X.cells is not None:
+        return of_cells(X.cells, y)
+    digest = hashlib.sha256(repr(X.shape).encode())
+    for array in (y.astype("<i8"), X.bits, X.others, X.values):
+        digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).ravel().data)
+    return Digest(digest.hexdigest(), None if X.cells is None else of_cells(X.cells, y).unordered)
 
 
 def of_anything(X: Any, y: Indices) -> Digest:

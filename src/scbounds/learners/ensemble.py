@@ -35,6 +35,9 @@ class Ensemble(CompressedClassifier):
         abstains = isinstance(self.estimator, Learner) and self.estimator._kind() == "abstaining"
         return "abstaining" if abstains else "vote"
 
+    def _by_columns(self) -> bool:
+        return isinstance(self.estimator, Learner) and self.estimator._by_columns()
+
     def _default_bound(self) -> str:
         return super()._default_bound() if self.bound is None else self.bound
 
@@ -42,7 +45,7 @@ class Ensemble(CompressedClassifier):
         learner = self._default_learner() if self.estimator is None else self.estimator
         if not isinstance(learner, Learner):
             raise TypeError(
-                f"{type(self).__name__} takes a SetCoveringMachine, RCENetwork, "
+                f"{type(self).__name__} takes a SetCoveringMachine, ThresholdSCM, RCENetwork, "
                 f"DecisionListMachine, PACBayesSCM or CompressedSVC, and got {learner!r}. All "
                 "members share one reconstruction function, so a PilotPipeline goes around "
                 "the ensemble."

@@ -15,7 +15,11 @@ from scbounds.tables.drift import drift_notes, profile_of
 from scbounds.tables.encoding import Cells
 from scbounds.tables.frame_guards import frame_notes
 from scbounds.tables.frames import cells_of, reading_of, with_names
+from scbounds.tables.packed import Packed
 from scbounds.tables.reading import Reading
+
+# On a larger table of markers, the guards would take far longer than the fit.
+GUARDED_CELLS = 2_000_000
 
 
 class TakesTables:
@@ -58,6 +62,30 @@ class TakesTables:
         X.check_finite()
         return X
 
+    def _packed(self, X: Any, reset: bool) -> Packed:
+        """A table by columns. One of numbers alone is never copied whole, since it may be huge."""
+        X = with_names(X)
+        if isinstance(X, pd.DataFrame):
+            # A column that may have gaps has a dtype of pandas' own.
+            kinds = {dtype.kind if isinstance(dtype, np.dtype) else "O" for dtype in set(X.dtypes)}
+        elif not (isinstance(X, Cells) or sparse.issparse(X)):
+            kinds = {np.asarray(X).dtype.kind}
+        else:
+            kinds = {"O" if isinstance(X, Cells) else "f"}
+        if kinds - set("biuf") or (not reset and self._reading.categorical):
+            return Packed.of(self._parsed(X, reset))
+        if isinstance(X, pd.DataFrame):
+            X = self._shaped(X, reset).to_numpy(float if "b" in kinds and len(kinds) > 1 else None)
+        else:
+            options = {"dtype": None, "ensure_all_finite": False, "accept_sparse": ("csr", "csc")}
+            X = validate_data(self, X, reset=reset, **options)
+        if reset:
+            self._describe_input(X)
+        if X.shape[0] * X.shape[1] > GUARDED_CELLS:
+            return Packed.of(X)
+        values = np.asarray(X.toarray() if sparse.issparse(X) else X, float)
+        return Packed.of(Cells(values, {}, self._reading))
+
     def _describe_input(self, X: Any) -> None:
         """For an X that is read by other rules than ours: numbers, or a user's estimator's."""
         if isinstance(X, pd.DataFrame) or (X.dtype.kind in "OSU" and X.ndim == 2):
@@ -70,6 +98,8 @@ class TakesTables:
         """What the guards look at. None for rows that are not a table of the training kind."""
         if isinstance(rows, Cells):
             return rows
+        if isinstance(rows, Packed):
+            return rows.cells
         if sparse.issparse(rows) or rows.ndim != 2:
             return None
         if isinstance(rows, np.ndarray) and rows.dtype == float and not self._reading.categorical:

@@ -72,6 +72,13 @@ class Parts:
     def grouped(self) -> bool:
         return self.learner._digest.grouped
 
+    @property
+    def facts(self) -> Record:
+        return self.learner._facts
+
+    def facts_from(self, data: TrainingSet, vote: Vote) -> Record:
+        return self.learner._find_facts(data, vote)
+
     def profile(self, X: ArrayLike) -> Profile | None:
         """The ranges that `fit` would have recorded of these rows."""
         rows = self.model._table(X, reset=False) if self.pipelines else self.learner._rows(X)
@@ -108,6 +115,8 @@ def fixed_by_options(options: Certifiable, fitted: Certifiable, data: TrainingSe
     """The scheme, constants and pilot rows that a learner's options give on these rows."""
     fresh = clone(options)
     fresh.classes_, fresh._reading = fitted.classes_, fitted._reading
+    if hasattr(fitted, "_edition"):
+        fresh._edition = fitted._edition
     if hasattr(fresh, "random_state"):
         fresh.seed_ = resolve_seed(fresh._random_state())
     return fresh._fixed(data)
@@ -170,6 +179,10 @@ def posterior_of(learner: Certifiable, fields: Fields) -> Posterior:
 
 def read_vote(learner: Certifiable, fields: Fields) -> None:
     learner._vote = learner._posterior.read_vote(fields, learner.n_features_in_)
+
+
+def read_facts(learner: Certifiable, fields: Fields | None) -> None:
+    learner._facts = learner._read_facts(fields or Fields({}, "learner.facts"))
 
 
 def pilot_rows(pipeline: PilotPipeline, X: ArrayLike) -> Any:

@@ -16,7 +16,6 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from scbounds.bounds.checks import check_count
 from scbounds.learners import digest
 from scbounds.learners.base import Estimator
-from scbounds.learners.describe import describe
 from scbounds.learners.encoder import TableEncoder
 from scbounds.learners.inputs import TakesTables
 from scbounds.learners.validation import (
@@ -165,6 +164,21 @@ class PilotPipeline(TakesTables, Estimator):
         """
         return self._ask("predict_proba", X)
 
+    @_inner_has("decision_function")
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The estimator's scores on the transformed rows.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows,)
+        """
+        return self._ask("decision_function", X)
+
     @_inner_has("predict_gibbs")
     def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
         """The estimator's Gibbs prediction on the transformed rows.
@@ -196,8 +210,11 @@ class PilotPipeline(TakesTables, Estimator):
             names = self.transformer_.get_feature_names_out()
         except AttributeError:
             names = None
-        rules = describe(self.estimator_, self.compression_indices_[0].tolist(), names)
-        return f"{rules}\nValues and distances are those after the transformer."
+        lines = self._rule_lines(self.compression_indices_[0].tolist(), names)
+        return "\n".join([*lines, "Values and distances are those after the transformer."])
+
+    def _rule_lines(self, rows: list[int], names: Any) -> list[str]:
+        return self.estimator_._rule_lines(rows, names)
 
     @_inner_has("abstains")
     def abstains(self, X: ArrayLike) -> Flags:

@@ -52,8 +52,8 @@ def build_for_table(name: str, seed: int, miss_cost: float = 1.0) -> Any:
         raise ValueError(f"There is no learner {name!r:.40}. Choose from: {', '.join(OFFERED)}.")
     model = RECIPES[name].build(MEMBERS, seed)
     if miss_cost != 1:
-        if name != DEFAULT:
-            raise ValueError("--miss-cost is for --learner certified.")
+        if name not in (DEFAULT, "rules"):
+            raise ValueError("--miss-cost is for --learner certified and --learner rules.")
         model.set_params(miss_cost=miss_cost)
     return model if RECIPES[name].own_scaling else on_pilot_rows(model, PILOT_ROWS, seed)
 

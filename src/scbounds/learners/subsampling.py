@@ -1,5 +1,6 @@
 """Extension: a certified vote of any scikit-learn classifiers."""
 
+import copy
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import clone
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import Tags, get_tags
-from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
 
 from scbounds.bounds.checks import check_choice, is_number
 from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
@@ -63,6 +64,8 @@ class Subsampling(SubsetClassifier):
     ----------
     classes_ : ndarray
         The labels, sorted.
+    estimator_ : estimator
+        With "best" and estimators of your own: a copy of the chosen, fitted clone.
     weights_ : ndarray
         The weight of each voter; 0 for those that were dropped.
     effective_voters_ : float
@@ -115,21 +118,6 @@ class Subsampling(SubsetClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    @available_if(lambda self: self.voting == "vote")
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        """Each class's share of the vote, which is not a calibrated probability.
-
-        Parameters
-        ----------
-        X : array-like of shape (rows, columns)
-            The columns of `fit`, in the same units.
-
-        Returns
-        -------
-        ndarray of shape (rows, classes)
-        """
-        return self._tally(X).weights.T
-
     def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
         """Predict as the Gibbs classifier, with a voter drawn afresh for each row.
 
@@ -157,6 +145,18 @@ class Subsampling(SubsetClassifier):
         return weights
 
     @property
+    def estimator_(self) -> Any:
+        check_is_fitted(self)
+        voter = self._vote.classifiers[0].model
+        if self.voting != "best" or not hasattr(voter, "estimator"):
+            raise AttributeError(
+                "estimator_ needs voting='best', estimators of your own, and a chosen subset that "
+                "holds more than one class."
+            )
+        # A copy, so that nothing done to it can change what is certified.
+        return copy.deepcopy(voter.estimator)
+
+    @property
     def effective_voters_(self) -> float:
         return float(1 / (self.voter_weights_**2).sum())
 
@@ -178,6 +178,13 @@ class Subsampling(SubsetClassifier):
 
     def _uses_menu(self) -> bool:
         return isinstance(self.estimators, str) and self.estimators == "menu"
+
+    def _has_one_voter(self) -> bool:
+        return self.voting == "best"
+
+    def _has_shares(self) -> bool:
+        own = self.voting != "best" or self._uses_menu()
+        return own or all(hasattr(estimator, "predict_proba") for estimator in self._estimators())
 
     def _default_bound(self) -> str:
         return "binomial_tail" if self.voting == "best" else self.bound
@@ -215,7 +222,7 @@ class Subsampling(SubsetClassifier):
 
     def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
         if self.voting == "best":
-            return self._best_voter(mistakes, y)
+            return super()._weigh(mistakes, y)
         if self.weights == "uniform":
             return np.full(len(mistakes.log_priors), 1 / len(mistakes.log_priors))
         return vote_weights(mistakes, self.bound, self.max_weight)

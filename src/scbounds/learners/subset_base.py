@@ -6,9 +6,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 
 from scbounds.compression.family import Family
-from scbounds.compression.menu.family import EDITION, MenuFamily
+from scbounds.compression.menu.family import MenuFamily
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Posterior, Rows, TrainingSet
 from scbounds.compression.subsets import SubsetPosterior, SubsetVote
@@ -22,6 +23,7 @@ from scbounds.search.selection import tail_scores
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.records import Fields, Record
+from scbounds.support.warning import quiet
 from scbounds.tables.labels import PAIRS, label_key
 
 MAX_MENU_CLASSES = 100
@@ -31,15 +33,14 @@ class SubsetClassifier(Certifiable):
     _binary = False
     miss_cost: float = 1.0
     positive: Any = None
-    n_jobs: int | None
+    n_jobs: int | None = None
     random_state: Any
+    # The newest edition of its family, and that of the fitted or loaded model.
+    _newest = _edition = 2
 
     @abstractmethod
-    def _uses_menu(self) -> bool: ...
-
-    @abstractmethod
-    def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
-        """A weight for every voter of the family."""
+    def _uses_menu(self) -> bool:
+        """Whether the voters are this package's own models, which take any table."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit voters on random subsets, and test each on the other rows.
@@ -68,7 +69,58 @@ class SubsetClassifier(Certifiable):
         GuaranteeWarning
             If a column looks like an id, follows the order of the rows, or may have been misread.
         """
+        self._edition = self._newest
         return self._fit(X, y, groups)
+
+    @available_if(lambda self: self._has_one_voter())
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The chosen voter's scores, which grow with the evidence for a class.
+
+        A wrapper that calibrates them or moves their threshold makes another classifier, which the
+        certificate does not cover.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows,) for the second of two classes, or else (rows, classes)
+        """
+        rows = self._new_rows(X)
+        with quiet():
+            return self._vote.scores(rows)
+
+    @available_if(lambda self: self._has_shares())
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """The class shares of the chosen voter's model, or each class's share of a vote.
+
+        They are not calibrated, and no certificate says that they are. They ignore `miss_cost`.
+
+        Parameters
+        ----------
+        X : array-like of shape (rows, columns)
+            The columns of `fit`, in the same units.
+
+        Returns
+        -------
+        ndarray of shape (rows, classes)
+        """
+        if not self._has_one_voter():
+            return self._tally(X).weights.T
+        rows = self._new_rows(X)
+        with quiet():
+            return self._vote.classifiers[0].shares(rows, len(self.classes_))
+
+    def _has_one_voter(self) -> bool:
+        return True
+
+    def _has_shares(self) -> bool:
+        return True
+
+    def _default_bound(self) -> str:
+        return "binomial_tail"
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -117,11 +169,18 @@ class SubsetClassifier(Certifiable):
         return SubsetPosterior(family, kept, tuple(vote.weights.tolist()), subsets), vote
 
     def _family(self, m: int) -> Family:
+        if self._edition == 1:
+            from scbounds.compression.menu.edition_1 import FirstMenu
+
+            return FirstMenu(*self._table_terms(m))
+        return MenuFamily(*self._table_terms(m))
+
+    def _table_terms(self, m: int) -> tuple[int, int, int, int, list[str], tuple[float, ...]]:
         if len(self.classes_) > MAX_MENU_CLASSES:
             raise UnsuitableSampleError(
                 f"y holds {len(self.classes_):,} classes, and the menu takes {MAX_MENU_CLASSES}."
             )
-        return MenuFamily(m, self.seed_, len(self.classes_), self._reading.kinds, self._costs())
+        return m, self.seed_, len(self.classes_), self._edition, self._reading.kinds, self._costs()
 
     def _fixed(self, data: TrainingSet) -> Record:
         family = self._family(data.subjects)
@@ -130,7 +189,8 @@ class SubsetClassifier(Certifiable):
     def _read_posterior(self, fields: Fields) -> Posterior:
         constants = fields.part("constants")
         if self._uses_menu():
-            if constants.whole("edition") != EDITION:
+            self._edition = constants.whole("edition", 1)
+            if self._edition > self._newest:
                 raise ValueError("its edition of the menu needs a newer scbounds")
             kinds = constants.texts("kinds")
             if len(kinds) != self.n_features_in_ or kinds != self._reading.kinds:
@@ -138,7 +198,7 @@ class SubsetClassifier(Certifiable):
         self._own_models = self._uses_menu()
         return SubsetPosterior.read(fields, self._family(constants.whole("rows")))
 
-    def _best_voter(self, mistakes: Mistakes, y: Indices) -> Floats:
+    def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
         """All weight on the least tail bound or, with a cost of misses, the least bounded cost."""
 
         def tails(among: Any, share: float) -> Floats:

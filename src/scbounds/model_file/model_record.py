@@ -41,7 +41,9 @@ def model_record(model: Any) -> Record:
         {
             "classes": labels,
             "pipelines": list(map(_pipeline_record, inside.pipelines)),
-            "learner": options | parts.inputs_record(learner) | {"members": members},
+            "learner": options
+            | parts.inputs_record(learner)
+            | {"members": members, "facts": inside.facts},
             "posterior": inside.posterior.record(),
             "predictor": inside.vote.record(),
         }
@@ -58,7 +60,7 @@ def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
         classes = _read_classes(document)
     with reading("learner"):
         fields = document.part("learner")
-        model = read_estimator(fields)
+        model, facts = read_estimator(fields), fields.optional_part("facts")
         parts.read_inputs(
             model, fields, classes, old(_menu_columns(document.record) if version == 1 else [])
         )
@@ -80,6 +82,7 @@ def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
         parts.posterior_of(learner, document.part("posterior"))
     with reading("predictor", InconsistentModelError):
         parts.read_vote(learner, document.part("predictor"))
+        parts.read_facts(learner, facts)
     return model
 
 

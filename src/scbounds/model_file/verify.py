@@ -11,7 +11,7 @@ from scbounds.learners.parts import Parts, default_bound
 from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.model_file import version_1
 from scbounds.model_file.document import Document
-from scbounds.model_file.presets import declared_model
+from scbounds.model_file.presets import MENUS, declared_model
 from scbounds.support.differences import Difference, compare
 from scbounds.support.errors import BAD_VALUE, DataError
 from scbounds.support.records import Record
@@ -93,6 +93,14 @@ def _verify_model(document: Document, table: UserTable) -> Verdict:
     if sorted(stored) != sorted(found) or (origin and stored != found):
         what = f"are {listed(model.classes_)}, and the table has {listed(table.classes)}"
         return Verdict([Difference("classes", what)])
+    posterior = parts.posterior.record()
+    if (
+        origin
+        and posterior["scheme"] == "menu"
+        and posterior["constants"]["edition"] != MENUS[document.version]
+    ):
+        what = f"should be {MENUS[document.version]} in a file that fit wrote"
+        return Verdict([Difference("posterior.constants.edition", what)])
     table = as_fitted(table, parts.learner, document.version)
     y = model.classes_[[stored.index(name) for name in found]][table.y]
     try:

@@ -30,6 +30,7 @@ CAPTIONS = {
     "joined to the test risk that it bounds.",
     "certificates_posteriors": "Other priors for the SCM, and posteriors fitted to the bound.",
     "certificates_others": "Decision lists, perceptrons, SVMs, and two votes made for the claims.",
+    "certificates_rules": "Rules on single columns, which are extensions of the paper.",
     "region": "Theorem 10's region. At a cost of 1/2 the two corollaries touch it at the same "
     "point, as the paper's footnote 8 implies.",
     "plane": "An SCM and an RCE network on synthetic points. The RCE network has a ball only for "

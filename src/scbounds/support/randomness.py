@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from scbounds.bounds.checks import check_count
 from scbounds.support.arrays import Indices
@@ -55,14 +55,19 @@ def lasting_key(seed: int, purpose: str) -> int:
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose}".encode()).digest()[:8], "big") >> 1
 
 
-def lasting_shuffle(seed: int, purpose: str, m: int) -> Indices:
-    """A uniform order of m positions. NumPy does not promise to keep its own for a seed."""
-    # SplitMix64 (Steele, Lea and Flood 2014), whose outputs for distinct counters are distinct.
-    z = np.arange(1, m + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+def lasting_numbers(seed: int, purpose: str, count: int) -> NDArray[np.uint64]:
+    """Random 64-bit numbers, all distinct. NumPy does not promise to keep its own for a seed."""
+    # SplitMix64 (Steele, Lea and Flood 2014).
+    z = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     z += np.uint64(lasting_key(seed, purpose))
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         z = (z ^ (z >> np.uint64(shift))) * np.uint64(factor)
-    return np.argsort(z ^ (z >> np.uint64(31)))
+    return z ^ (z >> np.uint64(31))
+
+
+def lasting_shuffle(seed: int, purpose: str, m: int) -> Indices:
+    """A uniform order of m positions."""
+    return np.argsort(lasting_numbers(seed, purpose, m))
 
 
 def one_row_each(groups: Indices, seed: int) -> Indices:

@@ -153,6 +153,11 @@ def _beyond(digits: str) -> bool:
     )
 
 
+def exact_number(value: float) -> str:
+    """The shortest text that reads back as this very number."""
+    return repr(value).removesuffix(".0")
+
+
 def quoted(text: object) -> str:
     """A user's text for a message: short, and with control characters spelled out."""
     text = str(text)

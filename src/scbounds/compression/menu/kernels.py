@@ -52,28 +52,38 @@ class KernelMix:
         return cls(rows, gammas, coefficients, intercepts)
 
 
-def fit_kernels(X: Floats, y: Indices, seed: int) -> KernelMix:
-    rows, targets = _squashed(X), np.eye(y.max() + 1)[y]
+def tested_kernels(X: Floats, targets: Floats, groups: Indices | None) -> tuple[KernelMix, Floats]:
+    """The model, and the scores that each row would get if it, or its subject, were left out."""
+    rows = _squashed(X)
     tables = _distances(rows, rows)
     gammas = np.array([width / (tables[metric].mean() + 1e-12) for metric, width in KERNELS])
     machines = [
-        _solve(np.exp(-gamma * tables[metric]), targets)
+        _solve(np.exp(-gamma * tables[metric]), targets, groups)
         for (metric, _), gamma in zip(KERNELS, gammas, strict=True)
     ]
-    coefficients, intercepts, losses = map(np.array, zip(*machines, strict=True))
-    # As if the residuals were Gaussian, each machine gets its likelihood.
-    weights = ((losses.min() + 1e-9) / (losses + 1e-9)) ** (len(y) / 2)
-    weights /= weights.sum()
-    return KernelMix(
+    coefficients, intercepts, residuals = map(np.array, zip(*machines, strict=True))
+    # Overshooting on the right side is no loss.
+    losses = (np.maximum(residuals * (2 * targets - 1), 0) ** 2).mean(axis=(2, 3))
+    weights = likelihoods(losses, len(rows) if groups is None else len(np.unique(groups)))
+    model = KernelMix(
         rows,
         gammas,
         np.einsum("kr,krnc->kcn", weights, coefficients),
         np.einsum("kr,krc->c", weights, intercepts),
     )
+    return model, targets - np.einsum("kr,krnc->nc", weights, residuals)
 
 
-def _solve(kernel: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each ridge: coefficients, a free intercept, and the exact leave-one-out loss."""
+def likelihoods(losses: Floats, rows: int) -> Floats:
+    """Weights for models with these mean squared errors, as if their residuals were Gaussian."""
+    weights = ((losses.min() + 1e-9) / (losses + 1e-9)) ** (rows / 2)
+    return weights / weights.sum()
+
+
+def _solve(
+    kernel: Floats, targets: Floats, groups: Indices | None
+) -> tuple[Floats, Floats, Floats]:
+    """For each ridge: coefficients, a free intercept, and the exact leave-one-out residuals."""
     eigenvalues, basis = np.linalg.eigh(kernel)
     inverses = 1 / (eigenvalues + np.array(RIDGES)[:, None])
     ones = (inverses * basis.sum(axis=0)) @ basis.T
@@ -82,9 +92,13 @@ def _solve(kernel: Floats, targets: Floats) -> tuple[Floats, Floats, Floats]:
     coefficients = basis @ (inverses[:, :, None] * (basis.T @ targets))
     coefficients -= ones[:, :, None] * intercepts[:, None]
     residuals = coefficients / (inverses @ (basis**2).T - ones**2 / total)[:, :, None]
-    # Overshooting on the right side is no loss.
-    short = np.maximum(residuals * (2 * targets - 1), 0)
-    return coefficients, intercepts, (short**2).mean(axis=(1, 2))
+    # A row would be predicted from its subject's other rows, so those are left out with it.
+    for subject in () if groups is None or groups.min() == groups.max() else np.unique(groups):
+        own = groups == subject
+        block = (basis[own] * inverses[:, None]) @ basis[own].T
+        block -= ones[:, own, None] * ones[:, None, own] / total[:, :, None]
+        residuals[:, own] = np.linalg.solve(block, coefficients[:, own])
+    return coefficients, intercepts, residuals
 
 
 def _squashed(X: Floats) -> Floats:

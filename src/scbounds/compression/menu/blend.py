@@ -1,0 +1,101 @@
+"""A voter that weighs the menu's models inside its own subset, which costs the bound nothing."""
+
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, Self
+
+import numpy as np
+
+from scbounds.compression.menu.kernels import KernelMix, likelihoods, tested_kernels
+from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.trees.ensembles import boosting, forest
+from scbounds.compression.trees.stored import Trees
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.randomness import lasting_key, lasting_shuffle
+from scbounds.support.records import Fields, Record
+
+PARTS = ("kernel machines", "extremely randomised trees", "boosted trees")
+# The time of the kernel machines grows with the cube of their rows.
+KERNEL_ROWS = 1000
+# The models are compared on at most this many rows.
+TESTED_ROWS = 6000
+# The candidate mixtures, in sixths. A model with less weight than LEAST in the end is dropped.
+MIXTURES = np.array([w for w in product(range(7), repeat=len(PARTS)) if sum(w) == 6]) / 6
+LEAST = 0.07
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    """A weighted mean of class shares. `models` has those whose weight is not 0, by name."""
+
+    kind = "blend"
+    models: dict[str, KernelMix | Trees]
+    weights: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        parts = zip(self.weights, self.models.values(), strict=True)
+        return np.add.reduce([weight * np.clip(model.scores(X), 0, 1) for weight, model in parts])
+
+    def record(self) -> Record:
+        return {"weights": self.weights} | {name: m.record() for name, m in self.models.items()}
+
+    @classmethod
+    def read(cls, fields: Fields, features: int, classes: int) -> Self:
+        kinds: dict[str, Any] = dict(zip(PARTS, (KernelMix, Trees, Trees), strict=True))
+        names = [name for name in PARTS if name in fields.record]
+        fields.require("weights", bool(names), "are those of no model")
+        models = {name: kinds[name].read(fields.part(name), features, classes) for name in names}
+        return cls(models, fields.floats("weights", len(names)))
+
+
+def folds_of(own: TrainingSet, key: int, count: int) -> Indices:
+    """A fold for each row. The rows of one subject share theirs, unless there is no other."""
+    if own.subjects == 1:
+        return np.arange(len(own.y)) % 2
+    folds = lasting_shuffle(key, "folds", own.subjects) % count
+    return folds if own.groups is None else folds[own.groups]
+
+
+def kernel_part(own: TrainingSet, key: int) -> tuple[KernelMix, Floats]:
+    """The kernel machines on some of the rows, and scores from fits without the row, or NaN."""
+    targets = np.eye(own.y.max() + 1)[own.y]
+    ranks = lasting_shuffle(key, "kernel rows", own.subjects)
+    order = np.argsort(ranks if own.groups is None else ranks[own.groups], kind="stable")
+    used, others = np.sort(order[:KERNEL_ROWS]), order[KERNEL_ROWS:TESTED_ROWS]
+    groups, tested = (
+        None if own.groups is None else own.groups[used],
+        np.full(targets.shape, np.nan),
+    )
+    model, tested[used] = tested_kernels(own.X[used], targets[used], groups)
+    for first in range(0, len(others), KERNEL_ROWS):
+        block = others[first : first + KERNEL_ROWS]
+        tested[block] = model.scores(own.X[block])
+    return model, np.clip(tested, 0, 1)
+
+
+def fit_parts(own: TrainingSet, key: int) -> list[tuple[KernelMix | Trees, Floats]]:
+    """Each model of PARTS, with each row's scores from a fit that left that row out."""
+    folds = folds_of(own, key, 5 if len(own.y) < 5000 else 3)
+    return [
+        kernel_part(own, key),
+        forest(own.X, own.y, folds, lasting_key(key, "forest")),
+        boosting(own.X, own.y, folds, lasting_key(key, "boosting")),
+    ]
+
+
+def tested_blend(own: TrainingSet, key: int) -> tuple[Blend, Floats]:
+    """The blend, and each row's scores from the fits that left it out.
+
+    The weights move smoothly with the losses, so another processor's rounding hardly changes them.
+    """
+    models, tested = zip(*fit_parts(own, key), strict=True)
+    compared = ~np.isnan(tested[0][:, 0])
+    residuals = (np.array(tested) - np.eye(own.y.max() + 1)[own.y])[:, compared].reshape(
+        len(PARTS), -1
+    )
+    losses = ((MIXTURES @ (residuals @ residuals.T)) * MIXTURES).sum(axis=1) / residuals.shape[1]
+    weights = likelihoods(losses, min(own.subjects, TESTED_ROWS)) @ MIXTURES
+    kept = np.flatnonzero(weights >= LEAST)
+    weights = weights[kept] / weights[kept].sum()
+    blend = Blend({PARTS[at]: models[at] for at in kept}, weights)
+    return blend, np.einsum("p,pnc->nc", weights, np.array(tested)[kept])

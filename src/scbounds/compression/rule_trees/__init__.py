@@ -1,0 +1,1 @@
+"""The small trees behind `RuleClassifier`. Model files depend on every detail here."""

@@ -1,0 +1,38 @@
+"""The subsets on which rules are grown, and their prior. They read m alone."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from scbounds.compression.family import Draw
+from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.rule_trees.fit import fit_rules
+from scbounds.compression.rule_trees.tree import RuleTree
+from scbounds.compression.table_family import TableFamily
+from scbounds.support.arrays import Indices
+from scbounds.support.records import Fields
+
+FRACTIONS, MOST_ROWS = (0.25, 0.37, 0.5), 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class RuleFamily(TableFamily):
+    name = "rules"
+    max_rules: int
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        sizes = [max(1, min(int(fraction * self.m), MOST_ROWS)) for fraction in FRACTIONS]
+        sizes *= 3 if self.m < 5000 else 1
+        return [Draw(0, size, -math.log(len(sizes))) for size in sizes]
+
+    def fit(self, number: int, own: TrainingSet, seen: Indices) -> RuleTree:
+        return fit_rules(own, self.key(number), self.max_rules, np.array(self.costs)[seen])
+
+    def model_name(self, number: int) -> str:
+        return "a small tree"
+
+    def read_model(self, fields: Fields, classes: int) -> RuleTree:
+        return RuleTree.read(fields, self.kinds, classes, self.max_rules)

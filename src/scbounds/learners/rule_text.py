@@ -1,0 +1,45 @@
+"""The way to a tree's leaf in words, with one condition for each column."""
+
+from scbounds.compression.rule_trees.tree import Path
+from scbounds.tables.cells import exact_number
+from scbounds.tables.reading import Reading
+
+OR_GAP, MARK = " (or is missing)", "*"
+
+
+def conditions(path: Path, reading: Reading) -> str:
+    texts = []
+    for c in dict.fromkeys(question.column for question, _ in path):
+        own, name = [step for step in path if step[0].column == c], reading.name(c)
+        text = f"{name} {_among(own, reading)}" if c in reading.categorical else _between(own, name)
+        # Where training showed no gap, a mark keeps the rule short.
+        whole = reading.profile is not None and not reading.profile.gaps[c]
+        texts.append(text.removesuffix(OR_GAP) + MARK if whole and text.endswith(OR_GAP) else text)
+    return " and ".join(texts)
+
+
+def _among(path: Path, reading: Reading) -> str:
+    shown, answers = reading.categorical[path[0][0].column].shown, {q.category: a for q, a in path}
+    words = {name: repr(shown(name)) if name else "missing" for name in answers}
+    if chosen := [words[name] for name in answers if answers[name]]:
+        return f"is {chosen[0]}"
+    others = " or ".join(word for name, word in words.items() if name)
+    if "" in answers:
+        return f"is present, and not {others}" if others else "is present"
+    return f"is not {others}{OR_GAP}"
+
+
+def _between(path: Path, name: str) -> str:
+    if any(answer for question, answer in path if question.category == ""):
+        return f"{name} is missing"
+    cuts = [(question, answer) for question, answer in path if question.category is None]
+    low = max((question.threshold for question, answer in cuts if answer), default=None)
+    high = min((question.threshold for question, answer in cuts if not answer), default=None)
+    if high is None:
+        text = f"{name} is present" if low is None else f"{name} > {exact_number(low)}"
+    else:
+        text = ("" if low is None else f"{exact_number(low)} < ") + f"{name} ≤ {exact_number(high)}"
+    gaps = len(cuts) == len(path) and all(
+        question.gap_answer == answer for question, answer in cuts
+    )
+    return text + OR_GAP * gaps

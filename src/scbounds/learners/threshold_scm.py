@@ -1,0 +1,158 @@
+"""Extension: the set covering machine with rules on single columns."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sklearn.utils.validation import check_is_fitted
+
+from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.schemes.threshold_scm import (
+    ABOVE_OR_GAP,
+    EQUALS,
+    IS_ONE,
+    ColumnRule,
+    ThresholdScheme,
+)
+from scbounds.compression.vote import Vote
+from scbounds.learners.describe import RuleLearner
+from scbounds.search import options
+from scbounds.search.greedy import AUTO_PENALTIES
+from scbounds.search.sample import Sample
+from scbounds.search.threshold_scm import Scanner, ThresholdSearch
+from scbounds.support.arrays import Indices
+from scbounds.support.records import Fields, Record
+from scbounds.tables.cells import exact_number
+from scbounds.tables.packed import Packed
+
+MOST_NAMED = 10
+
+
+class ThresholdSCM(RuleLearner):
+    """A few rules such as ``m137 is 1`` or ``glucose > 140``, for very wide tables too.
+
+    This is the set covering machine on single columns, an extension of the paper. X may be dense
+    or sparse, may hold text and gaps, and needs no scaling. Columns of zeros and ones are packed
+    into bits. A threshold is the value of a training row, which the bound pays for.
+
+    Parameters
+    ----------
+    model_type : {"auto", "conjunction", "disjunction"}, default="auto"
+        A conjunction predicts the first class where any rule fires, and a disjunction the second.
+        "auto" tries both.
+    penalty : "auto" or float, default="auto"
+        What a rule loses for each row that it gets wrong, against 1 for each that it gets right.
+        "auto" tries 0.5, 1, 2, 4 and infinity.
+    max_rules : int, default=10
+        The most rules. It only limits the search, as the other options do, so all are free to tune.
+    prune : bool, default=True
+        Whether to keep only as many of the rules as give the smallest certificate.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The labels, sorted.
+    equivalent_columns_ : list of ndarray
+        For each rule, the positions of the other columns that have a rule which could take its
+        place without changing the label of any training row.
+    compression_indices_ : list of ndarray
+        For each voter the rows that define it, as positions in the X that `fit` got.
+    voter_weights_ : ndarray
+        The posterior Q: each voter's weight.
+
+    See Also
+    --------
+    RuleClassifier : Rules that combine columns, for two or more classes.
+
+    References
+    ----------
+    Laviolette and Marchand (2007), Section 5.1. The manual's page on rules has the prior.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X = np.random.default_rng(0).integers(2, size=(100, 500))
+    >>> X[:, 400] = X[:, 137]
+    >>> print(ThresholdSCM().fit(X, X[:, 137]).describe())
+    if x137 is not 1, predict 0 (x400 would do as well)
+    else predict 1
+    """
+
+    def __init__(
+        self,
+        *,
+        model_type: str = "auto",
+        penalty: str | float = "auto",
+        max_rules: int = 10,
+        prune: bool = True,
+    ) -> None:
+        self.model_type = model_type
+        self.penalty = penalty
+        self.max_rules = max_rules
+        self.prune = prune
+
+    @property
+    def equivalent_columns_(self) -> list[Indices]:
+        check_is_fitted(self)
+        return self._facts["equivalent_columns"]
+
+    def _by_columns(self) -> bool:
+        return True
+
+    def _search(self, sample: Sample) -> ThresholdSearch:
+        X = sample.X if isinstance(sample.X, Packed) else Packed.of(sample.X)
+        return ThresholdSearch(
+            ThresholdScheme(X.shape[1]),
+            Scanner.of(X),
+            sample.y,
+            options.model_types(self.model_type),
+            options.grid("penalty", self.penalty, AUTO_PENALTIES),
+            options.count("max_rules", self.max_rules, 0),
+            options.flag("prune", self.prune),
+        )
+
+    def _find_facts(self, data: TrainingSet, vote: Vote) -> Record:
+        return {"equivalent_columns": Scanner.of(data.X).equivalents(vote.classifiers[0])}
+
+    def _read_facts(self, fields: Fields) -> Record:
+        lists = fields.ragged("equivalent_columns")
+        fields.require(
+            "equivalent_columns",
+            len(lists) == len(self._vote.classifiers[0].rules),
+            "are not the rules'",
+        )
+        return {
+            "equivalent_columns": [each.wholes("", below=self.n_features_in_) for each in lists]
+        }
+
+    def _rule_lines(self, rows: Sequence[int], names: Any) -> list[str]:
+        (machine,) = self._vote.classifiers
+        name = self._reading.name if names is None else names.__getitem__
+        usual, other = map(repr, self.classes_.tolist()[:: -machine.default])
+        lines: list[str] = []
+        for rule, alike in zip(machine.rules, self.equivalent_columns_, strict=True):
+            more = f" and {len(alike) - MOST_NAMED:,} more" * (len(alike) > MOST_NAMED)
+            others = f" ({', '.join(map(name, alike[:MOST_NAMED]))}{more} would do as well)"
+            condition = f"{name(rule.column)} {self._test_text(rule)}"
+            lines.append(
+                f"{'else ' * bool(lines)}if {condition}, predict {other}{others * bool(len(alike))}"
+            )
+        lines.append(f"{'else' if lines else 'always'} predict {usual}")
+        if any(rule.test != IS_ONE for rule in machine.rules):
+            lines.append("A missing cell meets a rule only where it says 'missing' or 'is not'.")
+        return lines
+
+    def _test_text(self, rule: ColumnRule) -> str:
+        verb = "is not" if rule.negated else "is"
+        if rule.test == IS_ONE:
+            return f"{verb} 1"
+        if rule.test == EQUALS:
+            shown = self._reading.categorical[rule.column].shown(str(rule.value))
+            return (
+                f"{verb} {shown!r}"
+                if rule.value
+                else "is present"
+                if rule.negated
+                else "is missing"
+            )
+        gap = " or is missing" * (rule.test == ABOVE_OR_GAP)
+        return f"{'≤' if rule.negated else '>'} {exact_number(float(rule.value))}{gap}"

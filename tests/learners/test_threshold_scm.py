@@ -1,0 +1,151 @@
+import json
+import math
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from scbounds import Bagging, Boosting, ThresholdSCM, certify, load, save
+from scbounds.bounds.combinatorics import log_zeta
+from scbounds.compression.schemes.threshold_scm import PRIORS, ColumnRule, ThresholdScheme
+from scbounds.learners import inputs
+from scbounds.search.threshold_scm import Scanner
+from scbounds.tables.encoding import Cells
+from scbounds.tables.packed import Packed
+
+
+def markers(m=130, width=300):
+    X = np.random.default_rng(0).integers(2, size=(m, width), dtype=np.uint8)
+    return X, X[:, 137] & ~X[:, 20] & 1
+
+
+def test_markers_need_no_compression_row_and_cost_only_their_names():
+    X, y = markers()
+    model = ThresholdSCM().fit(pd.DataFrame(X).add_prefix("m"), y)
+    assert model.describe().splitlines()[:2] == [
+        "if m20 is 1, predict 0",
+        "else if m137 is not 1, predict 0",
+    ]
+    certificate = certify(model, pd.DataFrame(X).add_prefix("m"), y)
+    assert certificate.mean_size == 0
+    assert certificate.kl == pytest.approx(2 * math.log(4 * 300) - log_zeta(2))
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_the_prior_gives_each_number_of_rules_at_most_its_share(rules):
+    m, total = 3, 0.0
+    every = [
+        (0, test, side, row)
+        for test, side in product(PRIORS, (0, 1))
+        for row in ([-1] if test == "is 1" else range(m))
+    ]
+    for chosen in combinations(every, rules):
+        rows = sorted({rule[3] for rule in chosen} - {-1})
+        listed = sorted((*rule[:3], rows.index(rule[3]) if rule[3] >= 0 else -1) for rule in chosen)
+        total += 2 * math.exp(
+            ThresholdScheme(1).log_prior(m, np.ones(len(rows)), ("conjunction", tuple(listed)))
+        )
+    assert 0.8 < total / math.exp(log_zeta(rules)) <= 1 + 1e-12
+
+
+@given(st.integers(2, 70), st.integers(0, 99))
+def test_the_scan_finds_each_columns_best_rule(m, seed):
+    rng = np.random.default_rng(seed)
+    values = np.column_stack(
+        [
+            rng.integers(2, size=m),
+            rng.normal(size=m),
+            rng.choice([0, 2, 5, np.nan], m),
+            rng.integers(3, size=m),
+        ]
+    )
+    values[0, 2] = 2
+    X = Packed.of(Cells(values, {3: ["a", "b", ""]}, None))
+    weights, kept = rng.integers(9, size=m).astype(float), rng.random(m) < 0.5
+    gains = np.where(kept, -2 * weights, weights)
+    tests = [
+        (["is 1"], [1.0]),
+        (["above"], values[:, 1]),
+        (["above", "above or gap"], {*values[:, 2]} & {0, 2, 5}),
+    ]
+    tests.append((["equals"], {X.names[3][int(code)] for code in values[:, 3]}))
+    expected = [
+        max(
+            gains[ColumnRule(c, test, side, value).fires(X)].sum()
+            for test, side, value in product(names, (False, True), cuts)
+        )
+        for c, (names, cuts) in enumerate(tests)
+    ]
+    assert Scanner(X).scan(weights * ~kept, weights * kept, 2.0)[0].tolist() == expected
+
+
+@pytest.mark.parametrize("guarded", [0, 10**9])
+@pytest.mark.parametrize(
+    "model",
+    [
+        ThresholdSCM(),
+        Bagging(ThresholdSCM(), n_estimators=3, random_state=0),
+        Boosting(ThresholdSCM(max_rules=1), n_estimators=3),
+    ],
+)
+def test_the_container_and_the_type_of_number_do_not_matter(model, guarded, monkeypatch):
+    monkeypatch.setattr(inputs, "GUARDED_CELLS", guarded)
+    X, y = markers()
+    X[:, 5] = np.arange(130) % 4
+    first = certify(model.fit(X, y), X, y)
+    labels = model.predict(X).tolist()
+    for other in (
+        X.astype(np.float32),
+        np.asfortranarray(X, int),
+        sparse.csr_matrix(X),
+        sparse.coo_array(X),
+        X.tolist(),
+    ):
+        assert (certify(model, other, y), model.predict(other).tolist()) == (first, labels)
+    X[0, 0] ^= 1
+    with pytest.raises(ValueError, match="not the rows"):
+        certify(model, X, y)
+
+
+@pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
+def test_a_label_does_not_depend_on_whether_the_batch_could_be_packed():
+    X, y = markers()
+    model, odd = ThresholdSCM().fit(X, y), X.astype(float)
+    odd[0] = 0.5
+    assert np.array_equal(model.predict(odd)[1:], y[1:])
+
+
+def test_thresholds_categories_and_gaps_are_printed_as_they_are_applied():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "glucose": rng.choice([90, 140, 180, np.nan], 400),
+            "smoker": rng.choice(["Never", "Daily", "Former"], 400),
+        }
+    )
+    y = np.where(~(table.glucose <= 140) | (table.smoker == "Daily"), "ill", "fit")
+    model = ThresholdSCM().fit(table, y)
+    assert model.describe().splitlines()[:3] == [
+        "if glucose > 140 or is missing, predict 'ill'",
+        "else if smoker is 'Daily', predict 'ill'",
+        "else predict 'fit'",
+    ]
+    assert model.score(table[::-1], y[::-1]) == 1
+
+
+def test_equivalent_columns_are_listed_saved_and_rechecked(tmp_path):
+    X, y = markers()
+    X[:, 200], X[:, 250] = 1 - X[:, 137], X[:, 137] | X[:, 20]
+    model = ThresholdSCM(model_type="conjunction").fit(X, y)
+    assert [each.tolist() for each in model.equivalent_columns_] == [[], [200, 250]]
+    save(model, tmp_path / "m.json")
+    assert load(tmp_path / "m.json").describe() == model.describe()
+    record = json.loads((tmp_path / "m.json").read_text())
+    record["learner"]["facts"]["equivalent_columns"][1][0] = 7
+    (tmp_path / "m.json").write_text(json.dumps(record))
+    with pytest.raises(ValueError, match="equivalent_columns"):
+        certify(load(tmp_path / "m.json"), X, y)
