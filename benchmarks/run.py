@@ -5,6 +5,7 @@ import os
 import platform
 import subprocess
 import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -79,6 +80,27 @@ def pairs_table() -> None:
         line(bound, f"{run['fit']:.1f} s", f"{run['certify']:.1f} s", f"{run['upper']:.3f}")
 
 
+def wide_table() -> None:
+    header("Table", "pyscm-ml", "`ThresholdSCM`", "Ratio", "Training errors")
+    for rows, kind in ((1_000, "binary"), (400, "real")):
+        peer = measure(PEER, "time_wide.py", "peer", rows, 20_000, kind)
+        own = measure(sys.executable, "time_wide.py", "own", rows, 20_000, kind)
+        if not own["rules"] == peer["rules"] == RULES:
+            sys.exit(f"A machine stopped before {RULES} rules, so the times do not compare.")
+        times = f"{peer['cpu']:.2f} s", f"{own['cpu']:.3f} s", f"{peer['cpu'] / own['cpu']:.1f}×"
+        line(f"{rows:,} × 20,000, {kind}", *times, f"{peer['errors']} and {own['errors']}")
+    run = measure(sys.executable, "time_wide.py", "huge", 1_000, 1_000_000, "binary")
+    print(
+        "\nWith default options, 1,000 × 1,000,000 markers fit and certify in "
+        f"{run['seconds']:.1f} s, with {run['mb']:.0f} MB beyond the input. The certificate is "
+        f"{run['upper']:.3f}."
+    )
+
+
+def quality_table(name: str) -> None:
+    subprocess.run([sys.executable, HERE / "quality.py", name], check=True)
+
+
 def processor() -> str:
     listing = Path("/proc/cpuinfo")
     entries = listing.read_text().splitlines() if listing.exists() else []
@@ -89,7 +111,13 @@ def processor() -> str:
 if __name__ == "__main__":
     versions = ", ".join(f"{name} {version(name)}" for name in ("numpy", "numba"))
     print(f"{processor()}, {os.cpu_count()} cores; Python {platform.python_version()}, {versions}.")
-    tables = {"speed": speed_table, "scaling": scaling_table, "pairs": pairs_table}
+    tables = {
+        "speed": speed_table,
+        "scaling": scaling_table,
+        "pairs": pairs_table,
+        "wide": wide_table,
+    }
+    tables |= {name: partial(quality_table, name) for name in ("rules", "thresholds")}
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"There is no table {unknown.pop()!r}. Choose from: {', '.join(tables)}.")
     for name in sys.argv[1:] or tables:

@@ -20,8 +20,10 @@ from scbounds import (
     KernelPerceptron,
     PACBayesSCM,
     RCENetwork,
+    RuleClassifier,
     SetCoveringMachine,
     Subsampling,
+    ThresholdSCM,
     certify,
 )
 from scbounds.learners.parts import Parts
@@ -53,6 +55,8 @@ MODELS = {
     "KernelPerceptron": lambda: KernelPerceptron(random_state=SEED),
     "CompressedSVC": lambda: CompressedSVC(random_state=SEED),
     "Subsampling": lambda: Subsampling(random_state=SEED),
+    "ThresholdSCM": ThresholdSCM,
+    "RuleClassifier": lambda: RuleClassifier(random_state=SEED),
     "CertifiedClassifier": lambda: CertifiedClassifier(random_state=SEED),
 }
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scbounds.certificate.certificate import Certificate
     from scbounds.certificate.certify import certify, certify_rates
+    from scbounds.certificate.certify_metrics import certify_holdout, certify_metrics
     from scbounds.certificate.rates import RateCertificate
     from scbounds.learners.bagging import Bagging
     from scbounds.learners.boosting import Boosting
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
     from scbounds.learners.soft_scm import PACBayesSCM
     from scbounds.learners.subsampling import Subsampling
     from scbounds.learners.svc import CompressedSVC
+    from scbounds.learners.threshold import CertifiedThreshold
+    from scbounds.learners.threshold_certificate import ThresholdCertificate
     from scbounds.learners.threshold_scm import ThresholdSCM
-    from scbounds.model_file.document import load, save
+    from scbounds.model_file.save_and_load import load, save
     from scbounds.support.warning import GuaranteeWarning
 
 __all__ = [
@@ -33,6 +36,7 @@ __all__ = [
     "Boosting",
     "Certificate",
     "CertifiedClassifier",
+    "CertifiedThreshold",
     "CompressedSVC",
     "DecisionListMachine",
     "GibbsSCM",
@@ -46,8 +50,11 @@ __all__ = [
     "SetCoveringMachine",
     "Subsampling",
     "TableEncoder",
+    "ThresholdCertificate",
     "ThresholdSCM",
     "certify",
+    "certify_holdout",
+    "certify_metrics",
     "certify_rates",
     "load",
     "save",
@@ -72,10 +79,14 @@ _MODULES = {
     "TableEncoder": "learners.encoder",
     "RuleClassifier": "learners.rules",
     "ThresholdSCM": "learners.threshold_scm",
+    "CertifiedThreshold": "learners.threshold",
+    "ThresholdCertificate": "learners.threshold_certificate",
+    "certify_metrics": "certificate.certify_metrics",
+    "certify_holdout": "certificate.certify_metrics",
     "certify": "certificate.certify",
     "certify_rates": "certificate.certify",
-    "load": "model_file.document",
-    "save": "model_file.document",
+    "load": "model_file.save_and_load",
+    "save": "model_file.save_and_load",
 }
 
 

@@ -24,6 +24,8 @@ from scbounds.support.records import plain
 
 # Options that reconstruction or the prior reads, and that no posterior lists among its constants.
 UNLISTED_OPTIONS = ("random_state", "miss_cost", "positive", "estimators")
+# Sums and special functions round differently from one processor to another.
+TOLERANCE = 1e-10
 REORDERED = "has the same rows, and only their order differs. Put them in the order of training"
 
 
@@ -62,7 +64,9 @@ def audit(
             return found
         vote = parts.posterior.vote(data)
         found = vote.differences(parts.vote, data.X) or list(
-            compare("learner.facts", plain(parts.facts), plain(parts.facts_from(data, vote)))
+            compare(
+                "learner.facts", plain(parts.facts), plain(parts.facts_from(data, vote)), TOLERANCE
+            )
         )
         return found or Issuer(parts.posterior, data, vote)
     except BAD_VALUE as error:

@@ -1,12 +1,12 @@
 """The result of `certify`, and how it reads."""
 
 from dataclasses import asdict, dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, marked
 from scbounds.bounds.result import Bound
+from scbounds.support.percent import confidence_level, down, up
 
 ASSUMPTIONS = (
     "Assumed, and not checked: the rows are independent draws (one row per subject) from the "
@@ -90,9 +90,9 @@ def sentence_of(certificate: Certificate) -> str:
         subject += PER_SUBJECT
     if certificate.abstain_cost is not None:
         subject += f", with an abstention counted as {certificate.abstain_cost:g} of an error,"
-    claim = f"at most {percent(certificate.upper, ROUND_CEILING)}"
+    claim = f"at most {up(certificate.upper)}"
     if certificate.lower >= 1e-4:
-        claim = f"at least {percent(certificate.lower, ROUND_FLOOR)} and {claim}"
+        claim = f"at least {down(certificate.lower)} and {claim}"
     vacuous = " This upper bound is vacuous." if certificate.upper == 1 else ""
     return (
         f"With probability at least {confidence_level(certificate.delta)} over the training "
@@ -108,13 +108,3 @@ def assumptions(per_subject: bool) -> str:
         )
         return ASSUMPTIONS.replace(rows, "the subjects are independent draws, like future ones")
     return ASSUMPTIONS
-
-
-def confidence_level(delta: float) -> str:
-    """Rounded down, so that it never says 100%."""
-    doubt = (100 * Decimal(repr(delta))).quantize(Decimal("1e-12"), ROUND_CEILING)
-    return f"{(100 - doubt).normalize():f}%"
-
-
-def percent(risk: float, rounding: str) -> str:
-    return f"{(100 * Decimal(risk)).quantize(Decimal('0.01'), rounding)}%"

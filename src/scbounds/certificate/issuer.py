@@ -47,6 +47,10 @@ class Issuer:
     def has_rates(self) -> bool:
         return {Trait.ONE_VOTER, Trait.EXACT_BINARY} <= self.posterior.traits
 
+    @property
+    def has_metrics(self) -> bool:
+        return {Trait.ONE_VOTER, Trait.EXACT} <= self.posterior.traits
+
     def issue(
         self, name: str, delta: float, abstain_cost: float = 0.5, weights: ArrayLike | None = None
     ) -> Certificate:
@@ -73,8 +77,8 @@ class Issuer:
                 "classes, such as a CertifiedClassifier or a SetCoveringMachine."
             )
         at, names = positive_position(classes, positive), classes.tolist()
-        y = self.data.y[self.posterior.counted_rows(self.data)]
-        rates, grouped = class_rates(self.mistakes, y == at, delta), self.data.groups is not None
+        counts = [self.posterior.class_counts(self.data, self.vote, c) for c in (at, 1 - at)]
+        rates, grouped = class_rates(counts[0], counts[1], delta), self.data.groups is not None
         return replace(rates, positive=names[at], negative=names[1 - at], per_subject=grouped)
 
     def confusion(self) -> Indices:
@@ -86,6 +90,8 @@ class Issuer:
         judges[:, self.posterior.counted_rows(self.data)] = True
         for mask, own in zip(judges, self.posterior.compression_sets() or (), strict=False):
             mask[own] = False
+        if Trait.ONE_VOTER in self.posterior.traits:
+            judges[0, self.posterior.counted_rows(self.data)] = self.mistakes.outside[0]
         tally = self.vote.tally_among(self.data.X, list(judges))
         table, judged = (
             np.zeros([len(tally.weights)] * 2, np.int64),

@@ -1,16 +1,14 @@
 """Extension: the miss rate and the false-alarm rate of one voter."""
 
 from dataclasses import dataclass
-from decimal import ROUND_CEILING
 
 import numpy as np
 
 from scbounds.bounds.single import binomial_tail
-from scbounds.certificate.certificate import PER_SUBJECT, assumptions, confidence_level, percent
-from scbounds.compression.mistakes import Mistakes
-from scbounds.support.arrays import Flags
-
-Label = str | int | float | bool | None
+from scbounds.certificate.certificate import PER_SUBJECT, assumptions
+from scbounds.compression.counts import Counts
+from scbounds.learners.threshold_certificate import Label
+from scbounds.support.percent import confidence_level, up
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,9 +43,7 @@ class RateCertificate:
     per_subject: bool = False
 
     def __str__(self) -> str:
-        miss, alarm = (
-            percent(rate, ROUND_CEILING) for rate in (self.miss_rate, self.false_alarm_rate)
-        )
+        miss, alarm = (up(rate) for rate in (self.miss_rate, self.false_alarm_rate))
         return (
             f"With probability at least {confidence_level(self.delta)} over the training sample, "
             f"predict misses at most {miss} of the positives ({self.positive!r}), and raises a "
@@ -59,9 +55,8 @@ class RateCertificate:
         )
 
 
-def class_rates(mistakes: Mistakes, is_positive: Flags, delta: float) -> RateCertificate:
+def class_rates(positive: Counts, negative: Counts, delta: float) -> RateCertificate:
     """Given the labels, the errors on each class are binomial, so each gets its own tail bound."""
-    positive, negative = (mistakes.counts(among) for among in (is_positive, ~is_positive))
     one = np.ones(1)
     return RateCertificate(
         miss_rate=binomial_tail(positive.evidence(one), delta / 2).upper,

@@ -2,15 +2,15 @@
 
 import math
 from dataclasses import asdict
-from decimal import ROUND_CEILING
 from typing import Any
 
 from scbounds import bounds
 from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.registry import BOUNDS
-from scbounds.certificate.certificate import evaluate, percent, sentence_of
+from scbounds.certificate.certificate import evaluate, sentence_of
 from scbounds.cli import guarantee, terminal
+from scbounds.support.percent import up
 
 THEOREMS = (*(name for name, bound in BOUNDS.items() if not bound.on_pairs), "theorem10")
 MAX_ROWS = 10**9
@@ -81,7 +81,7 @@ def _show_region(region: bounds.Region, delta: float, as_json: bool) -> None:
             corners | asdict(region) | {"budget": budget, "bound": "theorem10", "delta": delta}
         )
         return
-    error, abstention = (percent(value, ROUND_CEILING) for value in corners.values())
+    error, abstention = (up(value) for value in corners.values())
     terminal.say(
         f"Except with probability {delta:g} over the training sample, the Gibbs classifier's rates "
         f"of error e and abstention a satisfy kl({region.empirical_abstention:.6g}, "

@@ -7,7 +7,7 @@ from scbounds.compression.rules import RuleList
 from scbounds.learners.parts import Parts
 from scbounds.model_file.document import Document
 from scbounds.report.fit_summary import guessing_sentence, treatment
-from scbounds.report.sentences import REFIT
+from scbounds.report.sentences import REFIT, is_grouped
 from scbounds.support.records import Record
 from scbounds.tables.cells import quoted
 from scbounds.tables.reading import NUMERIC
@@ -20,9 +20,9 @@ MOST_COLUMNS, MOST_CLASSES = 60, 8
 def show(document: Document, table: UserTable, summary: Record, labelled_rows: int) -> None:
     parts, cost = Parts.of(document.model), getattr(document.model, "miss_cost", 1)
     guarantee.show_claims(document, table.unlabelled)
-    terminal.say(
-        guessing_sentence(summary, cost), "" if summary["beats_guessing"] else "bold yellow"
-    )
+    if not document.target:
+        style = "" if summary["beats_guessing"] else "bold yellow"
+        terminal.say(guessing_sentence(summary, cost), style)
     if cost == 1:
         _advise_on_rates(document)
     if table.subjects is not None:
@@ -32,21 +32,23 @@ def show(document: Document, table: UserTable, summary: Record, labelled_rows: i
     if summary["rules"]:
         _show_rules(parts, table, summary["rules"])
     if voters := summary["voters_from_menu"]:
-        _show_voters(voters, readable=bool(summary["rules"]))
+        _show_voters(voters, readable=bool(summary["rules"] or document.target))
+    guarantee.show_metrics(document.claims.metrics, is_grouped(document))
     _show_columns(parts, summary)
     _show_confusion(parts, table.classes, summary["confusion_matrix"])
-    guarantee.show_terms(document.certificate)
+    guarantee.show_terms(document.claims.certificate)
 
 
 def _advise_on_rates(document: Document) -> None:
-    if not (rates := document.rates):
+    if not (rates := document.claims.rates):
         return
     missed, alarmed = rates.misses > rates.positives / 2, rates.false_alarms > rates.negatives / 2
     if missed or alarmed:
         terminal.say(
             "It is wrong on most rows that are "
-            f"{quoted(rates.positive if missed else rates.negative)}. If that matters, use the "
-            f"default learner with a --miss-cost {'above' if missed else 'below'} 1. {REFIT}",
+            f"{quoted(rates.positive if missed else rates.negative)}. If that matters, give the "
+            f"default learner a --max-{'miss' if missed else 'false-alarm'}-rate, or a --miss-cost "
+            f"{'above' if missed else 'below'} 1. {REFIT}",
             "bold yellow",
         )
 

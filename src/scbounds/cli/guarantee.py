@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 from scbounds.certificate.certificate import Certificate, terms_of
 from scbounds.cli import terminal
-from scbounds.report.sentences import guarantees
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from scbounds.model_file.document import Document
 
 
@@ -16,15 +17,26 @@ def as_json(certificate: Certificate) -> dict[str, Any]:
 
 
 def claims_json(document: "Document") -> dict[str, Any]:
-    terms = as_json(document.certificate) if document.certificate else {}
-    return terms | {"rates": document.rates and asdict(document.rates)}
+    certificate, record = document.claims.certificate, document.claims.record()
+    others = {"rates": record["rates"], "metrics": record["metrics"]}
+    target = {"guarantee": document.target and asdict(document.target)}
+    return (as_json(certificate) if certificate else {}) | others | target
 
 
 def show_claims(document: "Document", unlabelled: int) -> None:
-    first, *others = guarantees(document, unlabelled)
-    terminal.say(first, "bold")
-    for sentence in others:
-        terminal.say(sentence)
+    from scbounds.report.sentences import guarantees
+
+    for number, sentence in enumerate(guarantees(document, unlabelled)):
+        terminal.say(sentence, "" if number else "bold")
+
+
+def show_metrics(table: "pd.DataFrame | None", grouped: bool) -> None:
+    from scbounds.report.sentences import metric_rows, metrics_caption
+
+    if table is not None:
+        terminal.heading("Metrics")
+        terminal.say(metrics_caption(table, grouped), indent=2)
+        terminal.grid(("metric", "subgroup", "rows", "estimate", "guarantee"), metric_rows(table))
 
 
 def show_terms(certificate: Certificate | None) -> None:

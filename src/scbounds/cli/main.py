@@ -34,6 +34,20 @@ Group = Annotated[
     list[str] | None,
     _text("COLUMN", "The column that names each row's subject. Repeat it if several do."),
 ]
+By = Annotated[
+    list[str] | None,
+    _text("COLUMN", "Bound the metrics for each value of this column too. Repeatable."),
+]
+Positive = Annotated[str | None, _text("CLASS", "The class that counts as positive.")]
+Independent = Annotated[
+    bool, Option("--independent", help="State that rows are independent though an id repeats.")
+]
+MaxMisses = Annotated[
+    float | None, _text("P", "A target: miss at most this share of the positives.")
+]
+MaxAlarms = Annotated[
+    float | None, _text("P", "A target: flag at most this share of the negatives.")
+]
 Separator = Annotated[str | None, _text("CHAR", "What separates cells: one character, or 'tab'.")]
 Decimal = Annotated[str | None, _text("MARK", "The decimal mark, '.' or ',', as in 1,234.")]
 Encoding = Annotated[str | None, _text("NAME", "The text's encoding, such as cp1251.")]
@@ -69,12 +83,21 @@ def fit(
         float,
         Option(metavar="COST", help="What missing a positive costs, against 1 for a false alarm."),
     ] = 1.0,
-    positive: Annotated[str | None, _text("CLASS", "The class that counts as positive.")] = None,
+    max_miss_rate: MaxMisses = None,
+    max_false_alarm_rate: MaxAlarms = None,
+    max_error_rate: Annotated[
+        float | None,
+        _text("P", "A target: abstain when unsure, and err on at most this share of answers."),
+    ] = None,
+    max_rules: Annotated[int | None, _text("N", "For --learner rules. The default is 8.")] = None,
+    positive: Positive = None,
+    by: By = None,
+    report: Annotated[
+        Path | None, _text("FILE", "Write an HTML page to file. It holds no rows.")
+    ] = None,
     drop: Annotated[list[str] | None, _text("COLUMN", "Leave a column out. Repeatable.")] = None,
     group: Group = None,
-    independent: Annotated[
-        bool, Option("--independent", help="State that rows are independent though an id repeats.")
-    ] = False,
+    independent: Independent = False,
     seed: Annotated[
         int | None, _text("N", "Repeat a fit. By default a fresh one is drawn.")
     ] = None,
@@ -108,9 +131,13 @@ def fit(
         numeric=numeric or [],
         categorical=categorical or [],
         keep_spelling=keep_spelling or [],
+        by=by or [],
     )
     layout = _layout(separator, decimal, encoding, header, sheet)
-    settings = {"miss_cost": miss_cost}
+    settings = {"miss_cost": miss_cost, "max_rules": max_rules}
+    settings |= zip(
+        registry.TARGETS, (max_miss_rate, max_false_alarm_rate, max_error_rate), strict=True
+    )
     run(
         table,
         layout,
@@ -119,6 +146,7 @@ def fit(
         settings=settings,
         delta=delta,
         out=out,
+        report=report,
         as_json=as_json,
     )
 
@@ -130,6 +158,9 @@ def predict(
     out: Annotated[
         Path | None, _text("FILE", "Write the CSV here, not to standard output.")
     ] = None,
+    scores: Annotated[
+        bool, Option("--scores", help="Add the model's scores, which are not calibrated.")
+    ] = False,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -139,7 +170,7 @@ def predict(
     """Add a column of predictions to a table, as CSV."""
     from scbounds.cli.predict import run
 
-    run(model, table, _layout(separator, decimal, encoding, header, sheet), out)
+    run(model, table, _layout(separator, decimal, encoding, header, sheet), out, scores)
 
 
 @app.command()
@@ -150,6 +181,9 @@ def verify(
         str | None, _text("COLUMN", "The labels, for a model saved from Python.")
     ] = None,
     group: Group = None,
+    by: Annotated[
+        list[str] | None, _text("COLUMN", "The subgroups, for a model saved from Python.")
+    ] = None,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -169,9 +203,87 @@ def verify(
         _layout(separator, decimal, encoding, header, sheet),
         label,
         group or [],
+        by or [],
         as_json,
     ):
         raise typer.Exit(1)
+
+
+@app.command()
+def check(
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="[MODEL] TABLE", help="Freshly labelled rows, with or without a model file."
+        ),
+    ],
+    label: Annotated[
+        str | None, _text("COLUMN", "The true labels. A model from fit knows them.")
+    ] = None,
+    predicted: Annotated[
+        str | None, _text("COLUMN", "Without a model: its labels. The default is 'prediction'.")
+    ] = None,
+    scores: Annotated[
+        str | None, _text("COLUMN", "Without a model: its scores for the positive class.")
+    ] = None,
+    positive: Positive = None,
+    by: By = None,
+    group: Group = None,
+    independent: Independent = False,
+    seed: Annotated[int | None, _text("N", "Repeat the draw of each subject's row.")] = None,
+    delta: Delta = 0.05,
+    separator: Separator = None,
+    decimal: Decimal = None,
+    encoding: Encoding = None,
+    header: Header = None,
+    sheet: SheetName = None,
+    as_json: Json = False,
+) -> None:
+    """Bound any model's metrics on rows that it never saw.
+
+    Given a model file, the exit status is 1 if the rows contradict its certificate.
+    """
+    from scbounds.cli.check import Flagged, run
+
+    if len(files) > 2:
+        raise ValueError(
+            f"check takes a table, or a model file and a table, and got {len(files)} files."
+        )
+    flags = Flagged(
+        label=label,
+        predicted=predicted,
+        scores=scores,
+        positive=positive,
+        by=by or [],
+        group=group or [],
+        independent=independent,
+        seed=seed,
+    )
+    layout = _layout(separator, decimal, encoding, header, sheet)
+    if not run(files[0] if len(files) == 2 else None, files[-1], layout, flags, delta, as_json):
+        raise typer.Exit(1)
+
+
+@app.command()
+def plan(
+    expected_error: Annotated[
+        float, _text("P", "The true rate that you expect the model to have.")
+    ],
+    max_error_rate: Annotated[
+        float | None, _text("P", "A target: err on at most this share.")
+    ] = None,
+    max_miss_rate: MaxMisses = None,
+    max_false_alarm_rate: MaxAlarms = None,
+    prevalence: Annotated[float | None, _text("P", "The share of rows that are positive.")] = None,
+    power: Annotated[float, Option(metavar="P", help="The wanted chance of success.")] = 0.8,
+    delta: Delta = 0.05,
+    as_json: Json = False,
+) -> None:
+    """Estimate how many rows, or positives, a target needs."""
+    from scbounds.cli.plan import run
+
+    targets = {"error": max_error_rate, "miss": max_miss_rate, "false-alarm": max_false_alarm_rate}
+    run(targets, expected_error, prevalence, power, delta, as_json)
 
 
 class _ListingTheorems(TyperCommand):

@@ -4,14 +4,14 @@ import os
 from pathlib import Path
 
 
-def check_output(out: Path, *inputs: Path) -> None:
+def check_output(out: Path, *inputs: Path, flag: str = "--out") -> None:
     if out.is_dir():
-        raise ValueError(f"--out {out} is a folder. Name a file.")
+        raise ValueError(f"{flag} {out} is a folder. Name a file.")
     if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
-        raise ValueError(f"--out {out} would overwrite an input. Name another file.")
+        raise ValueError(f"{flag} {out} would overwrite an input. Name another file.")
     if out.exists() and not out.is_file():
         return
     if not out.resolve().parent.is_dir():
-        raise ValueError(f"--out {out} is in a folder that does not exist.")
+        raise ValueError(f"{flag} {out} is in a folder that does not exist.")
     if not all(os.access(path, os.W_OK) for path in (out.resolve().parent, out) if path.exists()):
-        raise ValueError(f"--out {out} may not be written. Name another file.")
+        raise ValueError(f"{flag} {out} may not be written. Name another file.")

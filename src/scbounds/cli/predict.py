@@ -27,7 +27,7 @@ from scbounds.tables.typed import file_columns, recorded_cells
 BATCH_CELLS = 2_000_000
 
 
-def run(model_path: Path, path: Path, layout: Layout, out: Path | None) -> None:
+def run(model_path: Path, path: Path, layout: Layout, out: Path | None, scores: bool) -> None:
     if out is not None:
         check_output(out, model_path, path)
         if out.suffix.lower() in (".xlsx", ".parquet", ".json"):
@@ -42,6 +42,8 @@ def run(model_path: Path, path: Path, layout: Layout, out: Path | None) -> None:
             added["abstains"] = [
                 str(flag).lower() for flag in in_batches(parts, "abstains", cells, step)
             ]
+        if scores:
+            added |= _scores(parts, cells, step)
     terminal.warn(sheet.notes)
     columns = sheet.columns | {_unused(name, sheet): cells for name, cells in added.items()}
     if out is None:
@@ -74,6 +76,21 @@ def in_batches(parts: Parts, method: str, cells: Cells, step: Callable[[str], No
             step(f"Predicting from row {first + 1:,} of {len(cells):,}")
             found += getattr(parts.model, method)(cells.take(slice(first, first + size))).tolist()
     return found
+
+
+def _scores(parts: Parts, cells: Cells, step: Callable[[str], None]) -> dict[str, list[str]]:
+    """For two classes, one score that is larger where the positive class is likelier."""
+    columns: dict[str, list[str]] = {}
+    for method, name in (("decision_function", "score"), ("predict_proba", "share")):
+        if hasattr(parts.model, method):
+            found = np.array(in_batches(parts, method, cells, step)).reshape(
+                len(cells), -1 if len(cells) else 1
+            )
+            names = [name] if found.shape[1] == 1 else [f"{name}_{c}" for c in parts.model.classes_]
+            columns |= {
+                n: list(map(repr, each)) for n, each in zip(names, found.T.tolist(), strict=True)
+            }
+    return columns
 
 
 def _unused(name: str, sheet: Sheet) -> str:

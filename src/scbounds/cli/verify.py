@@ -9,6 +9,7 @@ from scbounds.cli import guarantee, terminal
 from scbounds.learners.parts import Parts
 from scbounds.model_file.document import Document, library_versions, read_document
 from scbounds.model_file.verify import Verdict, verify
+from scbounds.report.sentences import is_grouped
 from scbounds.support.differences import Difference
 from scbounds.support.errors import InconsistentModelError
 from scbounds.tables.cells import EXACT
@@ -27,7 +28,13 @@ UNCHECKED = (
 
 
 def run(
-    model_path: Path, path: Path, layout: Layout, label: str | None, group: list[str], as_json: bool
+    model_path: Path,
+    path: Path,
+    layout: Layout,
+    label: str | None,
+    group: list[str],
+    by: list[str],
+    as_json: bool,
 ) -> bool:
     """Whether the certificate holds."""
     with terminal.progress("Rebuilding the voters"):
@@ -37,14 +44,19 @@ def run(
             where, what = str(error).removeprefix(f"{model_path}: ").rstrip(".").split(" ", 1)
             document, verdict = Document(None), Verdict([Difference(where, what)])
         else:
-            verdict = verify(document, path, layout, _options(document, model_path, label, group))
+            verdict = verify(
+                document, path, layout, _options(document, model_path, label, group, by)
+            )
     terminal.warn(verdict.notes)
     (_print_json if as_json else _show)(document, verdict)
     return not verdict.differences
 
 
-def _options(document: Document, path: Path, label: str | None, group: list[str]) -> TableOptions:
-    if document.certificate is None:
+def _options(
+    document: Document, path: Path, label: str | None, group: list[str], by: list[str]
+) -> TableOptions:
+    claimed = any(document.claims.record().values()) or document.target
+    if not (document.claims.certificate if document.origin else claimed):
         raise ValueError(f"{path} holds no certificate. Pass one to save, from certify.")
     if origin := document.origin:
         return replace(origin.options, label=label or origin.options.label)
@@ -55,12 +67,15 @@ def _options(document: Document, path: Path, label: str | None, group: list[str]
             "without groups. Leave out --group" if group else "with groups. Name them with --group"
         )
         raise ValueError(f"{path} was fitted {advice}.")
-    return TableOptions(label=label, group=group, independent=True, seed=0)
+    if document.claims.has_subgroups != bool(by):
+        advice = "no subgroups. Leave out --by" if by else "subgroups. Name their columns with --by"
+        raise ValueError(f"The metrics in {path} have {advice}.")
+    return TableOptions(label=label, group=group, by=by, independent=True, seed=0)
 
 
 def _declared(document: Document) -> dict[str, Any]:
     """What must have been fixed before the data were seen, which no check can show."""
-    if document.certificate is None:
+    if document.model is None:
         return {}
     parts = Parts.of(document.model)
     reading = parts.reading
@@ -76,7 +91,7 @@ def _declared(document: Document) -> dict[str, Any]:
     columns = {name: names for name, names in columns.items() if names}
     if origin := document.origin:
         recorded = origin.record() | {"group": ", ".join(origin.options.group)}
-        names = ("learner", "seed", "group", "independent", "drop", "numeric")
+        names = ("learner", "seed", "group", "independent", "drop", "numeric", "by")
         given = {name: recorded[name] for name in names if recorded[name] or name == "seed"}
         settings = {
             name: value
@@ -87,7 +102,7 @@ def _declared(document: Document) -> dict[str, Any]:
     learner, posterior = parts.learner, parts.posterior.record()
     declared: dict[str, Any] = {
         "learner": type(learner).__name__,
-        "bound": document.certificate.bound,
+        **({"bound": claim.bound} if (claim := document.claims.certificate) else {}),
     }
     for number, pipeline in enumerate(parts.pipelines, start=1):
         declared[f"pipeline {number}"] = (
@@ -133,7 +148,7 @@ def _print_json(document: Document, verdict: Verdict) -> None:
     claims = (
         guarantee.claims_json(verdict.verified)
         if verdict.verified
-        else {"upper": None, "rates": None}
+        else dict.fromkeys(["upper", "rates", "metrics", "guarantee"])
     )
     terminal.print_json(
         claims
@@ -148,7 +163,8 @@ def _show(document: Document, verdict: Verdict) -> None:
         terminal.say(CHECKED, "green")
         terminal.say()
         guarantee.show_claims(verified, verdict.unlabelled)
-        guarantee.show_terms(verified.certificate)
+        guarantee.show_metrics(verified.claims.metrics, is_grouped(verified))
+        guarantee.show_terms(verified.claims.certificate)
         terminal.heading("Taken as fixed before the data were seen")
         terminal.grid(None, ((name, _shown(value)) for name, value in _declared(document).items()))
         terminal.say()

@@ -15,6 +15,7 @@ from sklearn.utils.multiclass import type_of_target
 
 from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.vote import Vote
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import child_seed
@@ -56,10 +57,8 @@ class EstimatorVoter:
         return scores
 
     def record(self) -> Record:
-        raise TypeError(
-            "Subsampling over scikit-learn estimators cannot be stored as plain arrays. A model "
-            "file holds CertifiedClassifier, or Subsampling('menu')."
-        )
+        """A model file holds no code, so this voter is fitted again when it is loaded."""
+        return {"kind": "estimator"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +125,37 @@ class EstimatorFamily(Family):
                     f"The label that {self.estimators[model]!r} gives a row depends on the other "
                     "rows passed with it, or on chance, which voids the bound."
                 )
+
+
+@dataclass(frozen=True, eq=False)
+class FrozenFamily(EstimatorFamily):
+    """One classifier that was fitted on other data. It reads no row, so every row tests it."""
+
+    def rebuild(self, number: int, data: TrainingSet) -> SubsetVoter:
+        (estimator,) = self.estimators
+        if np.asarray(estimator.classes_).tolist() != self.labels.tolist():
+            raise ValueError(
+                f"The frozen classifier knows the classes {estimator.classes_!r}, and y holds "
+                f"{self.labels!r}."
+            )
+        model = EstimatorVoter(estimator, self.labels)
+        return SubsetVoter(
+            np.empty(0, np.int64), np.arange(self.classes), model, model.predict(data.X)
+        )
+
+
+def probe_scores(vote: Vote, X: Any) -> None:
+    """Refuse an estimator whose score for a row depends on the rows passed with it."""
+    if not isinstance(family := getattr(vote, "family", None), EstimatorFamily):
+        return
+    together = vote.scores(X)
+    rows = np.linspace(0, len(together) - 1, PROBES).astype(np.int64)
+    alone = np.concatenate([vote.scores(family.take(X, row[None])) for row in rows])
+    if not np.allclose(together[rows], alone, rtol=1e-4, atol=1e-4 * np.abs(together).mean()):
+        raise ValueError(
+            f"The score that {family.estimators[0]!r} gives a row depends on the other rows passed "
+            "with it, or on chance, which voids the bound."
+        )
 
 
 def check_estimator(estimator: Any) -> None:

@@ -170,7 +170,7 @@ class Family(ABC):
         with _thread_pools().limit(limits=1), quiet():
             voters, done, total = {}, 0, sum(self.draws[number].size for number in numbers)
             for number in numbers:
-                progress.report(done / total)
+                progress.report(done / max(1, total))
                 voters[number], done = self.rebuild(number, data), done + self.draws[number].size
             return voters
 

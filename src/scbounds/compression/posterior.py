@@ -71,6 +71,10 @@ class Posterior(ABC):
         """Which voter errs on which row. It takes the trait EXACT."""
         raise ValueError("The errors of a posterior in closed form are expectations.")
 
+    def class_counts(self, data: TrainingSet, vote: Vote, label: int) -> Counts:
+        """The counts on the rows of one class. It takes the trait EXACT."""
+        return self.mistakes(data, vote).counts(data.y[self.counted_rows(data)] == label)
+
     def compression_sets(self) -> list[Indices] | None:
         """Each voter's rows, as positions in the training set. None for a closed form."""
         return None

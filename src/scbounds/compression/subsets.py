@@ -1,5 +1,6 @@
 """Extension: a posterior over the voters of a family, and their vote."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -138,7 +139,13 @@ class SubsetPosterior(Posterior):
 
 
 def _record(voter: SubsetVoter) -> Record:
-    return {"kind": "constant", "seen": voter.seen} | (voter.model.record() if voter.model else {})
+    record = {"kind": "constant", "seen": voter.seen} | (
+        voter.model.record() if voter.model else {}
+    )
+    if record["kind"] == "estimator" and voter.on_training_set is not None:
+        # Its labels on the training rows stand in for the model, which a file cannot hold.
+        record["digest"] = hashlib.sha256(voter.on_training_set.astype("<i8").tobytes()).hexdigest()
+    return record
 
 
 def _compare(where: str, stored: Record, derived: Record) -> Iterator[Difference]:

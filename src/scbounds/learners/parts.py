@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,9 +18,9 @@ from scbounds.learners.digest import Digest
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.search.base import Search
 from scbounds.search.sample import set_aside
-from scbounds.support.arrays import Floats, Signs
+from scbounds.support.arrays import Floats, Indices, Signs
 from scbounds.support.errors import ForeignModelError
-from scbounds.support.randomness import resolve_seed
+from scbounds.support.randomness import resolve_seed, skipping
 from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.drift import profile_of
 from scbounds.tables.reading import Profile, Reading
@@ -97,6 +97,12 @@ class Parts:
         for pipeline in self.pipelines:
             X, y = pipeline._training_sample(X, y)
         return self.learner._training_set(X, y, groups)
+
+    def given_rows(self, rows: Indices) -> Indices:
+        """Positions in the learner's training set, as positions in the X that the model got."""
+        for pipeline in reversed(self.pipelines):
+            rows = skipping(pipeline.pilot_indices_, rows)
+        return rows
 
     def relabel(self, classes: NDArray[Any]) -> None:
         for part in (*self.pipelines, self.learner):
@@ -179,6 +185,21 @@ def posterior_of(learner: Certifiable, fields: Fields) -> Posterior:
 
 def read_vote(learner: Certifiable, fields: Fields) -> None:
     learner._vote = learner._posterior.read_vote(fields, learner.n_features_in_)
+
+
+def has_own_models(learner: Any) -> bool:
+    """Whether a learner over subsets has this package's own models as its voters."""
+    return learner._uses_menu()
+
+
+def refitted(model: Any, learner: Certifiable, X: ArrayLike, y: ArrayLike, groups: Any) -> Parts:
+    """Fit the voters that a loaded posterior names."""
+    learner._vote = cast(Vote, None)  # Reading the rows takes a fitted model.
+    parts = Parts.of(model)
+    learner._vote = parts.posterior.vote(parts.training_set(X, y, groups))
+    # Nothing that predicts came from the file.
+    learner._loaded = False
+    return parts
 
 
 def read_facts(learner: Certifiable, fields: Fields | None) -> None:

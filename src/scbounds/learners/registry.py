@@ -8,6 +8,12 @@ from typing import Any
 
 # What `scbounds fit` uses. Each format version freezes them in model_file/presets/.
 DEFAULT, MEMBERS, PILOT_ROWS = "certified", 100, 30
+# A target turns the default learner into this one.
+TARGETS = ("max_miss_rate", "max_false_alarm_rate", "max_error_rate")
+WITH_TARGET = "learners.threshold.CertifiedThreshold"
+# The options that flags may set, and for which learners.
+SETTINGS = {"miss_cost": [DEFAULT, "rules"], "max_rules": ["rules"]}
+SETTINGS |= {name: [DEFAULT] for name in (*TARGETS, "delta")}
 
 
 @dataclass(frozen=True)
@@ -46,15 +52,22 @@ class Recipe:
         return model
 
 
-def build_for_table(name: str, seed: int, miss_cost: float = 1.0) -> Any:
+def build_for_table(name: str, seed: int, **settings: Any) -> Any:
     """The unfitted model of ``scbounds fit``. Its flags fix every option, so none can be tuned."""
     if name not in OFFERED:
         raise ValueError(f"There is no learner {name!r:.40}. Choose from: {', '.join(OFFERED)}.")
-    model = RECIPES[name].build(MEMBERS, seed)
-    if miss_cost != 1:
-        if name not in (DEFAULT, "rules"):
-            raise ValueError("--miss-cost is for --learner certified and --learner rules.")
-        model.set_params(miss_cost=miss_cost)
+    settings = {n: value for n, value in settings.items() if (n, value) != ("miss_cost", 1)}
+    for setting in settings:
+        if name not in SETTINGS[setting]:
+            learners = " and ".join(f"--learner {each}" for each in SETTINGS[setting])
+            raise ValueError(f"--{setting.replace('_', '-')} is for {learners}.")
+    if targets := settings.keys() & TARGETS:
+        if len(settings.keys() - {"delta"}) > 1:
+            raise ValueError(
+                f"--{min(targets).replace('_', '-')} goes with no other target, and no --miss-cost."
+            )
+        return _load(WITH_TARGET)(random_state=seed, **settings)
+    model = RECIPES[name].build(MEMBERS, seed).set_params(**settings)
     return model if RECIPES[name].own_scaling else on_pilot_rows(model, PILOT_ROWS, seed)
 
 
@@ -66,7 +79,7 @@ def on_pilot_rows(model: Any, rows: int, seed: int) -> Any:
 def storable_classes() -> dict[str, type]:
     """The estimators that a model file may name."""
     paths = (path for name in OFFERED for path in (RECIPES[name].learner, RECIPES[name].ensemble))
-    return {path.rpartition(".")[2]: _load(path) for path in paths if path}
+    return {path.rpartition(".")[2]: _load(path) for path in (*paths, WITH_TARGET) if path}
 
 
 def _load(path: str) -> Any:

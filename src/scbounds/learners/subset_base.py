@@ -17,14 +17,18 @@ from scbounds.compression.vote import Vote
 from scbounds.learners import digest
 from scbounds.learners.base import Certifiable
 from scbounds.learners.digest import Digest
-from scbounds.learners.validation import check_scale, positive_position, several_classes
+from scbounds.learners.validation import (
+    check_scale,
+    positive_position,
+    several_classes,
+    unnamed_positive,
+)
 from scbounds.search import options
 from scbounds.search.selection import tail_scores
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.records import Fields, Record
 from scbounds.support.warning import quiet
-from scbounds.tables.labels import PAIRS, label_key
 
 MAX_MENU_CLASSES = 100
 
@@ -136,14 +140,8 @@ class SubsetClassifier(Certifiable):
         return classes
 
     def _option_notes(self) -> list[str]:
-        first, last = self.classes_.tolist()[0], self.classes_.tolist()[-1]
-        evident = not isinstance(last, str | bytes) or {label_key(first), label_key(last)} in PAIRS
-        if self.positive is not None or evident or not self._speaks_of_misses():
-            return []
-        return [
-            f"A miss here is a row of {last!r} that is taken for {first!r}, since {last!r} sorts "
-            f"last. Say which class is meant, as in positive={first!r}."
-        ]
+        unnamed = self.positive is None and self._speaks_of_misses()
+        return unnamed_positive(self.classes_.tolist()) if unnamed else []
 
     def _speaks_of_misses(self) -> bool:
         return self.miss_cost != 1
@@ -196,7 +194,13 @@ class SubsetClassifier(Certifiable):
             if len(kinds) != self.n_features_in_ or kinds != self._reading.kinds:
                 raise ValueError("its kinds of columns are not the model's")
         self._own_models = self._uses_menu()
-        return SubsetPosterior.read(fields, self._family(constants.whole("rows")))
+        family = self._family(constants.whole("rows"))
+        # Any others follow from the options, and are repeated for the file's reader.
+        for name, value in family.constants().items():
+            constants.require(
+                name, constants.take(name, type(value)) == value, "is not what the options give"
+            )
+        return SubsetPosterior.read(fields, family)
 
     def _weigh(self, mistakes: Mistakes, y: Indices) -> Floats:
         """All weight on the least tail bound or, with a cost of misses, the least bounded cost."""

@@ -11,6 +11,7 @@ from sklearn.utils.validation import column_or_1d
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.tables.frames import with_names
+from scbounds.tables.labels import PAIRS, label_key
 from scbounds.tables.subjects import numbered
 
 # Arguments of scikit-learn's validation that give the rows every compiled loop expects.
@@ -108,3 +109,14 @@ def positive_position(classes: NDArray[Any], positive: Any) -> int:
             f"positive={positive!r} is not one of the classes, {names[0]!r} and {names[1]!r}."
         )
     return 1 if positive is None else names.index(positive)
+
+
+def unnamed_positive(classes: list[Any]) -> list[str]:
+    """A warning, unless the labels themselves show which class is positive."""
+    first, last = classes[0], classes[-1]
+    if not isinstance(last, str | bytes) or {label_key(first), label_key(last)} in PAIRS:
+        return []
+    return [
+        f"A miss here is a row of {last!r} that is taken for {first!r}, since {last!r} sorts "
+        f"last. Say which class is meant, as in positive={first!r}."
+    ]

@@ -1,18 +1,19 @@
-"""`save` and `load`: one versioned JSON document, and never a pickle."""
+"""The model file: one versioned JSON document, and never a pickle."""
 
 import json
 import math
 import re
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any
 
 import numpy as np
 
-from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.rates import RateCertificate
-from scbounds.model_file.model_record import model_record, read_model, reading
+from scbounds.learners.parts import Parts
+from scbounds.learners.threshold_certificate import ThresholdCertificate
+from scbounds.model_file.claims import Claims
+from scbounds.model_file.model_record import Given, model_record, read_model, reading
 from scbounds.model_file.origin import Origin
 from scbounds.support.atomic import atomic_write
 from scbounds.support.errors import ModelFileError
@@ -21,7 +22,6 @@ from scbounds.support.records import Fields, Record
 FORMAT, VERSION = "scbounds-model", 2
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
 MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
-Claim = TypeVar("Claim")
 
 
 @dataclass(frozen=True)
@@ -29,70 +29,14 @@ class Document:
     """A model with what is claimed of it. `origin` is None unless ``scbounds fit`` wrote it."""
 
     model: Any
-    certificate: Certificate | None = None
-    rates: RateCertificate | None = None
+    claims: Claims = field(default_factory=Claims)
     origin: Origin | None = None
     version: int = VERSION
     libraries: dict[str, str] | None = None
 
-
-def save(model: Any, path: str | Path, *, certificate: Certificate | None = None) -> None:
-    """Write a fitted model as JSON, atomically. The file contains training rows.
-
-    Parameters
-    ----------
-    model : a fitted learner, ensemble or ``PilotPipeline`` of this package
-        A pipeline's transformer must be a ``TableEncoder`` or a ``StandardScaler``, and
-        ``Subsampling`` must be over the menu. Anything else is a TypeError.
-    path : str or Path
-        The file is replaced whole or not at all.
-    certificate : Certificate, default=None
-        What `certify` gave for this model. With it, ``scbounds verify`` can check a model of
-        two classes. For more, call `certify` on the loaded model, which makes the same checks.
-
-    Raises
-    ------
-    TypeError
-        If a model file cannot hold this model.
-
-    Examples
-    --------
-    >>> from tempfile import TemporaryDirectory
-    >>> from scbounds import SetCoveringMachine, certify
-    >>> X, y = [[t] for t in range(200)], ["low"] * 120 + ["high"] * 80
-    >>> model = SetCoveringMachine().fit(X, y)
-    >>> with TemporaryDirectory() as folder:
-    ...     save(model, f"{folder}/model.json", certificate=certify(model, X, y))
-    ...     load(f"{folder}/model.json").predict([[3], [180]]).tolist()
-    ['low', 'high']
-    """
-    if not isinstance(certificate, Certificate | None):
-        raise TypeError(f"certificate must come from certify, got {type(certificate).__name__}.")
-    write_document(Document(model, certificate), path)
-
-
-def load(path: str | Path) -> Any:
-    """Read a model that `save` or ``scbounds fit`` wrote. Nothing is refitted, and no code runs.
-
-    The model predicts as it did. Loading checks the file's form and not its claims: pass the
-    model and its training rows to `certify`, or run ``scbounds verify``.
-
-    Parameters
-    ----------
-    path : str or Path
-        A model file of any released version of the format.
-
-    Returns
-    -------
-    estimator
-        The fitted model.
-
-    Raises
-    ------
-    ValueError
-        If the file is no model file, or is damaged.
-    """
-    return read_document(path).model
+    @property
+    def target(self) -> ThresholdCertificate | None:
+        return getattr(self.model and Parts.of(self.model).learner, "guarantee_", None)
 
 
 def library_versions() -> dict[str, str]:
@@ -105,8 +49,7 @@ def write_document(document: Document, path: str | Path) -> None:
         "format": FORMAT,
         "version": document.version,
         "libraries": library_versions(),
-        "certificate": document.certificate and asdict(document.certificate),
-        "rates": document.rates and asdict(document.rates),
+        **document.claims.record(),
         "table": document.origin and document.origin.record(),
         **model_record(document.model),
     }
@@ -117,26 +60,27 @@ def write_document(document: Document, path: str | Path) -> None:
         file.write(text)
 
 
-def read_document(path: str | Path) -> Document:
+def read_document(path: str | Path, given: Given | None = None) -> Document:
     fields = _parse(path)
     try:
         with reading("its head"):
             fields.text("format")
             version, written = fields.whole("version"), fields.part("libraries")
             libraries = {name: written.text(name) for name in written.record}
-            certificate = _read_claim(fields.optional_part("certificate"), Certificate)
-            rates = _read_claim(fields.optional_part("rates"), RateCertificate)
+            claims = Claims.read(fields)
             origin = (
                 Origin.read(table, version) if (table := fields.optional_part("table")) else None
             )
-        model = read_model(fields, version, origin.options.numeric if origin else [])
+        model = read_model(fields, version, origin.options.numeric if origin else [], given)
         fields.refuse_surplus()
-        if rates and version == 1:
+        if claims.rates and version == 1:
             negative, positive = model.classes_.tolist()[:2]
-            rates = replace(rates, positive=positive, negative=negative)
+            claims = replace(
+                claims, rates=replace(claims.rates, positive=positive, negative=negative)
+            )
     except ModelFileError as error:
         raise type(error)(f"{path}: {error}") from error
-    return Document(model, certificate, rates, origin, version, libraries)
+    return Document(model, claims, origin, version, libraries)
 
 
 def _parse(path: str | Path) -> Fields:
@@ -166,18 +110,6 @@ def _parse(path: str | Path) -> Fields:
             f"up to version {VERSION}. Upgrade scbounds."
         )
     return Fields(record)
-
-
-def _read_claim(fields: Fields | None, kind: type[Claim]) -> Claim | None:
-    """A claim's fields are its public attributes, whose names stay for good."""
-    if fields is None:
-        return None
-    values = {}
-    for name, hint in get_type_hints(kind).items():
-        types = get_args(hint) or (hint,)
-        if name in fields.record or not hasattr(kind, name):  # Or else it keeps its default.
-            values[name] = fields.take(name, *types, *[int] * (float in types))
-    return kind(**values)
 
 
 def _layout(value: Any, depth: int) -> str:

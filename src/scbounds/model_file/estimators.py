@@ -9,6 +9,10 @@ import numpy as np
 from scbounds.learners.registry import storable_classes
 from scbounds.support.records import Fields, Record
 
+# The option in which each class takes estimators of the user's own.
+OWN = {"Subsampling": ["estimators"], "CertifiedThreshold": ["estimator"]}
+OWN_MARK = "your own: "
+
 
 def estimator_record(estimator: Any, allowed: Mapping[str, type] | None = None) -> Record:
     allowed = allowed or storable_classes()
@@ -22,6 +26,10 @@ def estimator_record(estimator: Any, allowed: Mapping[str, type] | None = None) 
         # The seed that was drawn takes the place of None or a generator.
         seed = getattr(estimator, "seed_", options["random_state"])
         options["random_state"] = seed if isinstance(seed, int | np.integer) else None
+    for name in OWN.get(type(estimator).__name__, ()):
+        if not (options[name] is None or isinstance(options[name], str)):
+            # For the file's reader. `load` takes the estimator itself from the user.
+            options[name] = f"{OWN_MARK}{' '.join(repr(options[name]).split())}"
     return {
         "class": type(estimator).__name__,
         "options": {name: _option_record(value) for name, value in options.items()},
@@ -42,7 +50,7 @@ def read_estimator(fields: Fields, allowed: Mapping[str, type] | None = None) ->
 
 
 def _option_record(value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | np.ndarray):
         return list(map(_option_record, value))
     if hasattr(value, "get_params"):
         return estimator_record(value)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,12 +18,22 @@ from scbounds.learners.transformers import (
     read_transformer_constants,
     transformer_constants,
 )
-from scbounds.model_file.estimators import estimator_record, read_estimator
+from scbounds.model_file.estimators import OWN, OWN_MARK, estimator_record, read_estimator
 from scbounds.model_file.version_1 import old_reading
+from scbounds.support.differences import compare
 from scbounds.support.errors import BAD_VALUE, InconsistentModelError, ModelFileError
 from scbounds.support.records import NULL, Fields, Record, plain
 
 MOST_CLASSES, MOST_PIPELINES = 100, 20
+
+
+class Given(NamedTuple):
+    """What a user hands to `load`, so that voters which a file cannot hold can be fitted again."""
+
+    estimator: Any
+    X: Any
+    y: Any
+    groups: Any
 
 
 def model_record(model: Any) -> Record:
@@ -50,7 +60,9 @@ def model_record(model: Any) -> Record:
     )
 
 
-def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
+def read_model(
+    document: Fields, version: int, lenient: list[str], given: Given | None = None
+) -> Any:
     """`lenient` names the columns that a file of version 1 was given --numeric for."""
 
     def old(encodings: list[Any]) -> Any:
@@ -71,7 +83,7 @@ def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
             model.n_estimators_ = members
         if len(classes) > 2 and not model.__sklearn_tags__().classifier_tags.multi_class:
             raise ValueError("it takes two classes")
-    learner = model
+    learner, refit = model, _take_own_estimators(model, given)
     with reading("pipelines"):
         listed = document.parts("pipelines")
         document.require("pipelines", len(listed) <= MOST_PIPELINES, "are too many")
@@ -80,10 +92,52 @@ def read_model(document: Fields, version: int, lenient: list[str]) -> Any:
             model = _read_pipeline(fields, model, old([fitted.get("columns", ())]))
     with reading("posterior", InconsistentModelError):
         parts.posterior_of(learner, document.part("posterior"))
+    if refit and given:
+        _refit(model, learner, given, document.take("predictor", dict, default={}))
     with reading("predictor", InconsistentModelError):
-        parts.read_vote(learner, document.part("predictor"))
+        if not refit:
+            parts.read_vote(learner, document.part("predictor"))
         parts.read_facts(learner, facts)
+    if refit and given:
+        inside = Parts.of(model)
+        derived = inside.facts_from(inside.training_set(*given[1:]), inside.vote)
+        for where, what, _ in compare("learner.facts", plain(inside.facts), plain(derived), 1e-10):
+            raise InconsistentModelError(f"{where} {what}.")
     return model
+
+
+def _take_own_estimators(learner: Any, given: Given | None) -> bool:
+    """Put the user's estimators in place. Returns whether the voters must be fitted again."""
+    estimator, refit = given and given.estimator, False
+    for name in OWN.get(type(learner).__name__, ()):
+        stored = getattr(learner, name)
+        own, refit = str(stored).startswith(OWN_MARK), not parts.has_own_models(learner)
+        if refit and (given is None or (own and estimator is None)):
+            what = str(stored).removeprefix(OWN_MARK)[:200] if own else "scikit-learn's trees"
+            raise ModelFileError(
+                f"This model is made of {what}, which a file cannot hold. In Python, rebuild and "
+                f"verify it with load(path, {'estimator=the same one unfitted, ' * own}X=X, y=y)."
+            )
+        if own:
+            setattr(learner, name, estimator)
+            return True
+    if estimator is not None:
+        raise ModelFileError("This model holds no estimator of yours. Leave out estimator=.")
+    return refit
+
+
+def _refit(model: Any, learner: Any, given: Given, stored: Record) -> None:
+    inside = parts.refitted(model, learner, given.X, given.y, given.groups)
+    listed = [rows.tolist() for rows in inside.posterior.compression_sets() or ()]
+    if listed != [voter.rows.tolist() for voter in inside.vote.classifiers]:
+        raise InconsistentModelError(
+            "posterior.indices are not the subsets that the seed and these estimators give."
+        )
+    for where, what, _ in compare("predictor", stored, plain(inside.vote.record()), 1e-7):
+        raise InconsistentModelError(
+            f"This estimator gives another model than the saved one ({where} {what}). Pass the "
+            "same estimator, with the same options and library versions."
+        )
 
 
 @contextmanager

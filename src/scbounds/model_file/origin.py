@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
+from scbounds.learners.registry import SETTINGS
 from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.user_table import TableOptions
-
-SETTINGS = ("miss_cost",)
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,13 @@ class Origin:
 
     def record(self) -> Record:
         o = self.options
-        roles = {"label": o.label, "positive": o.positive, "drop": o.drop, "group": o.group}
+        roles = {
+            "label": o.label,
+            "positive": o.positive,
+            "drop": o.drop,
+            "group": o.group,
+            "by": o.by,
+        }
         types = {
             "numeric": o.numeric,
             "categorical": o.categorical,
@@ -45,7 +50,9 @@ class Origin:
             exact, unlabelled = [], 0
         else:
             group, given = fields.texts("group"), fields.part("settings")
-            settings = {name: given.number(name) for name in SETTINGS if name in given.record}
+            settings = {
+                name: given.take(name, int, float) for name in SETTINGS if name in given.record
+            }
             exact, unlabelled = fields.texts("keep_spelling"), fields.whole("unlabelled")
         options = TableOptions(
             label=fields.text("label"),
@@ -56,6 +63,7 @@ class Origin:
             numeric=fields.texts("numeric"),
             categorical=fields.texts("categorical"),
             keep_spelling=exact,
+            by=fields.texts("by") if version > 1 else [],
             seed=fields.whole("seed"),
         )
         columns = fields.part("column_checks")

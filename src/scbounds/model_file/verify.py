@@ -1,15 +1,16 @@
 """Check a model file against its table, trusting no stored number."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from scbounds.certificate.audit import REORDERED, audit
+from scbounds.certificate.audit import REORDERED, TOLERANCE, audit
 from scbounds.certificate.issuer import Issuer
-from scbounds.learners.parts import Parts, default_bound
+from scbounds.learners.parts import Parts
 from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.model_file import version_1
+from scbounds.model_file.claims import usual_claims
 from scbounds.model_file.document import Document
 from scbounds.model_file.presets import MENUS, declared_model
 from scbounds.support.differences import Difference, compare
@@ -17,14 +18,11 @@ from scbounds.support.errors import BAD_VALUE, DataError
 from scbounds.support.records import Record
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, listed, quoted
-from scbounds.tables.checksums import ROW_DIGITS
+from scbounds.tables.checksums import split_rows
 from scbounds.tables.labels import label_key
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
 from scbounds.tables.typed import file_columns
 from scbounds.tables.user_table import TableOptions, UserTable, parse_table
-
-# Sums and special functions round differently from one processor to another.
-TOLERANCE = 1e-10
 
 
 @dataclass(frozen=True)
@@ -111,28 +109,29 @@ def _verify_model(document: Document, table: UserTable) -> Verdict:
         issuer = audit(parts, table.X, y, table.subjects, declared)
         if not isinstance(issuer, Issuer):
             return Verdict(issuer)
-        return _verify_claims(document, parts, issuer)
+        return _verify_claims(document, parts, issuer, table)
     except BAD_VALUE as error:
         what = f"cannot be recomputed: {str(error)[:200].rstrip('.')}"
         return Verdict([Difference("certificate", what)])
 
 
-def _verify_claims(document: Document, parts: Parts, issuer: Issuer) -> Verdict:
-    """A file from `fit` must have its learner's default bound, so that none was shopped for."""
-    claims: dict[str, Any] = {}
-    if stored := document.certificate:
-        name = default_bound(parts.learner) if document.origin else stored.bound
-        cost = 0.5 if stored.abstain_cost is None else stored.abstain_cost
-        claims["certificate"] = issuer.issue(name, stored.delta, cost)
-    if rates := document.rates:
-        delta = stored.delta if stored and document.origin else rates.delta
-        claims["rates"] = issuer.rates(delta, parts.learner.classes_, rates.positive)
-    found = [
-        difference
-        for name, claim in claims.items()
-        for difference in compare(name, asdict(getattr(document, name)), asdict(claim), TOLERANCE)
-    ]
-    return Verdict(found, verified=None if found else replace(document, **claims))
+def _verify_claims(document: Document, parts: Parts, issuer: Issuer, table: UserTable) -> Verdict:
+    stored = document.claims
+    if document.origin and stored.certificate:
+        delta = document.origin.settings.get("delta", stored.certificate.delta)
+        claims = usual_claims(parts, issuer, table.subgroups, delta, document.version)
+        # Early files of version 1 made no claim about the two rates.
+        claims = claims if stored.rates or document.version > 1 else replace(claims, rates=None)
+    else:
+        # From Python, the values of a single column stand without its name.
+        bare = stored.metrics is not None and not {*table.subgroups} <= {*stored.metrics.subgroup}
+        subgroups = {
+            n.partition("=")[2] if bare else n: rows for n, rows in table.subgroups.items()
+        }
+        claims = stored.recomputed(parts, issuer, subgroups)
+    before, now = stored.record(), claims.record()
+    found = [each for name in now for each in compare(name, before[name], now[name], TOLERANCE)]
+    return Verdict(found, verified=None if found else replace(document, claims=claims))
 
 
 def _unshared(stored: Record, sheet: Sheet, options: TableOptions) -> list[str]:
@@ -151,7 +150,7 @@ def _table(stored: Record, table: UserTable) -> Iterator[Difference]:
         names = listed(sorted(before.keys() ^ now.keys()))
         yield Difference("the table", f"and the model do not share these columns: {names}")
         return
-    rows = [_split(checks["row_checks"]) for checks in (stored, table.checksums)]
+    rows = [split_rows(checks) for checks in (stored, table.checksums)]
     pairs = zip(table.lines, *rows, strict=False)
     lines = [line for line, first, second in pairs if first != second]
     where = f", first on line {lines[0]}" if lines else ""
@@ -167,7 +166,3 @@ def _table(stored: Record, table: UserTable) -> Iterator[Difference]:
         yield Difference("the table", f"differs in {columns}, on {len(lines)} row(s){where}")
     elif lines or stored["digest"] != table.digest:
         yield Difference("table.digest", f"or table.row_checks is not that of this table{where}")
-
-
-def _split(checks: str) -> list[str]:
-    return [checks[at : at + ROW_DIGITS] for at in range(0, len(checks), ROW_DIGITS)]

@@ -66,14 +66,19 @@ def _against_guessing(document: Document, y: Any) -> Record:
     """The best constant is the one of least cost, which with equal costs is the largest class."""
     shares, cost = np.bincount(y, minlength=2) / len(y), getattr(document.model, "miss_cost", 1)
     found: Record = {"guessing_error": float(1 - shares.max())}
-    if cost == 1 or document.rates is None:
-        beats = bool(document.certificate and document.certificate.upper < found["guessing_error"])
+    if cost == 1 or document.claims.rates is None:
+        beats = bool(
+            document.claims.certificate
+            and document.claims.certificate.upper < found["guessing_error"]
+        )
         return found | {
             "guess": str(document.model.classes_[shares.argmax()]),
             "beats_guessing": beats,
         }
     guesses = np.array([cost * shares[1], shares[0]])
-    bounded = float(guesses @ [document.rates.miss_rate, document.rates.false_alarm_rate])
+    bounded = float(
+        guesses @ [document.claims.rates.miss_rate, document.claims.rates.false_alarm_rate]
+    )
     found |= {"guess": str(document.model.classes_[guesses.argmin()]), "cost": bounded}
     return found | {
         "guessing_cost": float(guesses.min()),

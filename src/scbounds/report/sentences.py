@@ -1,32 +1,78 @@
 """A model file's guarantees in plain words. Each says which cases it is about."""
 
-from decimal import ROUND_CEILING
+import math
 from typing import TYPE_CHECKING
 
-from scbounds.certificate.certificate import Certificate, confidence_level, percent
+from scbounds.certificate.certificate import Certificate
+from scbounds.certificate.metrics import COLUMNS
+from scbounds.learners.threshold_certificate import ThresholdCertificate, clauses_of
+from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import quoted
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from scbounds.certificate.rates import RateCertificate
     from scbounds.model_file.document import Document
 
+NAMES = {"ppv": "positive predictive value", "npv": "negative predictive value", "auc": "AUC"}
 REFIT = "If you fit again and keep the better result, run both with half of the --delta."
 
 
 def guarantees(document: "Document", unlabelled: int) -> list[str]:
     """The main one comes first. `unlabelled` counts the rows that were left out."""
-    certificate, origin = document.certificate, document.origin
-    grouped = bool((origin and origin.options.group) or (certificate and certificate.per_subject))
-    sentences = [_error_sentence(certificate, grouped, unlabelled)] if certificate else []
-    if document.rates:
-        sentences.append(_rates_sentence(document.rates, grouped))
-    elif origin and origin.options.positive:
+    certificate, rates, target = document.claims.certificate, document.claims.rates, document.target
+    grouped, origin = is_grouped(document), document.origin
+    sentences = _target_sentences(target, grouped, unlabelled) if target else []
+    if certificate and target:
+        forced = "Made to answer every case, it" if target.error_rate else "Over both classes, it"
+        sentences.append(
+            f"{forced} is wrong on at most {up(certificate.upper)} of the cases, which is a third "
+            f"guarantee with {confidence_level(certificate.delta)} confidence."
+        )
+    elif certificate:
+        sentences.append(_error_sentence(certificate, grouped, unlabelled))
+    if rates:
+        sentences.append(_rates_sentence(rates, grouped))
+    elif origin and origin.options.positive and not (target and target.positive is not None):
         sentences.append(f"The positive class is {quoted(origin.options.positive)}.")
     return sentences
 
 
-def up(rate: float) -> str:
-    return percent(rate, ROUND_CEILING)
+def is_grouped(document: "Document") -> bool:
+    certificate, origin = document.claims.certificate, document.origin
+    return bool((origin and origin.options.group) or (certificate and certificate.per_subject))
+
+
+def metrics_caption(table: "pd.DataFrame", grouped: bool) -> str:
+    positive = table.attrs["positive"]
+    return (
+        f"All of these hold together with {confidence_level(table.attrs['delta'])} confidence (an "
+        "extension of the paper), so each is wider than it would be alone."
+        + f" The positive class is {quoted(positive)}." * (positive is not None)
+        + " A case is one random row of a new subject." * grouped
+    )
+
+
+def metric_rows(table: "pd.DataFrame") -> list[tuple[str, str, str, str, str]]:
+    """Each metric's name, subgroup, rows, estimate and bound as text."""
+    rows = []
+    for metric, subgroup, count, estimate, bound in table[list(COLUMNS)].to_numpy():
+        claim = f"at most {up(bound)}" if metric == "error" else f"at least {down(bound)}"
+        seen = "no rows" if math.isnan(estimate) else f"{estimate:.2%}"
+        rows.append((NAMES.get(metric, metric), subgroup, f"{count:,}", seen, claim))
+    return rows
+
+
+def _target_sentences(target: ThresholdCertificate, grouped: bool, unlabelled: int) -> list[str]:
+    (first, second), (cases, condition) = clauses_of(target), scope(grouped, unlabelled)
+    confidence = confidence_level(target.delta)
+    covered = f" These are rates {cases}." * bool(grouped or unlabelled)
+    return [
+        f"With {confidence} confidence, this model {first}, provided that {condition}.{covered}",
+        f"As a separate guarantee with {confidence} confidence, it {second}. Both are extensions "
+        "of the paper.",
+    ]
 
 
 def scope(grouped: bool, unlabelled: int) -> tuple[str, str]:

@@ -33,3 +33,8 @@ def checksums(columns: Mapping[str, Any]) -> dict[str, Any]:
         "column_checks": {name: digest[:8] for name, digest in digests.items()},
         "row_checks": "".join(f"{row:0{ROW_DIGITS}x}" for row in rows),
     }
+
+
+def split_rows(checks: Mapping[str, Any]) -> list[str]:
+    text = checks["row_checks"]
+    return [text[at : at + ROW_DIGITS] for at in range(0, len(text), ROW_DIGITS)]

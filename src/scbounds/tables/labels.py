@@ -51,7 +51,7 @@ def read_labels(
             f"The labels in {quoted(name)} have spellings that were read as one: "
             f"{merged_text(merged)}."
         )
-    ranked = sorted(shown, key=_rank)
+    ranked = sorted(shown, key=rank)
     if positive is not None:
         if len(ranked) > 2:
             raise DataError(
@@ -113,7 +113,7 @@ def _check_classes(sheet: Sheet, name: str, labels: list[str], shown: dict[str, 
     sheet.notes.append(holds + advice)
 
 
-def _rank(label: str) -> tuple[float, str, str]:
+def rank(label: str) -> tuple[float, str, str]:
     """The later of two labels is positive: 1, yes, true, positive, malignant, +."""
     found = number(label)
     return found.value(".") if found else -float(key(label) in MAYBE_MISSING), key(label), label

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.support.arrays import Indices
+from scbounds.support.arrays import Flags, Indices
 from scbounds.support.errors import DataError
 from scbounds.tables import subjects
 from scbounds.tables.cells import quoted
@@ -17,6 +17,7 @@ from scbounds.tables.labels import label_key, read_labels
 from scbounds.tables.order import order_notes
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.subgroups import subgroups_of
 from scbounds.tables.typed import KEEP_SPELLING, learn_cells, recorded_cells
 
 
@@ -32,6 +33,7 @@ class TableOptions:
     numeric: list[str] = field(default_factory=list)
     categorical: list[str] = field(default_factory=list)
     keep_spelling: list[str] = field(default_factory=list)
+    by: list[str] = field(default_factory=list)
     # None draws a fresh one.
     seed: int | None = None
 
@@ -52,6 +54,8 @@ class UserTable:
     checksums: dict[str, Any]
     # What the user should know about how the file was read.
     notes: list[str]
+    # The rows of each subgroup that --by names.
+    subgroups: dict[str, Flags]
 
     @property
     def digest(self) -> str:
@@ -63,7 +67,14 @@ class UserTable:
             return self
         kept = np.array(subjects.one_row_each(self.subjects.tolist(), self.seed))
         lines = [self.lines[row] for row in kept]
-        return replace(self, X=self.X.take(kept), y=self.y[kept], lines=lines, subjects=None)
+        return replace(
+            self,
+            X=self.X.take(kept),
+            y=self.y[kept],
+            lines=lines,
+            subjects=None,
+            subgroups={name: rows[kept] for name, rows in self.subgroups.items()},
+        )
 
 
 def read_table(path: str | Path, **flags: Any) -> UserTable:
@@ -93,10 +104,6 @@ def parse_table(
         cells = learn_cells(sheet, _features(sheet, roles), roles)
     names = recorded[0] if recorded else cells.reading.names or []
     _guard_features(sheet, names, cells, y)
-    columns = {
-        name: cells.spelled(c) if c in cells.names else cells.values[:, c]
-        for c, name in enumerate(names)
-    }
     unlabelled = len(positions) - len(y)
     return UserTable(
         cells,
@@ -106,9 +113,21 @@ def parse_table(
         numbers,
         seed,
         unlabelled,
-        checksums(columns | digested),
+        checksums(by_name(cells, names) | digested),
         sheet.notes,
+        subgroups(sheet, options.by),
     )
+
+
+def by_name(cells: Cells, names: list[str]) -> dict[str, Any]:
+    return {
+        n: cells.spelled(c) if c in cells.names else cells.values[:, c] for c, n in enumerate(names)
+    }
+
+
+def subgroups(sheet: Sheet, by: list[str]) -> dict[str, Flags]:
+    # Under the name that the flag gave, which does not change with the file's spelling.
+    return subgroups_of({name: sheet.columns[sheet.find(name, "--by")] for name in by})
 
 
 def labelled(sheet: Sheet, positions: list[int]) -> Sheet:

@@ -83,10 +83,10 @@ def fit_parts(own: TrainingSet, key: int) -> list[tuple[KernelMix | Trees, Float
     ]
 
 
-def tested_blend(own: TrainingSet, key: int) -> tuple[Blend, Floats]:
-    """The blend, and each row's scores from the fits that left it out.
+def fit_blend(own: TrainingSet, key: int, evenness: float = 0.0) -> Blend:
+    """Weigh the models by their errors on rows left out, and move that far towards equal weights.
 
-    The weights move smoothly with the losses, so another processor's rounding hardly changes them.
+    The weights move smoothly with the errors, so another processor's rounding hardly changes them.
     """
     models, tested = zip(*fit_parts(own, key), strict=True)
     compared = ~np.isnan(tested[0][:, 0])
@@ -95,7 +95,6 @@ def tested_blend(own: TrainingSet, key: int) -> tuple[Blend, Floats]:
     )
     losses = ((MIXTURES @ (residuals @ residuals.T)) * MIXTURES).sum(axis=1) / residuals.shape[1]
     weights = likelihoods(losses, min(own.subjects, TESTED_ROWS)) @ MIXTURES
+    weights += evenness * (1 / len(PARTS) - weights)
     kept = np.flatnonzero(weights >= LEAST)
-    weights = weights[kept] / weights[kept].sum()
-    blend = Blend({PARTS[at]: models[at] for at in kept}, weights)
-    return blend, np.einsum("p,pnc->nc", weights, np.array(tested)[kept])
+    return Blend({PARTS[at]: models[at] for at in kept}, weights[kept] / weights[kept].sum())

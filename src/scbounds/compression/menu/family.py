@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from scbounds.compression.family import Draw
-from scbounds.compression.menu.blend import KERNEL_ROWS, kernel_part, tested_blend
+from scbounds.compression.menu.blend import KERNEL_ROWS, fit_blend, kernel_part
 from scbounds.compression.menu.voter import MenuModel, MenuVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.table_family import TableFamily
 from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields
+from scbounds.support.records import Fields, Record
 from scbounds.tables.encoding import MOST_CATEGORIES
 
 KERNELS, BLEND = range(2)
@@ -60,11 +60,30 @@ class MenuFamily(TableFamily):
 
     def fit_model(self, number: int, own: TrainingSet) -> MenuModel:
         """On encoded rows."""
-        fit = tested_blend if self.draws[number].model == BLEND else kernel_part
-        return fit(own, self.key(number))[0]
+        if self.draws[number].model == BLEND:
+            return fit_blend(own, self.key(number))
+        return kernel_part(own, self.key(number))[0]
 
     def model_name(self, number: int) -> str:
         return ("kernel machines", "a blend of kernel machines and trees")[self.draws[number].model]
 
     def read_model(self, fields: Fields, classes: int) -> MenuVoter:
         return MenuVoter.read(fields, self.kinds, classes)
+
+
+@dataclass(frozen=True, eq=False)
+class OneBlend(MenuFamily):
+    """One scorer that tunes itself, so that a bound has no choice to pay for."""
+
+    fraction: float
+
+    @cached_property
+    def draws(self) -> list[Draw]:
+        return self.spread(Entry(BLEND, 1.0, (self.fraction,)))
+
+    def constants(self) -> Record:
+        return super().constants() | {"size": self.fraction}
+
+    def fit_model(self, number: int, own: TrainingSet) -> MenuModel:
+        # A target depends on the order of the least typical rows, which a broad mixture gets best.
+        return fit_blend(own, self.key(number), evenness=0.5)

@@ -12,7 +12,7 @@ from scbounds.compression.rule_trees.fit import fit_rules
 from scbounds.compression.rule_trees.tree import RuleTree
 from scbounds.compression.table_family import TableFamily
 from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields
+from scbounds.support.records import Fields, Record
 
 FRACTIONS, MOST_ROWS = (0.25, 0.37, 0.5), 10_000
 
@@ -30,6 +30,9 @@ class RuleFamily(TableFamily):
 
     def fit(self, number: int, own: TrainingSet, seen: Indices) -> RuleTree:
         return fit_rules(own, self.key(number), self.max_rules, np.array(self.costs)[seen])
+
+    def constants(self) -> Record:
+        return super().constants() | {"max_rules": self.max_rules}
 
     def model_name(self, number: int) -> str:
         return "a small tree"

@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from scbounds.learners.registry import build_for_table, on_pilot_rows
+from scbounds.learners.registry import TARGETS, build_for_table, on_pilot_rows
 from scbounds.model_file.estimators import read_estimator
 from scbounds.support.records import Fields
 
@@ -21,10 +21,11 @@ MENUS = {1: 1, 2: 2}
 def declared_model(version: int, name: str, seed: int, **options: Any) -> Any:
     """The unfitted model that ``scbounds fit`` made of these flags."""
     presets = json.loads((FOLDER / f"version_{version}.json").read_text(encoding="utf-8"))
-    if name not in presets:
+    if (
+        preset := presets.get(f"{name} with a target" if options.keys() & TARGETS else name)
+    ) is None:
         return build_for_table(name, seed, **options)
-    model = read_estimator(Fields(presets[name]))
-    options = {n: v for n, v in (options | {"random_state": seed}).items() if hasattr(model, n)}
-    model.set_params(**options)
-    rows = presets[name]["pilot_rows"]
-    return on_pilot_rows(model, rows, seed) if rows else model
+    model = read_estimator(Fields(preset))
+    given = options | {"random_state": seed}
+    model.set_params(**{n: v for n, v in given.items() if n in model.get_params()})
+    return on_pilot_rows(model, preset["pilot_rows"], seed) if preset["pilot_rows"] else model

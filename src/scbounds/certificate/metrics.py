@@ -1,0 +1,123 @@
+"""Extension: bounds on the usual metrics, all together. docs/guarantees.md has the proofs."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.bounds.bracket import round_down
+from scbounds.bounds.kl import kl_lower
+from scbounds.support.arrays import Flags, Floats, Indices
+
+BINARY = ("error", "sensitivity", "specificity", "ppv", "npv", "auc")
+PER_CLASS = ("recall", "precision")
+COLUMNS = ("metric", "subgroup", "rows", "estimate", "bound")
+ALL = "all"
+
+
+@dataclass(frozen=True, eq=False)
+class Tested:
+    """Independent rows that the model did not read. Labels are positions among the `classes`."""
+
+    y: Indices
+    predicted: Indices
+    classes: list[Any]
+    # None unless there are two classes.
+    positive: int | None
+    # Larger where the positive class is likelier.
+    scores: Floats | None
+    # ln P of the voter, which is 0 for a model that was not chosen on these rows.
+    log_prior: float = 0.0
+
+
+def chosen_metrics(metrics: str | Sequence[str] | None, classes: int, scored: bool) -> list[str]:
+    usual = (
+        [name for name in BINARY if scored or name != "auc"]
+        if classes == 2
+        else ["error", *PER_CLASS]
+    )
+    names = list(
+        dict.fromkeys(
+            [metrics] if isinstance(metrics, str) else usual if metrics is None else metrics
+        )
+    )
+    allowed = list(dict.fromkeys([*usual, *PER_CLASS]))
+    if not names:
+        raise ValueError(f"metrics is empty. Choose from: {', '.join(allowed)}.")
+    for name in names:
+        if name not in allowed:
+            needs = "needs scores" if classes == 2 else "is for two classes"
+            problem = needs if name in BINARY else "is not a known metric"
+            raise ValueError(f"{name!r} {problem}. Choose from: {', '.join(allowed)}.")
+    return names
+
+
+def metric_table(
+    tested: Tested, names: list[str], subgroups: Mapping[str, Flags], delta: float
+) -> pd.DataFrame:
+    """Each statement gets an equal share of δ."""
+    everyone = {ALL: np.ones(len(tested.y), bool)}
+    statements = sum(len(tested.classes) if name in PER_CLASS else 1 for name in names)
+    # The number of subgroups is read off the rows, so they and the whole get half of δ at most.
+    level = tested.log_prior + math.log(delta / statements / max(1, 2 * len(subgroups)))
+    records = [
+        (metric, subgroup, *figures)
+        for subgroup, rows in (everyone | dict(subgroups)).items()
+        for name in names
+        for metric, *figures in _statements(tested, name, rows, level)
+    ]
+    table = pd.DataFrame(records, columns=list(COLUMNS))
+    positive = None if tested.positive is None else tested.classes[tested.positive]
+    table.attrs = {"delta": float(delta), "positive": positive, "metrics": names}
+    return table
+
+
+def roc_curve(y: Flags, scores: Floats) -> tuple[Floats, Floats]:
+    """The false-alarm rate and the sensitivity at each threshold."""
+    order = np.argsort(-scores, kind="stable")
+    last = np.append(np.diff(scores[order]) != 0, True)
+    alarms, hits = (
+        np.append(0, rows[order].cumsum()[last]) / max(1, rows.sum()) for rows in (~y, y)
+    )
+    return alarms, hits
+
+
+def _statements(
+    t: Tested, name: str, rows: Flags, log_level: float
+) -> Iterator[tuple[str, int, float, float]]:
+    if name == "auc":
+        yield name, *_auc(t, rows, log_level)
+        return
+    if name in PER_CLASS:
+        side = t.y if name == "recall" else t.predicted
+        among = {f"{name} of {label}": side == c for c, label in enumerate(t.classes)}
+    else:
+        truly, said = t.y == t.positive, t.predicted == t.positive
+        among = {name: dict(zip(BINARY, (rows, truly, ~truly, said, ~said), strict=False))[name]}
+    for metric, chosen in among.items():
+        wrong = (t.y != t.predicted)[chosen & rows]
+        n, rate = len(wrong), float(wrong.mean()) if len(wrong) else math.nan
+        upper = binomial_tail_inverse(n, int(wrong.sum()), log_level) if n else 1.0
+        yield (
+            (metric, n, rate, upper)
+            if name == "error"
+            else (metric, n, 1 - rate, max(0.0, round_down(1 - upper)))
+        )
+
+
+def _auc(t: Tested, rows: Flags, log_level: float) -> tuple[int, float, float]:
+    assert t.scores is not None
+    positives, negatives = (
+        np.sort(t.scores[rows & ((t.y == t.positive) == side)]) for side in (True, False)
+    )
+    if not (fewer := min(len(positives), len(negatives))):
+        return int(rows.sum()), math.nan, 0.0
+    # Ties count a half.
+    sides: tuple[Any, ...] = ("left", "right")
+    below = sum(int(negatives.searchsorted(positives, side).sum()) for side in sides)
+    share = below / (2 * len(positives) * len(negatives))
+    return int(rows.sum()), share, kl_lower(share, -log_level / fewer)

@@ -1,0 +1,41 @@
+"""Does a table that should be fresh hold a model's training rows?"""
+
+from typing import Any
+
+from scbounds.learners.parts import Parts
+from scbounds.model_file.document import Document
+from scbounds.support.arrays import Indices
+from scbounds.tables.checksums import checksums, split_rows
+from scbounds.tables.labels import label_key
+from scbounds.tables.sheet import Sheet
+from scbounds.tables.typed import file_columns
+from scbounds.tables.user_table import by_name, subject_columns
+
+# This many equal checksums, one after another, do not come about by chance.
+STRETCH = 6
+
+
+def repeats_training(
+    document: Document, sheet: Sheet, cells: Any, y: Indices, others: tuple[str, ...]
+) -> bool:
+    """It finds the whole training table in any order and, for a file of `fit`, stretches of it."""
+    parts = Parts.of(document.model)
+    if (origin := document.origin) is None:
+        try:
+            return bool(parts.training_set(cells, parts.model.classes_[y]))
+        except ValueError as error:
+            return getattr(error, "reordered", False)
+    keys = [label_key(label, sheet.version) for label in parts.model.classes_]
+    columns = by_name(cells, file_columns(sheet, parts.reading, others))
+    columns |= {origin.options.label: [keys[at] for at in y]}
+    columns |= subject_columns(sheet, [name for name in origin.options.group if sheet.has(name)])
+    old, new = split_rows(origin.checksums), split_rows(checksums(columns))
+    # Where rows have few possible values, it takes a longer stretch to rule out chance.
+    length = STRETCH if 2 * len(set(old)) > min(len(old), 40_000) else 10 * STRETCH
+    return sorted(old) == sorted(new) or bool(_stretches(old, length) & _stretches(new, length))
+
+
+def _stretches(rows: list[str], length: int) -> set[int]:
+    """Those with several different rows, since a sorted table has long runs of equal ones."""
+    every = (tuple(rows[at : at + length]) for at in range(len(rows) - length + 1))
+    return {hash(stretch) for stretch in every if len(set(stretch)) >= STRETCH}

@@ -1,0 +1,127 @@
+"""`save` and `load`."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from scbounds.certificate.audit import TOLERANCE
+from scbounds.certificate.certificate import Certificate
+from scbounds.certificate.certify import issuer_for
+from scbounds.certificate.rates import RateCertificate
+from scbounds.learners.parts import Parts
+from scbounds.learners.validation import as_labels
+from scbounds.model_file.claims import Claims
+from scbounds.model_file.document import Document, read_document, write_document
+from scbounds.model_file.model_record import Given
+from scbounds.support.differences import compare
+from scbounds.support.warning import quiet
+from scbounds.tables.subgroups import subgroups_named
+
+
+def save(
+    model: Any,
+    path: str | Path,
+    *,
+    certificate: Certificate | None = None,
+    rates: RateCertificate | None = None,
+    metrics: pd.DataFrame | None = None,
+) -> None:
+    """Write a fitted model as JSON, atomically. The file may contain training rows, and no code.
+
+    Parameters
+    ----------
+    model : a fitted learner, ensemble or ``PilotPipeline`` of this package
+        A pipeline's transformer must be a ``TableEncoder`` or a ``StandardScaler``. Of estimators
+        of your own inside ``Subsampling`` or ``CertifiedThreshold``, the file holds only what
+        `load` needs to fit them again.
+    path : str or Path
+        The file is replaced whole or not at all.
+    certificate : Certificate, default=None
+        What `certify` gave for this model. ``scbounds verify`` needs it.
+    rates : RateCertificate, default=None
+        What `certify_rates` gave.
+    metrics : DataFrame, default=None
+        The whole table that `certify_metrics` gave.
+
+    Raises
+    ------
+    TypeError
+        If a model file cannot hold this model.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from scbounds import SetCoveringMachine, certify
+    >>> X, y = [[t] for t in range(200)], ["low"] * 120 + ["high"] * 80
+    >>> model = SetCoveringMachine().fit(X, y)
+    >>> with TemporaryDirectory() as folder:
+    ...     save(model, f"{folder}/model.json", certificate=certify(model, X, y))
+    ...     load(f"{folder}/model.json").predict([[3], [180]]).tolist()
+    ['low', 'high']
+    """
+    if not isinstance(certificate, Certificate | None):
+        raise TypeError(f"certificate must come from certify, got {type(certificate).__name__}.")
+    if not isinstance(rates, RateCertificate | None):
+        raise TypeError(f"rates must come from certify_rates, got {type(rates).__name__}.")
+    if metrics is not None and set(getattr(metrics, "attrs", ())) != {
+        "delta",
+        "positive",
+        "metrics",
+    }:
+        raise TypeError("metrics must be the table from certify_metrics, as it came.")
+    write_document(Document(model, Claims(certificate, rates, metrics)), path)
+
+
+def load(
+    path: str | Path,
+    *,
+    estimator: Any = None,
+    X: ArrayLike | None = None,
+    y: ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    by: Any = None,
+) -> Any:
+    """Read a model that `save` or ``scbounds fit`` wrote. No code of the file's runs.
+
+    On its own, loading checks the file's form and not its claims. Given the training rows, it also
+    rebuilds the model and recomputes every saved guarantee.
+
+    Parameters
+    ----------
+    path : str or Path
+        A model file of any released version of the format.
+    estimator : classifier, pipeline or list of them, default=None
+        For a model around estimators of your own: the same ones, unfitted. It then needs X and y.
+    X, y : array-like, default=None
+        The training rows, in their order.
+    groups, by : array-like, default=None
+        The groups that the model was fitted with, and the subgroups of its saved metrics, if any.
+
+    Returns
+    -------
+    estimator
+        The fitted model.
+
+    Raises
+    ------
+    ValueError
+        If the file is no model file or is damaged, or the rows give another model or guarantee.
+    """
+    if (X is None) != (y is None) or (estimator is not None and X is None):
+        raise ValueError("To rebuild and verify a model, pass its training rows as both X and y.")
+    if X is None or y is None:
+        return read_document(path).model
+    with quiet():
+        document = read_document(path, Given(estimator, X, y, groups))
+        if document.claims.has_subgroups != (by is not None):
+            raise ValueError(
+                f"Pass by= just if the file's metrics have subgroups, and those of {path} have "
+                f"{'some' if by is None else 'none'}."
+            )
+        parts, subgroups = Parts.of(document.model), subgroups_named(by, len(as_labels(y)), X)
+        found = document.claims.recomputed(parts, issuer_for(parts, X, y, groups), subgroups)
+    for where, what, _ in compare("", document.claims.record(), found.record(), TOLERANCE):
+        raise ValueError(f"{path} is not verified: {where[1:]} {what}.")
+    return document.model

@@ -1,0 +1,80 @@
+"""The labels of fresh rows, which may lack a class, and the predictions beside them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from scbounds.support.arrays import Indices
+from scbounds.support.errors import DataError
+from scbounds.support.randomness import one_row_each
+from scbounds.tables.cells import MAYBE_MISSING, category, key, listed, quoted, tidy
+from scbounds.tables.labels import PAIRS, find_word, label_key, rank
+from scbounds.tables.limits import MAX_CLASSES
+from scbounds.tables.sheet import Sheet
+from scbounds.tables.user_table import guard_subjects, subject_numbers
+
+
+def classes_in(sheet: Sheet, label: str, predicted: str, positive: str | None) -> list[str]:
+    """The classes of both columns. Of two, the second is the positive one."""
+    true, said = (
+        {category(cell): tidy(cell) for cell in dict.fromkeys(sheet.columns[name])}
+        for name in (label, predicted)
+    )
+    true.pop("", None)
+    said.pop("", None)
+    if {name for name in true if key(name) not in MAYBE_MISSING} | said.keys() in PAIRS:
+        true = {name: true[name] for name in true if key(name) not in MAYBE_MISSING}
+    every = said | true
+    if (
+        not true
+        or len(every) > MAX_CLASSES
+        or len(said.keys() - true.keys()) > len(true)
+        or (len(every) > 2 and not true.keys() & said.keys())
+    ):
+        raise DataError(
+            f"Column {quoted(predicted)} holds {listed(said.values(), 4)}, which are not labels "
+            f"like those in {quoted(label)}: {listed(true.values(), 4) or 'none'}. Spell the "
+            "classes alike in both."
+        )
+    ranked = sorted(every, key=rank)
+    if positive is not None:
+        if (chosen := find_word(positive, ranked)) is None or len(ranked) > 2:
+            raise DataError(
+                f"--positive {quoted(positive)} must be one of two classes, and there are "
+                f"{listed(every.values())}."
+            )
+        ranked.sort(key=lambda name: name == chosen)
+    return [every[name] for name in ranked]
+
+
+def positions_in(
+    sheet: Sheet, name: str, classes: Iterable[object], gaps: bool = True
+) -> list[int]:
+    """Each row's position among the classes, or −1 for a gap. Any other cell is an error."""
+    known = {label_key(label, sheet.version): at for at, label in enumerate(classes)}
+    found = {
+        cell: known.get(label_key(cell, sheet.version), -1)
+        for cell in dict.fromkeys(sheet.columns[name])
+    }
+    for cell, at in found.items():
+        is_gap = not category(cell) or (key(cell) in MAYBE_MISSING and set(known) in PAIRS)
+        if at < 0 and not (gaps and is_gap):
+            line = sheet.lines[sheet.columns[name].index(cell)]
+            advice = (
+                "Leaving such rows out would flatter the model, so fill it in"
+                if is_gap
+                else f"The classes are {listed(known)}"
+            )
+            raise DataError(f"Line {line} has {quoted(cell)} in column {quoted(name)}. {advice}.")
+    return [found[cell] for cell in sheet.columns[name]]
+
+
+def independent_rows(
+    sheet: Sheet, skipped: set[str], group: list[str], independent: bool, seed: int
+) -> Indices:
+    """All rows, or one random row of each subject. Signs of repeated subjects are an error."""
+    numbers = subject_numbers(sheet, group)
+    guard_subjects(
+        sheet, skipped | {sheet.find(name, "--group") for name in group}, numbers, independent
+    )
+    return np.arange(len(sheet.lines)) if numbers is None else np.sort(one_row_each(numbers, seed))

@@ -1,0 +1,61 @@
+"""Subgroups of the rows, from the values of one or more columns."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scbounds.support.arrays import Flags
+from scbounds.support.errors import DataError
+from scbounds.tables.cells import category, quoted
+from scbounds.tables.frames import texts_of, with_names
+from scbounds.tables.reading import Categories
+
+MOST_SUBGROUPS = 100
+
+
+def subgroups_of(columns: Mapping[str, Sequence[str]]) -> dict[str, Flags]:
+    """Each value of each column, as "sex=female". The values of a column named "" stand alone."""
+    found = {}
+    for name, cells in columns.items():
+        distinct, codes = np.unique(np.array(cells, object), return_inverse=True)
+        spelled = Categories.of("usual", dict(zip(distinct, np.bincount(codes), strict=True)))
+        keys = np.array([category(cell) for cell in distinct], object)[codes]
+        if (count := len(set(keys))) > MOST_SUBGROUPS:
+            raise DataError(
+                f"{quoted(name or 'by')} has {count:,} values, and the limit is {MOST_SUBGROUPS} "
+                "subgroups. Cut it into a few ranges that you fix beforehand."
+            )
+        for key in sorted(set(keys)):
+            value = spelled.shown(key) if key else "missing"
+            found[f"{name or 'by'}={value}" if name or value == "all" else value] = keys == key
+    return found
+
+
+def subgroups_named(by: Any, rows: int, X: Any = None) -> dict[str, Flags]:
+    """From a value for each row, a table of them, or the names of columns of X."""
+    if by is None:
+        return {}
+    by, X = with_names(by), with_names(X)
+    named = [by] if isinstance(by, str) else by
+    has = getattr(X, "columns", ())
+    if isinstance(by, str) or (
+        isinstance(by, list)
+        and 0 < len(by) != rows
+        and all(isinstance(n, str) for n in by)
+        and len(has)
+    ):
+        if missing := [name for name in named if name not in has]:
+            raise ValueError(
+                f"by names {quoted(missing[0])}, which is no column of X. Pass a value for each "
+                "row."
+            )
+        by = X[named]
+    table = by if isinstance(by, pd.DataFrame) else pd.DataFrame(np.asarray(by, object))
+    if len(table) != rows:
+        raise ValueError(
+            f"by must have a value for each of the {rows:,} rows, and has {len(table):,}."
+        )
+    several = table.shape[1] > 1
+    return subgroups_of({str(name) * several: texts_of(cells) for name, cells in table.items()})
