@@ -113,6 +113,7 @@ class EstimatorFamily(Family):
             self.draws[number].model: voter.model
             for number, voter in zip(numbers, voters, strict=True)
             if voter.model
+            and not _is_known_to_read_one_row(self.estimators[self.draws[number].model])
         }
         for model, predictor in fitted.items():
             together = predictor.predict(X)
@@ -175,6 +176,11 @@ def check_estimator(estimator: Any) -> None:
             "A precomputed kernel or distance has a column for every row, so a voter would read "
             "rows outside its subset. Pass the features, and let the estimator compute it."
         )
+
+
+def _is_known_to_read_one_row(estimator: Any) -> bool:
+    home = type(estimator).__module__
+    return home.startswith(("scbounds.", "sklearn.tree.", "sklearn.ensemble._forest"))
 
 
 def _holds_frozen(value: Any) -> bool:

@@ -5,12 +5,10 @@ voter's number and nothing for its rows.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import joblib
 import numpy as np
@@ -23,6 +21,7 @@ from scbounds.support import progress
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.randomness import one_row_each, stream
 from scbounds.support.records import Fields, Record
+from scbounds.support.sharing import shared
 from scbounds.support.warning import quiet
 
 
@@ -141,10 +140,8 @@ class Family(ABC):
         self, numbers: Indices, data: TrainingSet, n_jobs: int | None = None
     ) -> tuple[SubsetVoter, ...]:
         """Rebuild these voters. They do not depend on n_jobs."""
-        known: dict[int, SubsetVoter] = {}
-        if (shared := _SHARED.get()) is not None and data.digest:
-            key = joblib.hash([data.digest, *(getattr(self, f.name) for f in fields(self))])
-            known = shared.setdefault(key, {})
+        inputs = [type(self), data.digest, *(getattr(self, f.name) for f in fields(self))]
+        known: dict[int, SubsetVoter] = shared(inputs, dict) if data.digest else {}
         missing = [number for number in numbers.tolist() if number not in known]
         jobs = max(1, min(joblib.effective_n_jobs(n_jobs), len(missing)))
         parts = (delayed(self._rebuild_some)(missing[job::jobs], data) for job in range(jobs))
@@ -173,19 +170,6 @@ class Family(ABC):
                 progress.report(done / max(1, total))
                 voters[number], done = self.rebuild(number, data), done + self.draws[number].size
             return voters
-
-
-_SHARED: ContextVar[dict[Any, dict[int, SubsetVoter]] | None] = ContextVar("voters", default=None)
-
-
-@contextmanager
-def sharing_voters() -> Iterator[None]:
-    """Within this block, learners with one family and one training set fit each voter once."""
-    token = _SHARED.set({})
-    try:
-        yield
-    finally:
-        _SHARED.reset(token)
 
 
 @cache

@@ -66,7 +66,8 @@ class Outputs:
         for dataset, table_file, splits_file in zip(
             self.names, self.tables, self.splits, strict=True
         ):
-            table, files = Table.read(table_file), self.posteriors
+            table, batches = Table.read(table_file), {RECIPES[name].batch for name in learners}
+            files = [path for path in self.posteriors if path.stem in batches]
             own = (
                 posterior_file.read(path) for path in files if path.parent.name == table_file.stem
             )

@@ -13,6 +13,7 @@ from scbounds.learners.compressed import CompressedClassifier, Kind, Learner
 from scbounds.search.base import Search
 from scbounds.search.sample import Sample
 from scbounds.search.weights import optimised
+from scbounds.support.sharing import shared
 
 
 class Ensemble(CompressedClassifier):
@@ -68,7 +69,8 @@ class Ensemble(CompressedClassifier):
         check_choice("weights", self.weights, (self._own_weights, "optimal"))
         search = self._learner()._search(sample)
         self._check_bound(search.scheme)
-        self._members = list(self._grow(search, sample))
+        inputs = [type(self), self._learner(), self.n_estimators, sample]
+        self._members = shared(inputs, lambda: list(self._grow(search, sample)))
         self.n_estimators_ = len(self._members)
         posterior = ListedPosterior.mix(search.scheme, self._members, sample.pilot)
         if self.weights == "optimal":

@@ -17,7 +17,6 @@ from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.certificate.certify import issuer_for
 from scbounds.certificate.issuer import Issuer
-from scbounds.compression.family import sharing_voters
 from scbounds.experiments.claims.tight_worlds import among_guessers, on_a_knife_edge
 from scbounds.experiments.claims.worlds import WORLDS, Truth, draw, truth
 from scbounds.experiments.run import Outputs
@@ -33,6 +32,7 @@ from scbounds.learners.stumps import StumpVote
 from scbounds.learners.subsampling import Subsampling
 from scbounds.support.arrays import Floats, Signs
 from scbounds.support.randomness import stream
+from scbounds.support.sharing import sharing_voters
 
 ROWS, REPEATED_ROWS, ABSTAIN_COST = 80, 400, 0.5
 DELTAS = (0.05, 0.5)

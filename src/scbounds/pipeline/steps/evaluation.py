@@ -3,14 +3,14 @@
 import csv
 from pathlib import Path
 
-from scbounds.compression.family import sharing_voters
 from scbounds.datasets.splits import read_splits
 from scbounds.datasets.table import Table
 from scbounds.experiments import evaluation, posterior_file
 from scbounds.experiments.evaluation import COLUMNS, STAGE_COLUMNS
+from scbounds.experiments.trusting import trusting_inputs
 from scbounds.learners.registry import RECIPES
 from scbounds.support.records import Record
-from scbounds.support.warning import quiet
+from scbounds.support.sharing import sharing_voters
 
 
 def evaluate(
@@ -29,7 +29,7 @@ def evaluate(
     trained = {k: v for path in posteriors for k, v in posterior_file.read(path).items()}
     records: list[Record] = []
     for number, split in enumerate(read_splits(splits)):
-        with sharing_voters(), quiet():
+        with sharing_voters(), trusting_inputs():
             for name in learners:
                 key = {"dataset": dataset, "split": number, "learner": name}
                 found = evaluation.evaluate(

@@ -6,13 +6,13 @@ from pathlib import Path
 from scbounds.datasets.table import Table
 from scbounds.experiments.published import COLUMNS, cells, compare
 from scbounds.experiments.published_protocols import count_errors, variant_errors
-from scbounds.support.warning import quiet
+from scbounds.experiments.trusting import trusting_inputs
 
 
 def reproduce(dataset: str, table: Path, seed: int, scope: str, out: Path) -> None:
     """Write our error counts beside the published ones, for a set's cells in this scope."""
     data = Table.read(table)
-    with quiet():
+    with trusting_inputs():
         records = [
             compare(cell, *count_errors(cell, data, seed), **variant_errors(cell, data, seed))
             for cell in cells(dataset, scope)

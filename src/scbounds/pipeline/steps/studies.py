@@ -8,8 +8,8 @@ import pandas as pd
 
 from scbounds.experiments.claims import CLAIMS
 from scbounds.experiments.run import Outputs
+from scbounds.experiments.trusting import trusting_inputs
 from scbounds.experiments.verdicts import verdict_table
-from scbounds.support.warning import quiet
 
 
 def study(
@@ -36,7 +36,7 @@ def _test(run: Outputs, measurements: list[Path], verdicts: list[Path]) -> None:
     for paths in zip(measurements, verdicts, strict=True):
         name = paths[0].stem
         module = importlib.import_module(f"scbounds.experiments.claims.{name}")
-        with quiet():
+        with trusting_inputs():
             table = module.study(run)
         judged = verdict_table(CLAIMS[name], module.findings(table) if len(table) else [])
         # A table without rows still needs a header to be read.

@@ -3,13 +3,13 @@
 from functools import partial
 from pathlib import Path
 
-from scbounds.compression.family import sharing_voters
 from scbounds.datasets.splits import read_splits
 from scbounds.datasets.table import Table
 from scbounds.experiments import posterior_file, training
+from scbounds.experiments.trusting import trusting_inputs
 from scbounds.learners.registry import RECIPES
 from scbounds.support.randomness import split_seed
-from scbounds.support.warning import quiet
+from scbounds.support.sharing import sharing_voters
 
 
 def train(
@@ -29,7 +29,7 @@ def train(
         fit = partial(
             training.train, members=members, seed=split_seed(seed, number), pilot_size=pilot_size
         )
-        with sharing_voters(), quiet():
+        with sharing_voters(), trusting_inputs():
             for name in learners:
                 trained[name].append(fit(RECIPES[name], X, y))
     for path in out:

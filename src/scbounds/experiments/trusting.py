@@ -1,0 +1,15 @@
+"""The setting in which the workflow fits its many small models."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sklearn import config_context
+
+from scbounds.support.warning import quiet
+
+
+@contextmanager
+def trusting_inputs() -> Iterator[None]:
+    """Prepared tables and the registry's options were checked once, so no fit checks them again."""
+    with quiet(), config_context(assume_finite=True, skip_parameter_validation=True):
+        yield
