@@ -25,12 +25,18 @@ cluster: .venv/cluster.stamp
 
 # Side by side, since each alone leaves a core idle at times.
 test: .venv/dev.stamp
-	@$(MAKE) --no-print-directory --jobs 2 --keep-going pytest lint check-install
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going pytest lint docs check-install
+
+unit: .venv/dev.stamp
+	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow'
+
+docs: .venv/dev.stamp
+	$(RUN) mkdocs build --strict
 
 # check-install runs the tutorial's test, on an installed wheel.
 pytest: .venv/dev.stamp
 	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
-	  --ignore tests/cli/test_tutorial.py
+	  --ignore tests/cli/test_tutorial.py --cov scbounds --cov-report term:skip-covered
 
 check-install: .venv/dev.stamp
 	$(BIN)/python tools/check_install.py
@@ -43,7 +49,7 @@ lint: .venv/dev.stamp
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(RUN) snakemake --lint
 
-# Speed against pyscm-ml, threads, and scaling. The peer gets an environment of its own.
+# Speed and tightness. The peers get an environment of their own.
 bench: .venv/workflow.stamp benchmarks/.venv/peer.stamp
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
@@ -57,9 +63,13 @@ reference: .venv/workflow.stamp
 	$(RUN) snakemake --cores $(CORES)
 	$(BIN)/python tools/refresh_reference.py
 
-# Record the versions that are installed in .venv.
+# Record the versions that are installed in .venv. Intel Macs get the last numba with a wheel.
+INTEL_MAC := sys_platform == "darwin" and platform_machine == "x86_64"
+ELSEWHERE := sys_platform != "darwin" or platform_machine != "x86_64"
 pins:
-	PYTHONPATH=.venv/slurm $(RUN) pip freeze --exclude-editable > constraints.txt
+	PYTHONPATH=.venv/slurm $(RUN) pip freeze --exclude-editable \
+	  | sed -E '/^(llvmlite|numba|numpy)==/s/$$/; $(ELSEWHERE)/' > constraints.txt
+	printf '%s; $(INTEL_MAC)\n' llvmlite==0.45.1 numba==0.62.1 numpy==2.3.5 >> constraints.txt
 
 python-version:
 	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))' || { \

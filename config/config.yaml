@@ -8,7 +8,7 @@ datasets: [breastw, votes, haberman, bupa, glass, wdbc, ionosphere, sonar, tic-t
 #     patients: { path: patients.csv, label: outcome, drop: [id] }
 tables: {}
 
-# Names from docs/workflow.md.
+# Names from docs/learners.md.
 learners:
   [scm, bagged_scm, boosted_scm, rce, bagged_rce, boosted_rce,
    subset_bagged_scm, subset_boosted_scm, subset_bagged_rce, subset_boosted_rce,
@@ -54,5 +54,5 @@ source: bundled
 mirror: null
 
 # For each set, its own `learners`, `splits` or `max_rows`, and `sample_sizes`: numbers of training
-# rows at which to compare the extensions with a hold-out. See full.yaml.
+# rows at which to compare the votes, the extensions and the hold-outs. See full.yaml.
 per_dataset: {}

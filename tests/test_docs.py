@@ -8,10 +8,15 @@ from scbounds.experiments.claims import CLAIMS
 from scbounds.learners.registry import RECIPES
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "config/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "config/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/library.md", "docs/concepts.md"])
 def test_the_examples_run(name):
     failed, tried = doctest.testfile(str(ROOT / name), module_relative=False, encoding="utf-8")
     assert (failed, tried > 0) == (0, True)
@@ -23,7 +28,7 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize(("page", "names"), [("workflow", RECIPES), ("claims", CLAIMS)])
+@pytest.mark.parametrize(("page", "names"), [("learners", RECIPES), ("claims", CLAIMS)])
 def test_every_name_that_the_config_takes_is_documented(page, names):
     text = (ROOT / f"docs/{page}.md").read_text("utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []

@@ -86,6 +86,7 @@ def test_a_subgroup_without_rows_is_vacuous():
     [
         ({"predicted": X.u}, "not labels like"),
         ({"predicted": np.where(Y, "yes", "no")}, "not labels like"),
+        ({"predicted": 2 * Y - 1}, "not labels like"),
         ({"predicted": Y[1:]}, "same rows"),
         ({"predicted": [None, *Y[1:]]}, "flatter"),
         ({"metrics": ["auc"]}, "needs scores"),
@@ -290,3 +291,57 @@ def test_saved_metrics_and_rates_are_rechecked(tmp_path):
     assert load(path, X=X, y=Y, by=SITE).guarantee_ == model.guarantee_
     with pytest.raises(ValueError, match="not verified: metrics"):
         load(path, X=X, y=Y, by=SITE[::-1])
+
+
+def test_single_precision_cannot_move_tied_rows_across_the_threshold():
+    for seed in range(8):
+        rng = np.random.default_rng(seed)
+        patterns, at = rng.normal(50, 10, (6, 30)).astype(np.float32), rng.integers(6, size=600)
+        model = CertifiedThreshold(
+            LogisticRegression(solver="liblinear"), max_miss_rate=0.1, random_state=seed
+        )
+        rows, y = patterns[at], rng.random(600) < (at + 1) / 7
+        labels = model.fit(rows, y).predict(rows).tolist()
+        assert [model.predict(row[None])[0] for row in rows[:30]] == labels[:30]
+        assert model.predict(rows.astype(float)).tolist() == labels
+
+
+def edited(path, change):
+    record = json.loads(path.read_text())
+    change(record)
+    path.write_text(json.dumps(record))
+    return path
+
+
+def test_scores_that_drift_past_tied_rows_are_not_verified(tmp_path):
+    rows = (X > 1).astype(float)
+    save(CertifiedThreshold(max_miss_rate=0.1, random_state=0).fit(rows, Y), tmp_path / "m.json")
+
+    def drift(record):
+        record["predictor"]["menu"][0]["model"]["kernel machines"]["intercepts"][1] -= 5e-5
+
+    with pytest.raises(ValueError, match="scores the rows unlike"):
+        load(edited(tmp_path / "m.json", drift), X=rows, y=Y)
+
+
+def test_a_file_around_your_own_pipeline_is_audited_too(tmp_path):
+    model = PilotPipeline(
+        StandardScaler(), Subsampling(OWN, voting="best", n_estimators=2), random_state=0
+    )
+    save(model.fit(X, Y), tmp_path / "m.json")
+    path = edited(tmp_path / "m.json", lambda record: record["pipelines"][0].update(seed=1))
+    with pytest.raises(ValueError, match="not the draw that the seed gives"):
+        load(path, estimator=OWN, X=X, y=Y)
+
+
+def test_a_file_cannot_hide_that_its_guarantee_is_per_subject(tmp_path):
+    groups = np.arange(500) // 2
+    save(RuleClassifier(random_state=0).fit(X, Y, groups), tmp_path / "m.json")
+    path = edited(tmp_path / "m.json", lambda record: record["learner"].update(grouped=False))
+    with pytest.raises(ValueError, match="without groups"):
+        load(path, X=X, y=Y, groups=groups)
+
+
+def test_a_subgroup_called_all_does_not_replace_the_whole():
+    table = certify_holdout(Y, Y, metrics=["error"], by=np.where(X.v > 0, "all", "rest"))
+    assert (table.subgroup.tolist(), table.rows[0]) == (["all", "by=all", "rest"], 500)

@@ -147,6 +147,7 @@ def test_abstaining_fails_if_the_levels_share_no_delta(monkeypatch):
 
 def test_leaving_out_the_rows_tied_with_the_threshold_fails(monkeypatch):
     monkeypatch.setattr(cut.CutVote, "margin", lambda self, score: -1e-6)
+    monkeypatch.setattr(cut.CutVote, "probe_cut", lambda self, X: None)
     assert not holds(target_failures(WORLDS["tied scores"], "miss_rate")["target"])
 
 

@@ -10,7 +10,17 @@ import pytest
 from scipy.stats import beta, binom
 from tables import changed, patients, with_column, write
 
-from scbounds import CertifiedThreshold, certify_holdout, certify_metrics, load, save
+from scbounds import (
+    CertifiedThreshold,
+    RuleClassifier,
+    ThresholdSCM,
+    certify,
+    certify_holdout,
+    certify_metrics,
+    certify_rates,
+    load,
+    save,
+)
 
 ROWS, FRESH = patients(400), patients(300, seed=1)
 TARGETS = ["--max-miss-rate", "--max-false-alarm-rate", "--max-error-rate"]
@@ -191,3 +201,49 @@ def test_the_page_works_offline_keeps_text_as_text_and_holds_no_rows(fit, flags)
     assert ("<polyline" in page) == ("rce" not in flags)
     assert ("if glucose" in page) == ("rules" in flags)
     assert not re.search(r"<script|SECRET|123456|line \d|https?:|src=", page)
+
+
+def test_a_python_model_keeps_its_positive_class_and_its_booleans(scbounds):
+    def flags(rows):
+        table = pd.read_csv(write(Path("t.csv"), rows))
+        found = pd.DataFrame({"high": table.glucose > 7, "old": table.age > 60})
+        return found.assign(outcome=np.where(table.outcome == "yes", "+ve", "-ve"))
+
+    table = flags(ROWS)
+    X, y = table.drop(columns="outcome"), table.outcome
+    model = ThresholdSCM().fit(X, y)
+    save(
+        model,
+        "model.json",
+        certificate=certify(model, X, y),
+        rates=certify_rates(model, X, y, positive="+ve"),
+    )
+    table.to_csv("table.csv", index=False)
+    assert scbounds("verify", "model.json", "table.csv", "--label", "outcome").status == 0
+    flags(FRESH).to_csv("new.csv", index=False)
+    scbounds("predict", "model.json", "new.csv", "--scores", "--out", "said.csv")
+    by_model, by_file = (
+        scbounds("check", *command, "--label", "outcome", "--json").json["metrics"]
+        for command in (
+            ("model.json", "new.csv"),
+            ("said.csv", "--scores", "score", "--positive", "+ve"),
+        )
+    )
+    assert by_model == by_file
+    assert (by_model["positive"], by_model["table"][-1]["estimate"] > 0.8) == ("+ve", True)
+
+
+def test_check_knows_the_training_rows_of_a_grouped_python_model(scbounds):
+    table = pd.read_csv(write(Path("table.csv"), with_column(ROWS, "pid", lambda t: t // 2)))
+    X, y = table.drop(columns=["outcome", "pid"]), table.outcome
+    save(RuleClassifier(random_state=0).fit(X, y, table.pid), "model.json")
+    command = ("check", "model.json", "table.csv", "--label", "outcome")
+    assert scbounds(*command).is_mistake("--group")
+    assert scbounds(*command, "--group", "pid").is_mistake("fitted on")
+
+
+def test_absurdly_small_targets_are_one_line(fit, scbounds):
+    assert fit("--max-miss-rate", 1e-300).is_mistake("between 0 and 1")
+    assert scbounds("plan", "--expected-error", 0, "--max-miss-rate", 1e-19).is_mistake(
+        "between 0 and 1"
+    )

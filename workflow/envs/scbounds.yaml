@@ -6,7 +6,7 @@ dependencies:
   - python >=3.11
   - jinja2 >=3.1
   - matplotlib-base >=3.9
-  - numba >=0.61
+  - numba >=0.61,<0.69
   - numpy >=2.0
   - openpyxl >=3.1
   - pandas >=2.2

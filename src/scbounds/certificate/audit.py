@@ -107,7 +107,8 @@ def _options(parts: Parts, declared: Any, data: TrainingSet) -> list[Difference]
     """The reconstruction function and the prior must follow from options and pilot rows alone."""
     learner, stored = parts.learner, plain(parts.posterior.record())
     unlisted = (
-        {n: getattr(each, n, None) for n in UNLISTED_OPTIONS} for each in (learner, declared)
+        {n: _plain_option(getattr(each, n, None)) for n in UNLISTED_OPTIONS}
+        for each in (learner, declared)
     )
     if found := list(compare("learner.options", next(unlisted), next(unlisted))):
         return found
@@ -124,3 +125,12 @@ def _options(parts: Parts, declared: Any, data: TrainingSet) -> list[Difference]
         if found:
             return found
     return []
+
+
+def _plain_option(value: Any) -> Any:
+    """Estimators of the user's own come from the user, and not from the file."""
+    return (
+        "your own"
+        if isinstance(value, list | tuple | np.ndarray) or hasattr(value, "fit")
+        else value
+    )

@@ -1,6 +1,6 @@
 """`certify_metrics` for a model of this package, and `certify_holdout` for any other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,11 +19,10 @@ from scbounds.learners.validation import (
     positive_position,
     unnamed_positive,
 )
-from scbounds.support.arrays import Flags, Indices
+from scbounds.support.arrays import Indices
 from scbounds.support.warning import quiet, warn
-from scbounds.tables.cells import listed
-from scbounds.tables.limits import MAX_CLASSES
-from scbounds.tables.subgroups import subgroups_named
+from scbounds.tables.labels import check_predicted
+from scbounds.tables.subgroups import Subgroups, subgroups_named
 
 
 def certify_metrics(
@@ -159,14 +158,8 @@ def held_out(y: Any, predicted: Any, scores: Any, positive: Any) -> Tested:
             f"y has {len(true):,} rows and predicted {len(said):,}. They must be the same rows."
         )
     known, others = set(true.tolist()), set(said.tolist())
-    every = known | others
-    unlike = len({isinstance(label, str) for label in every}) > 1 or len(every) > MAX_CLASSES
-    if unlike or len(others - known) > len(known) or (len(every) > 2 and not known & others):
-        raise ValueError(
-            f"The predictions ({listed(sorted(others), 4)}) are not labels like the true ones "
-            f"({listed(sorted(known), 4)}), or there are over {MAX_CLASSES} classes."
-        )
-    classes = np.array(sorted(every), object)
+    warn(check_predicted(known, others))
+    classes = np.array(sorted(known | others), object)
     at = (
         positive_position(classes, positive)
         if len(classes) == 2 or (positive is not None and len(classes) > 2)
@@ -209,7 +202,7 @@ def metrics_of(
     parts: Parts,
     issuer: Issuer,
     metrics: Sequence[str] | None,
-    subgroups: Mapping[str, Flags],
+    subgroups: Subgroups,
     positive: Any,
     delta: float,
 ) -> pd.DataFrame:

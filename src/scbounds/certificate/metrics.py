@@ -1,7 +1,7 @@
 """Extension: bounds on the usual metrics, all together. docs/guarantees.md has the proofs."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,11 +12,11 @@ from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import round_down
 from scbounds.bounds.kl import kl_lower
 from scbounds.support.arrays import Flags, Floats, Indices
+from scbounds.tables.subgroups import ALL, Subgroups, subgroup_name
 
 BINARY = ("error", "sensitivity", "specificity", "ppv", "npv", "auc")
 PER_CLASS = ("recall", "precision")
 COLUMNS = ("metric", "subgroup", "rows", "estimate", "bound")
-ALL = "all"
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,18 +57,27 @@ def chosen_metrics(metrics: str | Sequence[str] | None, classes: int, scored: bo
 
 
 def metric_table(
-    tested: Tested, names: list[str], subgroups: Mapping[str, Flags], delta: float
+    tested: Tested, names: list[str], subgroups: Subgroups, delta: float
 ) -> pd.DataFrame:
-    """Each statement gets an equal share of δ."""
-    everyone = {ALL: np.ones(len(tested.y), bool)}
+    """The statements share δ, so that all hold together."""
     statements = sum(len(tested.classes) if name in PER_CLASS else 1 for name in names)
-    # The number of subgroups is read off the rows, so they and the whole get half of δ at most.
-    level = tested.log_prior + math.log(delta / statements / max(1, 2 * len(subgroups)))
+    # Subgroups are read off the rows, so the columns share half of δ, and all rows get no more.
+    found = {
+        column: sum(rows.any() for (c, _), rows in subgroups.items() if c == column)
+        for column, _ in subgroups
+    }
+    parts = [(ALL, np.ones(len(tested.y), bool), 2 * sum(found.values()))]
+    parts += [
+        (subgroup_name(*key), rows, 2 * len(found) * found[key[0]])
+        for key, rows in subgroups.items()
+    ]
     records = [
         (metric, subgroup, *figures)
-        for subgroup, rows in (everyone | dict(subgroups)).items()
+        for subgroup, rows, shares in parts
         for name in names
-        for metric, *figures in _statements(tested, name, rows, level)
+        for metric, *figures in _statements(
+            tested, name, rows, tested.log_prior + math.log(delta / statements / max(1, shares))
+        )
     ]
     table = pd.DataFrame(records, columns=list(COLUMNS))
     positive = None if tested.positive is None else tested.classes[tested.positive]

@@ -24,7 +24,8 @@ class RateCertificate:
     delta : float
         Each rate takes half of it.
     misses, positives, false_alarms, negatives : int
-        Counts on the rows outside the compression set.
+        Counts on the rows outside the compression set. On the class of a threshold's target, the
+        errors are those that its rank allows, of which ties may have spared some.
     positive, negative : labels
         The two classes.
     per_subject : bool

@@ -13,6 +13,7 @@ from scbounds.certificate.contradiction import Finding, Promise, put_to_the_test
 from scbounds.certificate.metrics import Tested, chosen_metrics, metric_table
 from scbounds.cli import guarantee, terminal
 from scbounds.cli.predict import in_batches, new_cells
+from scbounds.cli.text import revived
 from scbounds.learners.parts import Parts
 from scbounds.model_file.claims import Claims
 from scbounds.model_file.document import Document, read_document
@@ -21,7 +22,8 @@ from scbounds.support.arrays import Flags, Indices
 from scbounds.support.errors import DataError
 from scbounds.support.percent import confidence_level, down, up
 from scbounds.support.warning import quiet
-from scbounds.tables.cells import quoted
+from scbounds.tables.cells import listed, quoted
+from scbounds.tables.labels import find_word, label_key
 from scbounds.tables.new_labels import classes_in, independent_rows, positions_in
 from scbounds.tables.numbers import NumberColumn
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
@@ -60,6 +62,8 @@ def run(
         sheet = read_sheet(path, layout, [flags.label or ""], version)
         label = sheet.find(flags.label or "", "--label")
         said = "" if document else sheet.find(flags.predicted or "prediction", "--predicted")
+        for name in {label, said} - {""}:
+            sheet.columns[name] = list(map(revived, sheet.columns[name]))
         if said == label:
             raise DataError("--label and --predicted name the same column.")
         classes = (
@@ -81,7 +85,7 @@ def run(
         )
         found = {name: np.array(values)[rows] for name, values in found.items()}
         among = {name: mask[rows] for name, mask in subgroups(sheet, flags.by).items()}
-    positive = None if len(classes) != 2 else _positive(document, classes)
+    positive = None if len(classes) != 2 else _positive(document, classes, flags.positive)
     scores = found["scores"] * (-1 if positive == 0 else 1) if "scores" in found else None
     tested = Tested(y[rows], found["predicted"], classes, positive, scores)
     table = metric_table(
@@ -119,23 +123,37 @@ def run(
 
 def _settled(flags: Flagged, document: Document | None) -> Flagged:
     """A model from `fit` knows its labels and subjects."""
-    if document and (flags.predicted or flags.scores or flags.positive):
+    if document and (flags.predicted or flags.scores):
         raise ValueError(
-            "A model file gives its own predictions, scores and positive class. Leave out those "
-            "flags."
+            "A model file gives its own predictions and scores. Leave out those flags."
         )
     if document and document.origin:
         known = document.origin.options
         flags = replace(flags, label=flags.label or known.label, group=flags.group or known.group)
         flags = replace(flags, independent=flags.independent or known.independent)
+    if document and not flags.group and Parts.of(document.model).grouped:
+        raise ValueError("This model's guarantees are per subject. Name the subjects with --group.")
     if not flags.label:
         raise ValueError("Name the column of true labels with --label.")
     return replace(flags, seed=secrets.randbits(32) if flags.seed is None else flags.seed)
 
 
-def _positive(document: Document | None, classes: list[Any]) -> int:
-    named = getattr(document and Parts.of(document.model).learner, "positive", None)
-    return 1 if named is None else classes.index(named)
+def _positive(document: Document | None, classes: list[Any], flag: str | None) -> int:
+    """Without a model, the classes are in such an order that the second is positive."""
+    if document is None:
+        return 1
+    known = 1 if document.origin else document.positive
+    if flag is None:
+        return 1 if known is None else known
+    keys = list(map(label_key, classes))
+    if (found := find_word(flag, keys)) is None or known not in (None, keys.index(found)):
+        own = (
+            f"its positive class is {quoted(classes[known])}"
+            if known is not None
+            else f"it has {listed(classes)}"
+        )
+        raise ValueError(f"--positive {quoted(flag)} does not fit the model: {own}.")
+    return keys.index(found)
 
 
 def _read_predictions(

@@ -37,7 +37,7 @@ def run(
         "--prevalence": 0.5 if prevalence is None else prevalence,
     }
     for flag, share in (shares | {"--expected-error": expected or 0.5, "--delta": delta}).items():
-        if not 0 < share < 1:
+        if not 1e-9 <= share < 1:
             raise ValueError(
                 f"{flag} takes a share between 0 and 1, such as 0.1, and got {share:g}."
             )

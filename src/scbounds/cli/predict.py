@@ -33,7 +33,8 @@ def run(model_path: Path, path: Path, layout: Layout, out: Path | None, scores: 
         if out.suffix.lower() in (".xlsx", ".parquet", ".json"):
             raise ValueError(f"Predictions are CSV, so --out {out} needs another name.")
     with terminal.progress("Reading the model and the table") as step:
-        parts = Parts.of(read_document(model_path).model)
+        document = read_document(model_path)
+        parts = Parts.of(document.model)
         with naming(path):
             sheet = read_sheet(path, layout, parts.reading.names or (), parts.reading.version)
             cells = new_cells(parts, sheet)
@@ -43,7 +44,7 @@ def run(model_path: Path, path: Path, layout: Layout, out: Path | None, scores: 
                 str(flag).lower() for flag in in_batches(parts, "abstains", cells, step)
             ]
         if scores:
-            added |= _scores(parts, cells, step)
+            added |= _scores(parts, cells, step, -1 if document.positive == 0 else 1)
     terminal.warn(sheet.notes)
     columns = sheet.columns | {_unused(name, sheet): cells for name, cells in added.items()}
     if out is None:
@@ -78,7 +79,9 @@ def in_batches(parts: Parts, method: str, cells: Cells, step: Callable[[str], No
     return found
 
 
-def _scores(parts: Parts, cells: Cells, step: Callable[[str], None]) -> dict[str, list[str]]:
+def _scores(
+    parts: Parts, cells: Cells, step: Callable[[str], None], sign: int
+) -> dict[str, list[str]]:
     """For two classes, one score that is larger where the positive class is likelier."""
     columns: dict[str, list[str]] = {}
     for method, name in (("decision_function", "score"), ("predict_proba", "share")):
@@ -86,6 +89,7 @@ def _scores(parts: Parts, cells: Cells, step: Callable[[str], None]) -> dict[str
             found = np.array(in_batches(parts, method, cells, step)).reshape(
                 len(cells), -1 if len(cells) else 1
             )
+            found = sign * found if found.shape[1] == 1 else found
             names = [name] if found.shape[1] == 1 else [f"{name}_{c}" for c in parts.model.classes_]
             columns |= {
                 n: list(map(repr, each)) for n, each in zip(names, found.T.tolist(), strict=True)

@@ -17,3 +17,8 @@ def inert(cell: str) -> str:
     bare = cell.strip()
     runs = bare.startswith(tuple("=+-@＝＋－＠")) and not _HARMLESS.fullmatch(bare)
     return f"'{cell}" if runs else cell
+
+
+def revived(cell: str) -> str:
+    """The inverse of `inert`, for a label such as +ve in a file that `predict` wrote."""
+    return cell[1:] if cell.startswith("'") and inert(cell[1:]) == cell else cell

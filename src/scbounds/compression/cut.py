@@ -88,18 +88,40 @@ class CutVote(SubsetVote):
         return super().record() | {"cut": self.cut}
 
     def differences(self, stored: Vote, X: Rows) -> list[Difference]:
+        """Rows may be tied at the cut, so the stored scores must be well within its margin."""
         assert isinstance(stored, CutVote)
         if found := super().differences(stored, X):
             return found
-        if None in (stored.cut, self.cut):
-            same = stored.cut == self.cut
-        else:
-            same = abs(stored.cut - self.cut) <= self.margin(self.cut) / 10  # type: ignore[operator, arg-type]
-        return [] if same else [Difference("predictor.cut", f"should be {self.cut!r}")]
+        slack = self.margin(self.cut or 0) / 4
+        if (stored.cut is None) != (self.cut is None) or abs(
+            (stored.cut or 0) - (self.cut or 0)
+        ) > slack:
+            return [Difference("predictor.cut", f"should be {self.cut!r}")]
+        decide = CutVote.answers if self.selects else CutVote.outputs
+        drift = np.abs(stored.raw_scores(X) - self.raw_scores(X)).max()
+        if drift > slack or not np.array_equal(decide(stored, X), decide(self, X)):
+            return [Difference("predictor", "scores the rows unlike the rebuilt voter", True)]
+        return []
+
+    def probe_cut(self, X: Rows) -> None:
+        """Refuse a scorer whose rounding could move a row that is tied at the cut across it."""
+        if self.cut is None:
+            return
+        measure = self.confidence if self.selects else self.raw_scores
+        together = measure(X)
+        for row in np.argsort(np.abs(together - self.cut), kind="stable")[:3]:
+            if (
+                abs(measure(self.family.take(X, row[None]))[0] - together[row])
+                > self.margin(self.cut) / 4
+            ):
+                raise ValueError(
+                    "The scorer's rounding depends on the other rows passed with a row, by "
+                    "enough to move it across the threshold. Let it compute in double precision."
+                )
 
     def margin(self, score: float) -> float:
         """A cut keeps this far from its row, so that rounding cannot move the rows tied with it."""
-        return 1e-7 if isinstance(self.family, TableFamily) else 1e-6 * abs(score) + 1e-300
+        return 1e-6 if isinstance(self.family, TableFamily) else 1e-5 * (1 + abs(score))
 
 
 @dataclass(frozen=True, eq=False)

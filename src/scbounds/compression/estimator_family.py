@@ -134,10 +134,9 @@ class FrozenFamily(EstimatorFamily):
 
     def rebuild(self, number: int, data: TrainingSet) -> SubsetVoter:
         (estimator,) = self.estimators
-        if np.asarray(estimator.classes_).tolist() != self.labels.tolist():
+        if np.asarray(known := getattr(estimator, "classes_", [])).tolist() != self.labels.tolist():
             raise ValueError(
-                f"The frozen classifier knows the classes {estimator.classes_!r}, and y holds "
-                f"{self.labels!r}."
+                f"The frozen classifier knows the classes {known!r}, and y holds {self.labels!r}."
             )
         model = EstimatorVoter(estimator, self.labels)
         return SubsetVoter(

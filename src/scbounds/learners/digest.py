@@ -28,11 +28,11 @@ class Digest(NamedTuple):
         )
 
     def require(self, other: Self) -> None:
-        if other.rows == self.rows:
-            return
         if other.grouped != self.grouped:
             fitted = "with groups. Pass the same" if self.grouped else "without groups. Pass no"
             raise OtherRowsError(f"The model was fitted {fitted} groups here.")
+        if other.rows == self.rows:
+            return
         reordered = self.unordered is not None and other.unordered == self.unordered
         differs = (
             "Only their order or their groups differ. "

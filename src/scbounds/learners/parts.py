@@ -193,12 +193,10 @@ def has_own_models(learner: Any) -> bool:
 
 
 def refitted(model: Any, learner: Certifiable, X: ArrayLike, y: ArrayLike, groups: Any) -> Parts:
-    """Fit the voters that a loaded posterior names."""
+    """Fit the voters that a loaded posterior names. The file's other parts still need an audit."""
     learner._vote = cast(Vote, None)  # Reading the rows takes a fitted model.
     parts = Parts.of(model)
     learner._vote = parts.posterior.vote(parts.training_set(X, y, groups))
-    # Nothing that predicts came from the file.
-    learner._loaded = False
     return parts
 
 

@@ -3,7 +3,6 @@
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 from sklearn.base import clone
@@ -21,6 +20,7 @@ from scbounds.learners.inputs import TakesTables
 from scbounds.learners.validation import (
     ROWS,
     as_labels,
+    in_double_precision,
     positions_among,
     several_classes,
     two_classes,
@@ -302,12 +302,7 @@ class PilotPipeline(TakesTables, Estimator):
         X = self._shaped(X, reset)
         if reset:
             self._describe_input(X)
-        # In single precision the same number would transform to other bits, and cross a border.
-        if isinstance(X, pd.DataFrame):
-            # Only where needed: this splits a frame into columns, which makes a wide one slow.
-            other = [name for name, kind in X.dtypes.items() if kind.kind == "f" and kind != "f8"]
-            return X.astype(dict.fromkeys(other, float)) if other else X
-        return X.astype(float) if X.dtype.kind == "f" else X
+        return in_double_precision(X)
 
     def _needs_single_rows(self, table: Any) -> bool:
         """Whether a row's features depend, in their last bits, on the rows passed with it.

@@ -19,8 +19,8 @@ def conditions(path: Path, reading: Reading) -> str:
 
 
 def _among(path: Path, reading: Reading) -> str:
-    shown, answers = reading.categorical[path[0][0].column].shown, {q.category: a for q, a in path}
-    words = {name: repr(shown(name)) if name else "missing" for name in answers}
+    shown, answers = reading.categorical[path[0][0].column].quoted, {q.category: a for q, a in path}
+    words = {name: shown(name) if name else "missing" for name in answers}
     if chosen := [words[name] for name in answers if answers[name]]:
         return f"is {chosen[0]}"
     others = " or ".join(word for name, word in words.items() if name)

@@ -23,12 +23,12 @@ from scbounds.compression.estimator_family import (
 )
 from scbounds.compression.family import Family
 from scbounds.compression.menu.family import OneBlend
-from scbounds.compression.posterior import Posterior, TrainingSet
+from scbounds.compression.posterior import Posterior, Rows, TrainingSet
 from scbounds.compression.vote import Vote
 from scbounds.learners.registry import TARGETS
 from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.learners.threshold_certificate import ThresholdCertificate
-from scbounds.learners.validation import positive_position
+from scbounds.learners.validation import in_double_precision, positive_position
 from scbounds.support.arrays import Flags
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.records import Fields, Record
@@ -157,6 +157,10 @@ class CertifiedThreshold(SubsetClassifier):
     def _uses_menu(self) -> bool:
         return self.estimator is None
 
+    def _read(self, X: ArrayLike, reset: bool) -> Rows:
+        rows = super()._read(X, reset)
+        return rows if self._own_models else in_double_precision(rows)
+
     def _has_shares(self) -> bool:
         return False
 
@@ -180,7 +184,7 @@ class CertifiedThreshold(SubsetClassifier):
         if len(given) != 1:
             raise ValueError(f"Give exactly one of {', '.join(TARGETS)}; got {len(given)}.")
         for name in (*given, "size"):
-            if not (is_number(value := getattr(self, name)) and 0 < value < 1):
+            if not (is_number(value := getattr(self, name)) and 1e-9 <= value < 1):
                 raise ValueError(f"{name} must be a number between 0 and 1, got {value!r}.")
         check_delta(self.delta)
         return given[0]
@@ -214,9 +218,11 @@ class CertifiedThreshold(SubsetClassifier):
         probe_scores(plain[1], data.X)
         posterior = CutPosterior.around(plain[0], self._target())
         try:
-            return posterior, posterior.cut(plain[1], data)
+            vote = posterior.cut(plain[1], data)
         except UnreachableTargetError as error:
             raise UnsuitableSampleError(self._refusal(error.tested, error.needed)) from None
+        vote.probe_cut(data.X)
+        return posterior, vote
 
     def _refusal(self, tested: int, needed: int) -> str:
         target, name = self._target(), self._target_name().removeprefix("max_").replace("_", " ")
@@ -225,6 +231,7 @@ class CertifiedThreshold(SubsetClassifier):
             if target.label is None
             else f"rows of class {self.classes_.tolist()[target.label]!r}"
         )
+        rows += ", one for each subject," * self._digest.grouped
         goal = f"The target {name} of {target.rate:g} at δ = {target.delta:g}"
         if tested >= needed:
             return (
@@ -234,8 +241,8 @@ class CertifiedThreshold(SubsetClassifier):
         share = 1 if isinstance(self.estimator, FrozenEstimator) else 1 - self.size
         return (
             f"{goal} needs {needed:,} {rows} to test on, and there are {tested:,}. Bring about "
-            f"{math.ceil((needed + 2 * math.sqrt(needed * (1 - share))) / share):,} in all, or "
-            "raise the target."
+            f"{math.ceil((needed + 2 * math.sqrt(needed * (1 - share))) / share):,} "
+            f"{'such subjects ' * self._digest.grouped}in all, or raise the target."
         )
 
     def _fixed(self, data: TrainingSet) -> Record:

@@ -146,13 +146,9 @@ class ThresholdSCM(RuleLearner):
         if rule.test == IS_ONE:
             return f"{verb} 1"
         if rule.test == EQUALS:
-            shown = self._reading.categorical[rule.column].shown(str(rule.value))
+            shown = self._reading.categorical[rule.column].quoted(str(rule.value))
             return (
-                f"{verb} {shown!r}"
-                if rule.value
-                else "is present"
-                if rule.negated
-                else "is missing"
+                f"{verb} {shown}" if rule.value else "is present" if rule.negated else "is missing"
             )
         gap = " or is missing" * (rule.test == ABOVE_OR_GAP)
         return f"{'≤' if rule.negated else '>'} {exact_number(float(rule.value))}{gap}"

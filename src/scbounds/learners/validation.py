@@ -45,6 +45,15 @@ def as_groups(groups: Any, rows: int) -> Indices | None:
     return numbered(ids.itertuples(index=False, name=None))
 
 
+def in_double_precision(X: Any) -> Any:
+    """In single precision the same number would give other bits, and could cross a border."""
+    if isinstance(X, pd.DataFrame):
+        # Only where needed: this splits a frame into columns, which makes a wide one slow.
+        other = [name for name, kind in X.dtypes.items() if kind.kind == "f" and kind != "f8"]
+        return X.astype(dict.fromkeys(other, float)) if other else X
+    return X.astype(float) if X.dtype.kind == "f" else X
+
+
 def check_scale(X: Floats) -> None:
     """Squared distances must neither overflow nor all vanish, or every row would tie."""
     largest = np.abs(X).max()

@@ -1,6 +1,5 @@
 """What a model file claims of its model: as records, and recomputed."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, Self, TypeVar, get_args, get_type_hints
 
@@ -9,11 +8,11 @@ import pandas as pd
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.certify_metrics import metrics_of
 from scbounds.certificate.issuer import Issuer
-from scbounds.certificate.metrics import ALL, COLUMNS
+from scbounds.certificate.metrics import COLUMNS
 from scbounds.certificate.rates import RateCertificate
 from scbounds.learners.parts import Parts, default_bound
-from scbounds.support.arrays import Flags
 from scbounds.support.records import NULL, Fields, Record, plain
+from scbounds.tables.subgroups import ALL, Subgroups
 
 Claim = TypeVar("Claim")
 
@@ -46,7 +45,7 @@ class Claims:
     def has_subgroups(self) -> bool:
         return self.metrics is not None and bool((self.metrics.subgroup != ALL).any())
 
-    def recomputed(self, parts: Parts, issuer: Issuer, subgroups: Mapping[str, Flags]) -> "Claims":
+    def recomputed(self, parts: Parts, issuer: Issuer, subgroups: Subgroups) -> "Claims":
         """The same statements, with every number found afresh."""
         c, r, m = self.certificate, self.rates, None if self.metrics is None else self.metrics.attrs
         return Claims(
@@ -59,7 +58,7 @@ class Claims:
 
 
 def usual_claims(
-    parts: Parts, issuer: Issuer, subgroups: Mapping[str, Flags], delta: float, version: int
+    parts: Parts, issuer: Issuer, subgroups: Subgroups, delta: float, version: int
 ) -> Claims:
     """What ``scbounds fit`` claims. It has no choice, so none can have been shopped for."""
     # A target comes with its own bounds on both rates.

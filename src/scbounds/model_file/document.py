@@ -35,6 +35,18 @@ class Document:
     libraries: dict[str, str] | None = None
 
     @property
+    def positive(self) -> int | None:
+        """The position of the class that the model or its claims call positive, if any."""
+        rates, metrics, classes = (
+            self.claims.rates,
+            self.claims.metrics,
+            self.model.classes_.tolist(),
+        )
+        named = [getattr(Parts.of(self.model).learner, "positive", None), rates and rates.positive]
+        named.append(None if metrics is None else metrics.attrs["positive"])
+        return next((classes.index(name) for name in named if name in classes), None)
+
+    @property
     def target(self) -> ThresholdCertificate | None:
         return getattr(self.model and Parts.of(self.model).learner, "guarantee_", None)
 

@@ -98,11 +98,6 @@ def read_model(
         if not refit:
             parts.read_vote(learner, document.part("predictor"))
         parts.read_facts(learner, facts)
-    if refit and given:
-        inside = Parts.of(model)
-        derived = inside.facts_from(inside.training_set(*given[1:]), inside.vote)
-        for where, what, _ in compare("learner.facts", plain(inside.facts), plain(derived), 1e-10):
-            raise InconsistentModelError(f"{where} {what}.")
     return model
 
 
@@ -114,9 +109,10 @@ def _take_own_estimators(learner: Any, given: Given | None) -> bool:
         own, refit = str(stored).startswith(OWN_MARK), not parts.has_own_models(learner)
         if refit and (given is None or (own and estimator is None)):
             what = str(stored).removeprefix(OWN_MARK)[:200] if own else "scikit-learn's trees"
+            same = "frozen model" if what.startswith("FrozenEstimator") else "one unfitted"
             raise ModelFileError(
                 f"This model is made of {what}, which a file cannot hold. In Python, rebuild and "
-                f"verify it with load(path, {'estimator=the same one unfitted, ' * own}X=X, y=y)."
+                f"verify it with load(path, {f'estimator=the same {same}, ' * own}X=X, y=y)."
             )
         if own:
             setattr(learner, name, estimator)

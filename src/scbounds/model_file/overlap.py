@@ -1,5 +1,6 @@
 """Does a table that should be fresh hold a model's training rows?"""
 
+from dataclasses import replace
 from typing import Any
 
 from scbounds.learners.parts import Parts
@@ -9,7 +10,7 @@ from scbounds.tables.checksums import checksums, split_rows
 from scbounds.tables.labels import label_key
 from scbounds.tables.sheet import Sheet
 from scbounds.tables.typed import file_columns
-from scbounds.tables.user_table import by_name, subject_columns
+from scbounds.tables.user_table import by_name, subject_columns, subject_numbers
 
 # This many equal checksums, one after another, do not come about by chance.
 STRETCH = 6
@@ -18,11 +19,19 @@ STRETCH = 6
 def repeats_training(
     document: Document, sheet: Sheet, cells: Any, y: Indices, others: tuple[str, ...]
 ) -> bool:
-    """It finds the whole training table in any order and, for a file of `fit`, stretches of it."""
+    """It finds the whole training table in any order and, for a file of `fit`, stretches of it.
+
+    `others` names the column of labels, and then those of the subjects.
+    """
     parts = Parts.of(document.model)
     if (origin := document.origin) is None:
         try:
-            return bool(parts.training_set(cells, parts.model.classes_[y]))
+            groups = (
+                subject_numbers(replace(sheet, notes=[]), list(others[1:]))
+                if parts.grouped
+                else None
+            )
+            return bool(parts.training_set(cells, parts.model.classes_[y], groups))
         except ValueError as error:
             return getattr(error, "reordered", False)
     keys = [label_key(label, sheet.version) for label in parts.model.classes_]

@@ -124,10 +124,8 @@ def _verify_claims(document: Document, parts: Parts, issuer: Issuer, table: User
         claims = claims if stored.rates or document.version > 1 else replace(claims, rates=None)
     else:
         # From Python, the values of a single column stand without its name.
-        bare = stored.metrics is not None and not {*table.subgroups} <= {*stored.metrics.subgroup}
-        subgroups = {
-            n.partition("=")[2] if bare else n: rows for n, rows in table.subgroups.items()
-        }
+        several = len({column for column, _ in table.subgroups}) > 1
+        subgroups = {(c * several, value): rows for (c, value), rows in table.subgroups.items()}
         claims = stored.recomputed(parts, issuer, subgroups)
     before, now = stored.record(), claims.record()
     found = [each for name in now for each in compare(name, before[name], now[name], TOLERANCE)]

@@ -40,6 +40,7 @@ def fit_page(
         guessing=""
         if document.target
         else guessing_sentence(summary, origin.settings["miss_cost"]),
+        targeted=bool(document.target),
         abstains=bool(document.target and document.target.error_rate),
         warnings=list(map(_without_cells, table.notes)),
         metrics=[] if metrics is None else metric_rows(metrics),

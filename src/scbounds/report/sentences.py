@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.metrics import COLUMNS
+from scbounds.learners.parts import Parts
 from scbounds.learners.threshold_certificate import ThresholdCertificate, clauses_of
 from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import quoted
@@ -40,8 +41,9 @@ def guarantees(document: "Document", unlabelled: int) -> list[str]:
 
 
 def is_grouped(document: "Document") -> bool:
-    certificate, origin = document.claims.certificate, document.origin
-    return bool((origin and origin.options.group) or (certificate and certificate.per_subject))
+    return (
+        bool(document.origin and document.origin.options.group) or Parts.of(document.model).grouped
+    )
 
 
 def metrics_caption(table: "pd.DataFrame", grouped: bool) -> str:

@@ -53,7 +53,7 @@ def panels(
     for spare in axes[len(titles) :]:
         spare.remove()
     for ax, title in zip(axes, titles, strict=False):
-        ax.set_title(wrapped(title, 66 // columns))
+        ax.set_title(wrapped(title, (0, 80, 44, 22)[columns]))
         ax.tick_params(labelbottom=True)
     return figure, axes[: len(titles)]
 

@@ -9,14 +9,12 @@ import numpy as np
 
 from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.records import Fields
-from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
+from scbounds.tables.reading import CATEGORICAL, NUMERIC, SAME, Reading
 
 # For each column its kind, with centre, scale and fill, or with categories.
 Constants = list[dict[str, Any]]
 # A voter tells apart this many categories of a column, so that an id cannot fill the memory.
 MOST_CATEGORIES = 50
-# An array of numbers turns True into 1, which must not make it an unseen category.
-SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 @dataclass(frozen=True, eq=False)

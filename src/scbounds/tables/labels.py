@@ -3,6 +3,7 @@
 import difflib
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from scbounds.support.errors import DataError
 from scbounds.tables.cells import (
@@ -117,3 +118,21 @@ def rank(label: str) -> tuple[float, str, str]:
     """The later of two labels is positive: 1, yes, true, positive, malignant, +."""
     found = number(label)
     return found.value(".") if found else -float(key(label) in MAYBE_MISSING), key(label), label
+
+
+def check_predicted(true: set[Any], said: set[Any]) -> list[str]:
+    """Refuse predictions that seem to be coded unlike the labels, or warn of a stray one."""
+    extra, every = said - true, said | true
+    both = (
+        f"The predictions ({listed(sorted(said, key=str), 4)}) are not labels like the true ones "
+        f"({listed(sorted(true, key=str), 4)})"
+    )
+    mixed = len({isinstance(label, str) for label in every}) > 1
+    recoded = len(every) > 2 and extra and (not true & said or (len(true) == 2 and true - said))
+    if mixed or recoded or len(extra) > len(true) or len(every) > MAX_CLASSES:
+        raise DataError(f"{both}. Spell the classes alike in both, and have at most {MAX_CLASSES}.")
+    stray = (
+        f"No row is truly {listed(sorted(extra, key=str), 4)}, so each such prediction counts as "
+        "an error."
+    )
+    return [stray] if extra and len(true) > 1 else []

@@ -8,8 +8,7 @@ from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
 from scbounds.support.randomness import one_row_each
 from scbounds.tables.cells import MAYBE_MISSING, category, key, listed, quoted, tidy
-from scbounds.tables.labels import PAIRS, find_word, label_key, rank
-from scbounds.tables.limits import MAX_CLASSES
+from scbounds.tables.labels import PAIRS, check_predicted, find_word, label_key, rank
 from scbounds.tables.sheet import Sheet
 from scbounds.tables.user_table import guard_subjects, subject_numbers
 
@@ -25,17 +24,7 @@ def classes_in(sheet: Sheet, label: str, predicted: str, positive: str | None) -
     if {name for name in true if key(name) not in MAYBE_MISSING} | said.keys() in PAIRS:
         true = {name: true[name] for name in true if key(name) not in MAYBE_MISSING}
     every = said | true
-    if (
-        not true
-        or len(every) > MAX_CLASSES
-        or len(said.keys() - true.keys()) > len(true)
-        or (len(every) > 2 and not true.keys() & said.keys())
-    ):
-        raise DataError(
-            f"Column {quoted(predicted)} holds {listed(said.values(), 4)}, which are not labels "
-            f"like those in {quoted(label)}: {listed(true.values(), 4) or 'none'}. Spell the "
-            "classes alike in both."
-        )
+    sheet.notes.extend(check_predicted(set(true), set(said)))
     ranked = sorted(every, key=rank)
     if positive is not None:
         if (chosen := find_word(positive, ranked)) is None or len(ranked) > 2:

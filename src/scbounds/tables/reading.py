@@ -11,6 +11,8 @@ from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
 from scbounds.tables.limits import MAX_CATEGORIES
 
 NUMERIC, CATEGORICAL = "numeric", "categorical"
+# An array of numbers turns True into 1, which must not make it an unseen category.
+SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
 class Notation(NamedTuple):
@@ -37,6 +39,11 @@ class Categories(NamedTuple):
 
     def shown(self, category: str) -> str:
         return self.spellings.get(category, [category])[0]
+
+    def quoted(self, category: str) -> str:
+        """For a rule, which cannot tell True from 1, or False from 0."""
+        same = [name for name in (category, SAME.get(category)) if name in self.spellings]
+        return " or ".join(repr(self.shown(name)) for name in filter(None, same or [category]))
 
     @property
     def merged(self) -> list[list[str]]:

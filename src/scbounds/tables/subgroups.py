@@ -13,12 +13,19 @@ from scbounds.tables.frames import texts_of, with_names
 from scbounds.tables.reading import Categories
 
 MOST_SUBGROUPS = 100
+ALL = "all"
+# The rows of each subgroup, by its column and its value.
+Subgroups = dict[tuple[str, str], Flags]
 
 
-def subgroups_of(columns: Mapping[str, Sequence[str]]) -> dict[str, Flags]:
-    """Each value of each column, as "sex=female". The values of a column named "" stand alone."""
+def subgroup_name(column: str, value: str) -> str:
+    """As in "sex=female". The values of a column without a name stand alone."""
+    return f"{column or 'by'}={value}" if column or value == ALL else value
+
+
+def subgroups_of(columns: Mapping[str, Sequence[str]]) -> Subgroups:
     found = {}
-    for name, cells in columns.items():
+    for name, cells in sorted(columns.items(), key=lambda column: column[0]):
         distinct, codes = np.unique(np.array(cells, object), return_inverse=True)
         spelled = Categories.of("usual", dict(zip(distinct, np.bincount(codes), strict=True)))
         keys = np.array([category(cell) for cell in distinct], object)[codes]
@@ -29,11 +36,11 @@ def subgroups_of(columns: Mapping[str, Sequence[str]]) -> dict[str, Flags]:
             )
         for key in sorted(set(keys)):
             value = spelled.shown(key) if key else "missing"
-            found[f"{name or 'by'}={value}" if name or value == "all" else value] = keys == key
+            found[name, value] = keys == key
     return found
 
 
-def subgroups_named(by: Any, rows: int, X: Any = None) -> dict[str, Flags]:
+def subgroups_named(by: Any, rows: int, X: Any = None) -> Subgroups:
     """From a value for each row, a table of them, or the names of columns of X."""
     if by is None:
         return {}

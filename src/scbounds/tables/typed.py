@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from scbounds.tables.reading import CATEGORICAL, NUMERIC, Categories, Notation, 
 from scbounds.tables.sheet import Sheet
 
 MOST_PROBLEMS = 8
+_FLAGS = {"True": "1", "TRUE": "1", "true": "1", "False": "0", "FALSE": "0", "false": "0"}
 KEEP_SPELLING = "keep-spelling"
 _STRAY_WORD = (
     "Mend the cell, or pass --numeric {column} to count text as missing, or --categorical {column}."
@@ -81,6 +83,12 @@ def file_columns(sheet: Sheet, reading: Reading, others: Iterable[str] = ()) -> 
 def recorded_cells(sheet: Sheet, names: list[str], reading: Reading, advice: str) -> Cells:
     """Read the columns with these names in the file as the model's own were read."""
     notations = {c: reading.notations.get(c, Notation()) for c in range(len(names))}
+    # A model from Python took booleans for 0 and 1, and a file spells them out.
+    from_python = (
+        names[c] for c in notations if c not in reading.notations and c not in reading.categorical
+    )
+    flags = {n: [_FLAGS.get(cell, cell) for cell in sheet.columns[n]] for n in from_python}
+    sheet = replace(sheet, columns=sheet.columns | flags)
     numeric = {
         c: NumberColumn(sheet, name, notations[c].text_is_missing, advice)
         for c, name in enumerate(names)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.support.arrays import Flags, Indices
+from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
 from scbounds.tables import subjects
 from scbounds.tables.cells import quoted
@@ -17,7 +17,7 @@ from scbounds.tables.labels import label_key, read_labels
 from scbounds.tables.order import order_notes
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
 from scbounds.tables.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.tables.subgroups import subgroups_of
+from scbounds.tables.subgroups import Subgroups, subgroups_of
 from scbounds.tables.typed import KEEP_SPELLING, learn_cells, recorded_cells
 
 
@@ -55,7 +55,7 @@ class UserTable:
     # What the user should know about how the file was read.
     notes: list[str]
     # The rows of each subgroup that --by names.
-    subgroups: dict[str, Flags]
+    subgroups: Subgroups
 
     @property
     def digest(self) -> str:
@@ -125,7 +125,7 @@ def by_name(cells: Cells, names: list[str]) -> dict[str, Any]:
     }
 
 
-def subgroups(sheet: Sheet, by: list[str]) -> dict[str, Flags]:
+def subgroups(sheet: Sheet, by: list[str]) -> Subgroups:
     # Under the name that the flag gave, which does not change with the file's spelling.
     return subgroups_of({name: sheet.columns[sheet.find(name, "--by")] for name in by})
 

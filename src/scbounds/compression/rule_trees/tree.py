@@ -9,8 +9,8 @@ import numpy as np
 from scbounds.compression.trees.stored import check_nodes
 from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.records import NULL, Fields, Record
-from scbounds.tables.encoding import SAME, Cells
-from scbounds.tables.reading import NUMERIC
+from scbounds.tables.encoding import Cells
+from scbounds.tables.reading import NUMERIC, SAME
 
 
 class Question(NamedTuple):

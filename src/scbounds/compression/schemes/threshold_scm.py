@@ -17,8 +17,8 @@ from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.voter import Classifier, Message, Scheme, Voter
 from scbounds.support.arrays import Flags, Floats, Signs
 from scbounds.support.records import Fields, Record
-from scbounds.tables.encoding import SAME
 from scbounds.tables.packed import Packed
+from scbounds.tables.reading import SAME
 
 # A gap never meets the test ABOVE, negated or not, and always meets ABOVE_OR_GAP.
 IS_ONE, ABOVE, ABOVE_OR_GAP, EQUALS = "is 1", "above", "above or gap", "equals"

@@ -1,0 +1,38 @@
+site_name: scbounds
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+validation:
+  omitted_files: warn
+  anchors: warn
+  unrecognized_links: warn
+hooks: [tools/site_hooks.py]
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_style: numpy
+            docstring_options: { warn_unknown_params: false }
+            docstring_section_style: list
+            show_root_heading: true
+            show_root_full_path: false
+            show_source: false
+            show_bases: false
+            inherited_members: true
+            merge_init_into_class: true
+            filters: ["!^_"]
+markdown_extensions:
+  - pymdownx.superfences
+  - pymdownx.arithmatex: { generic: true, inline_syntax: [] }
+nav:
+  - index.md
+  - Start: [tutorial.md, choosing.md, concepts.md, validity.md]
+  - Use: [cli.md, files.md, library.md, rules.md, learners.md, model_file.md, api.md, performance.md]
+  - Reproduce: [workflow.md, claims.md, published.md, data.md]
+  - Proofs: [paper.md, extensions.md, guarantees.md, gibbs_scm.md]
+  - Develop: [architecture.md, adding_a_learner.md]
