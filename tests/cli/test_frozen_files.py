@@ -5,12 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.neighbors import NearestCentroid
 
-from scbounds import certify, load
+from scbounds import certify, load, save
 
 FIRST = Path(__file__).with_name("version_1")
 EVERY = FIRST / "every_learner"
-EXPECTED = json.loads((EVERY / "expected.json").read_text())
+SECOND = FIRST.with_name("version_2")
+FROZEN = [
+    pytest.param(folder, name, expected, id=f"{folder.name}/{name}")
+    for folder in (EVERY, SECOND)
+    for name, expected in json.loads((folder / "expected.json").read_text()).items()
+]
 
 
 def initials(result):
@@ -27,14 +33,14 @@ def test_a_file_of_a_plain_table_verifies_and_predicts(scbounds, name, labels):
     assert initials(scbounds("predict", model, table)) == labels
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_a_file_of_an_untidy_table_verifies_and_predicts(scbounds, name):
-    model, expected = EVERY / f"{name}.json", EXPECTED[name]
-    said = scbounds("verify", model, EVERY / expected["table"], "--json", *expected["verify"]).json
+@pytest.mark.parametrize(("folder", "name", "expected"), FROZEN)
+def test_a_file_of_an_untidy_table_verifies_and_predicts(scbounds, folder, name, expected):
+    model = folder / f"{name}.json"
+    said = scbounds("verify", model, folder / expected["table"], "--json", *expected["verify"]).json
     assert (said["differences"], said["upper"]) == ([], pytest.approx(expected["upper"], rel=1e-10))
     for part in ("table", "new"):
         if labels := expected[f"on_{part}"]:
-            assert initials(scbounds("predict", model, EVERY / expected[part])) == labels
+            assert initials(scbounds("predict", model, folder / expected[part])) == labels
 
 
 def test_a_file_with_three_classes_predicts_and_certifies_from_python():
@@ -44,3 +50,29 @@ def test_a_file_with_three_classes_predicts_and_certifies_from_python():
     expected = json.loads((EVERY / "three_classes.expected.json").read_text())
     assert "".join(label[0] for label in model.predict(X)) == expected["predicted"]
     assert certify(model, X, table.pain).upper == pytest.approx(expected["upper"], rel=1e-10)
+
+
+def test_a_file_around_an_estimator_of_the_user_is_rebuilt_and_verified():
+    table = pd.read_csv(SECOND / "small.csv")
+    X, y = table[["age", "marker"]], table.outcome
+    model = load(SECOND / "python_own.json", estimator=NearestCentroid(), X=X, y=y)
+    assert certify(model, X, y).upper == pytest.approx(0.17353654234840496, rel=1e-10)
+
+
+def test_an_old_file_that_learned_from_row_names_verifies_with_a_warning(scbounds):
+    def warnings(model, table):
+        said = scbounds("verify", FIRST / model, FIRST / table, "--json").json
+        assert said["verified"]
+        return " ".join(said["warnings"])
+
+    assert "reading this table is unsafe" in warnings(
+        "unsafe/row_names.json", "unsafe/row_names.csv"
+    )
+    assert "unsafe" not in warnings("scm.json", "synthetic.csv")
+
+
+@pytest.mark.parametrize("name", ["python_encoder", "python_text"])
+def test_an_old_model_that_is_saved_again_reads_tables_as_it_did(scbounds, name):
+    save(load(EVERY / f"{name}.json"), "again.json")
+    expected = json.loads((EVERY / "expected.json").read_text())[name]
+    assert initials(scbounds("predict", "again.json", EVERY / "new.csv")) == expected["on_new"]

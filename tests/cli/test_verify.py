@@ -218,6 +218,7 @@ def test_a_difference_that_versions_may_explain_is_reported_as_that(fit, verify)
     assert not verify("--json").json["library_versions_may_explain"]
     edit(("libraries", "scikit-learn"), lambda _: "1.0")
     assert fails(verify(), "may explain this. The file says it was written with scikit-learn 1.0")
+    assert fails(verify(), "pip install scikit-learn==1.0")
     edit(("predictor", "tie_share"), lambda _: 0.9)
     assert not verify("--json").json["library_versions_may_explain"]
 
