@@ -343,3 +343,24 @@ def test_a_billion_rows_need_no_table_of_that_size(scbounds):
 def test_a_few_stores_are_categories_and_a_few_patients_are_subjects(fit):
     assert fit(rows=with_column(ROWS, "StoreID", lambda t: t % 5))[::2] == (0, "")
     assert fit(rows=with_column(ROWS, "PatientID", lambda t: t % 5)).is_mistake("--group")
+
+
+def test_a_row_of_nothing_but_gaps_is_named(scbounds):
+    frame().to_csv("t.csv", index=False)
+    scbounds("fit", "t.csv", *FLAGS)
+    new = frame().astype(object)
+    new.iloc[0] = "NA"
+    new.to_csv("new.csv", index=False)
+    assert (
+        "no value in any column that the model uses, the first on line 2"
+        in scbounds("predict", "model.json", "new.csv").err
+    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"), [("", "no rows"), ("yes,yes,0.9\nno,no,\n", "line 3 has none")]
+)
+def test_predictions_that_cannot_be_checked_are_refused_by_cause(scbounds, tmp_path, rows, words):
+    (tmp_path / "said.csv").write_text("outcome,prediction,score\n" + rows)
+    flags = ["--label", "outcome", "--scores", "score", "--positive", "yes"]
+    assert scbounds("check", "said.csv", *flags).is_mistake(words)

@@ -64,6 +64,8 @@ def run(
         said = "" if document else sheet.find(flags.predicted or "prediction", "--predicted")
         for name in {label, said} - {""}:
             sheet.columns[name] = list(map(revived, sheet.columns[name]))
+        if not sheet.lines:
+            raise DataError("It has no rows below its header.")
         if said == label:
             raise DataError("--label and --predicted name the same column.")
         classes = (
@@ -163,8 +165,12 @@ def _read_predictions(
     if flags.scores:
         column = NumberColumn(sheet, sheet.find(flags.scores, "--scores"), False, "Mend the cell.")
         found["scores"] = column.values(column.guess_decimal(column.marks))
-        if len(classes) != 2 or np.isnan(found["scores"]).any():
-            raise DataError("--scores is for two classes, and needs a number on every row.")
+        if len(classes) != 2:
+            raise DataError(f"--scores is for two classes, and there are {len(classes)}.")
+        if len(gaps := np.flatnonzero(np.isnan(found["scores"]))):
+            raise DataError(
+                f"--scores needs a number on every row: line {sheet.lines[gaps[0]]} has none."
+            )
     return found
 
 

@@ -66,6 +66,11 @@ def new_cells(parts: Parts, sheet: Sheet, others: tuple[str, ...] = ()) -> Cells
             f"Line {sheet.lines[gaps[0, 0]]} has no {quoted(names[gaps[0, 1]])}, and this "
             "model does not fill missing cells."
         )
+    if len(names) > 1 and len(void := np.flatnonzero(cells.gaps().all(axis=1))):
+        sheet.notes.append(
+            f"{len(void):,} row(s) have no value in any column that the model uses, the first on "
+            f"line {sheet.lines[void[0]]}. Their labels are mere guesses."
+        )
     sheet.notes.extend(drift_notes(cells, parts.reading))
     return cells
 
