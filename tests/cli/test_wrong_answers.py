@@ -287,7 +287,7 @@ def test_unpacking_keeps_to_the_size_limit(scbounds, monkeypatch):
         (b"$FL2@(#) IBM SPSS STATISTICS", "SPSS"),
         (bytes(12) + bytes.fromhex("c2ea8160b31411cf"), "SAS"),
         (b"HEADER RECORD*******LIBRARY HEADER", "SAS"),
-        (gzip.compress(b"X\n\0\0\0\3"), "R data"),
+        (gzip.compress(b"X\n\0\0\0\3", mtime=0), "R data"),
         (b'[{"age": 1}]', "JSON"),
     ],
 )
