@@ -45,14 +45,14 @@ def _votes(tables: Tables) -> Iterator[tuple[str, str]]:
         return
     yield (
         "What does the paper certify for bagged and boosted votes?",
-        f"Error rates of at most {_span(means.upper)}, for votes whose test errors are "
-        f"{_span(means.test_error)}. The figure shows where the difference comes from.",
+        f"On average over the sets, error rates of at most {_span(means.upper)}, for votes whose "
+        f"test errors are {_span(means.test_error)}. The figure shows why.",
     )
     yield (
         "Can votes be certified better?",
         f"Fitted on a random subset and certified whole (an extension), the same ensembles get "
-        f"{_span(means.subset_upper)}. Their test error changes by "
-        f"{np.mean(means.subset_test_error - means.test_error):+.3f} on average.",
+        f"{_span(means.subset_upper)}, or {_span(means.geometric_subset_upper)} in geometric mean. "
+        f"Their test error changes by {np.mean(means.subset_test_error - means.test_error):+.3f}.",
     )
 
 

@@ -116,10 +116,16 @@ def _claims(table: pd.DataFrame | None) -> dict[str, dict[str, Any]]:
 
 def _exceeded(bounds: pd.DataFrame) -> dict[str, Any]:
     """Where a test risk lies above its certificate, which a reviewer will want to see."""
-    over = bounds[bounds.test_risk > bounds.upper]
+    made = bounds.dropna(subset="upper")
+    over = made.test_risk > made.upper
+    counts = over.groupby([made.learner, made.bound]).agg(["sum", "size"])
+    by_learner = counts[counts["sum"] > 0].sort_values("sum", ascending=False, kind="stable")
     return {
-        "rows": len(over),
-        "of": int(bounds.upper.count()),
-        "constant": int((over.mean_size == 0).sum()),
-        "splits": list(dict.fromkeys(over.dataset + " (split " + over.split.astype(str) + ")")),
+        "rows": int(over.sum()),
+        "of": len(made),
+        "constant": int((made.mean_size[over] == 0).sum()),
+        "learners": {
+            f"{RECIPES[learner].label}, {bound}": f"{count} of {size}"
+            for (learner, bound), count, size in by_learner.itertuples()
+        },
     }

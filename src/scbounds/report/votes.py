@@ -2,12 +2,14 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import gmean
 
 from scbounds.experiments.comparison import ON_SUBSET, VOTES
 from scbounds.learners.registry import RECIPES
 from scbounds.report.summary import Block
 
 MEASURES = ["upper", "test_error", "gibbs_upper", "gibbs_risk", "subset_upper", "subset_test_error"]
+UPPERS = ["upper", "subset_upper"]
 
 
 def compare(results: pd.DataFrame) -> pd.DataFrame:
@@ -25,13 +27,10 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
-    """On the sets that ran both: geometric means of certificates, and means of test errors."""
-    both, uppers = table.dropna().set_index("learner")[MEASURES], ["upper", "subset_upper"]
-    both[uppers] = np.log(both[uppers])
-    groups = both.groupby("learner", sort=False)
-    means = groups.mean().assign(sets=groups.size())
-    means[uppers] = np.exp(means[uppers])
-    return means
+    """Means over the sets that ran both. Certificates get a geometric mean as well."""
+    groups = table.dropna().groupby("learner", sort=False)
+    geometric = groups[UPPERS].agg(gmean).add_prefix("geometric_")
+    return groups[MEASURES].mean().join(geometric).assign(sets=groups.size())
 
 
 def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
@@ -43,7 +42,7 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     }
     blocks = []
     for rows, over in [
-        (overall(table).reset_index(), "Certificates are geometric means over sets"),
+        (overall(table).reset_index(), "Means over sets, and geometric means in brackets"),
         (table, "Means over splits"),
     ]:
         cells = (
@@ -52,6 +51,8 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
             .map("{:.3f}".format)
             .replace("nan", "not run")
         )
+        for name in UPPERS if "sets" in rows else ():
+            cells[headers[name]] += rows[f"geometric_{name}"].map(" ({:.3f})".format)
         cells.insert(0, "Ensemble", [RECIPES[name].label for name in rows.learner])
         if "dataset" in rows:
             cells.insert(0, "Data set", rows.dataset)
