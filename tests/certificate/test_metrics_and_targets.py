@@ -144,6 +144,7 @@ def test_the_advice_for_a_votes_metrics_works():
     assert certify_metrics(whole, X, Y).bound.iloc[-1] > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [SetCoveringMachine(), RuleClassifier(random_state=0), CertifiedClassifier(random_state=0)],
@@ -227,6 +228,7 @@ def test_a_scorer_that_reads_its_neighbours_is_refused():
         CertifiedThreshold(Ranks(), max_miss_rate=0.1).fit(X, Y)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 @pytest.mark.parametrize("target", ["max_miss_rate", "max_error_rate"])
 def test_a_threshold_passes_the_estimator_checks(target):

@@ -66,6 +66,7 @@ def test_a_changed_model_file_never_gives_a_traceback(fit, scbounds, learner):
     check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["csv", "csv.gz", "xlsx", "parquet", "dta", "arff"])
 def test_a_changed_table_never_gives_a_traceback(fit, scbounds, kind):
     fit("--learner", "scm")

@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 PAGE = Path(__file__).parents[2] / "docs/tutorial.md"
 
 
@@ -20,6 +22,7 @@ def steps():
                 yield tuple(step.split("\n", 1))
 
 
+@pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows(tmp_path):
     scripts = os.environ.get("TUTORIAL_SCRIPTS", str(Path(sys.executable).parent))
     variables = os.environ | {"PATH": scripts + os.pathsep + os.environ["PATH"]}

@@ -123,6 +123,7 @@ def leaves(value, where=()):
     return [leaf for name in names for leaf in leaves(value[name], (*where, name))]
 
 
+@pytest.mark.slow
 @settings(max_examples=150, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_no_changed_value_that_matters_verifies_or_crashes(scbounds, data):

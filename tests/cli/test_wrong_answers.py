@@ -250,6 +250,7 @@ CASES = st.tuples(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learner", ["certified", "scm"])
 def test_a_row_gets_one_label_alone_in_any_batch_and_in_any_format(fit, scbounds, learner):
     fit("--learner", learner)

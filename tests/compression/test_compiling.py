@@ -61,6 +61,7 @@ def test_a_loop_is_compiled_once(folder):
     assert [use(), use()] == [(2, False), (2, True)]
 
 
+@pytest.mark.slow
 def test_concurrent_jobs_compile_each_signature_once_between_them(folder):
     source = str(Path(compiled.__file__).parents[2])
     variables = os.environ | {"PYTHONPATH": source}

@@ -194,6 +194,7 @@ def test_every_protocol_learns_a_disc(key):
     assert errors <= 0.1 * tested
 
 
+@pytest.mark.slow
 def test_the_step_writes_the_same_bytes_and_the_full_scope_extends_the_default(tmp_path):
     read_bundled("glass").write(tmp_path / "glass.csv")
 

@@ -22,6 +22,7 @@ from scbounds.learners.parts import Parts, rebuilt
 from scbounds.support.records import Fields, plain
 
 
+@pytest.mark.slow
 @every_model
 def test_passes_the_estimator_checks(model):
     results = check_estimator(seeded(model), on_skip=None)
@@ -66,6 +67,7 @@ def test_reconstruction_takes_no_constant_from_the_rows_that_are_counted(model):
     assert certify(seeded(model).fit(X, y), X, y).m == 60 - len(pilot)
 
 
+@pytest.mark.slow
 @every_learner
 @settings(max_examples=8)
 @given(sample=tiny_samples(max_rows=4))
@@ -97,6 +99,7 @@ def test_the_gibbs_classifier_has_the_risk_that_is_reported(model):
     assert np.array_equal(drawn, fitted.predict_gibbs(np.tile(X, (200, 1)), random_state=0))
 
 
+@pytest.mark.slow
 @every_model
 def test_no_bound_excludes_one_half_on_coin_flips(model):
     # At this δ a correct bound fails with negligible probability over all seeds and models.
@@ -137,6 +140,7 @@ def test_the_compression_sets_are_positions_in_the_callers_rows(model):
         assert np.array_equal(given[rows], counted[list(voter.indices)])
 
 
+@pytest.mark.slow
 @every_model
 @pytest.mark.parametrize(
     ("labels", "dtype"),

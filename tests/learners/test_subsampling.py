@@ -54,6 +54,7 @@ def mixed_table(m=150, seed=0):
     return pd.DataFrame({"u": u, "v": 1000 * X[:, 1], "colour": colour}), y
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["forest", "tandem", "certified", "rules"])
 def test_passes_the_estimator_checks(name, monkeypatch):
     # One subset for each model, since the checks fit about a hundred times.
@@ -67,6 +68,7 @@ def test_passes_the_estimator_checks(name, monkeypatch):
     check_dataframe_column_names_consistency(name, seeded(MODELS[name]))
 
 
+@pytest.mark.slow
 @every_model
 def test_no_bound_excludes_one_half_on_coin_flips(model):
     for seed in range(4):
@@ -176,6 +178,7 @@ def test_the_certified_classifier_pays_for_its_place_on_the_menu():
     assert 1 - model.score(test_X, test_y) < certificate.upper < 0.3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["forest", "committee"])
 def test_the_model_does_not_depend_on_n_jobs(name):
     X, y = disc(120)

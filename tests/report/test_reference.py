@@ -24,10 +24,12 @@ def check_readme(root):
     return subprocess.run(command, capture_output=True, text=True).stderr
 
 
+@pytest.mark.slow
 def test_the_readme_agrees_with_the_reference():
     assert check_readme(ROOT) == ""
 
 
+@pytest.mark.slow
 def test_an_edited_verdict_in_the_readme_is_noticed(tmp_path):
     for name in ("config", "docs", "results/reference", "src", "tools", "workflow"):
         shutil.copytree(ROOT / name, tmp_path / name)
@@ -37,6 +39,7 @@ def test_an_edited_verdict_in_the_readme_is_noticed(tmp_path):
     assert "README.md disagrees" in check_readme(tmp_path)
 
 
+@pytest.mark.slow
 def test_one_recomputed_split_agrees_with_the_reference(tmp_path):
     names = ("table.csv", "splits.json", "posteriors.json", "bounds.csv", "stages.csv")
     table, splits, posteriors, bounds, stages = (tmp_path / name for name in names)

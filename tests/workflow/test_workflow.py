@@ -258,27 +258,40 @@ def test_a_download_gives_the_bundled_table(fresh, finished, monkeypatch):
     assert (fresh / name).read_bytes() == (finished / name).read_bytes()
 
 
-def test_refusals_are_recorded_and_the_run_goes_on(fresh):
-    caps = "per_dataset={glass: {max_rows: 2}}"
-    snakemake(fresh, "--config", "learners=[bagged_rce]", "scaling=pilot", caps, *NO_STUDIES)
-    bounds = pd.read_csv(fresh / "results/tables/bounds.csv").set_index("dataset")
+@pytest.fixture(scope="module")
+def uneven(tmp_path_factory):
+    """A run in which glass is too small to fit, and breastw is also fitted on fewer rows."""
+    folder = copy_checkout(tmp_path_factory.mktemp("run"))
+    glass = "glass: {max_rows: 2, learners: [bagged_rce]}"
+    sets = f"per_dataset={{{glass}, breastw: {{sample_sizes: [40, 1000]}}}}"
+    learners = "learners=[certified,holdout_forest,bagged_scm]"
+    snakemake(folder, "--config", learners, "scaling=pilot", sets, *NO_STUDIES)
+    return folder / "results"
+
+
+def test_refusals_are_recorded_and_the_run_goes_on(uneven):
+    bounds = pd.read_csv(uneven / "tables/bounds.csv").set_index("dataset")
     assert set(bounds.status["glass"]) == {"refused"}
     assert bounds.reason["glass"].str.contains("1 sample").all()
-    assert set(bounds.m["breastw"]) == {341 - 30}
+    assert set(bounds.m["breastw"][bounds.learner["breastw"] == "bagged_scm"]) == {341 - 30}
 
 
-def test_sample_sizes_cut_the_training_half_and_reach_the_report(fresh):
-    sizes = "per_dataset={glass: {sample_sizes: [40, 1000]}}"
-    learners = "learners=[certified,holdout_forest,bagged_scm]"
-    snakemake(fresh, "--config", "datasets=[glass]", learners, sizes, *NO_STUDIES)
+def test_sample_sizes_cut_the_training_half_and_reach_the_report(uneven):
     nested, whole = (
-        pd.read_csv(fresh / f"results/tables/{name}.csv") for name in ("sample_size", "bounds")
+        pd.read_csv(uneven / f"tables/{name}.csv").query("dataset == 'breastw'")
+        for name in ("sample_size", "bounds")
     )
-    assert (set(nested.m), set(whole.m)) == ({40, 107}, {107})
-    assert (fresh / "results/figures/sample_size.png").exists()
-    page = (fresh / "results/report.html").read_text()
+    # Only the SCM needs pilot rows, which are at most half of the rows.
+    assert nested.groupby("learner").m.agg(set).to_dict() == {
+        "bagged_scm": {20, 311},
+        "certified": {40, 341},
+        "holdout_forest": {40, 341},
+    }
+    assert set(whole.m) == {311, 341}
+    assert (uneven / "figures/sample_size.png").exists()
+    page = (uneven / "report.html").read_text()
     assert "CertifiedClassifier (extension)" in page
-    assert "not by 107" in page
+    assert '<td>Bagged SCM</td><td class="number">311</td>' in page
 
 
 def test_a_mistyped_key_stops_the_run_before_any_job(fresh):
