@@ -31,7 +31,7 @@ def draw_sets(results: pd.DataFrame) -> Figure:
         return style.notice("Every learner of this study refused the data.")
     names = [name for name in GROUPS if name in set(table.contender)]
     datasets = list(table.dataset.unique())
-    figure, axes = style.panels(datasets, height=0.5 + 0.135 * len(names), shared=False)
+    figure, axes = style.panels(datasets, height=max(1.3, 0.5 + 0.135 * len(names)), shared=False)
     for number, (ax, dataset) in enumerate(zip(axes, datasets, strict=True)):
         rows = table[table.dataset == dataset]
         style.name_rows(ax, names)

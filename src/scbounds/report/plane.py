@@ -22,8 +22,9 @@ ROLES: dict[str, dict[str, Any]] = {
 
 
 def draw(drawings: Sequence[Drawing]) -> Figure:
-    figure, axes = style.panels([_title(drawing) for drawing in drawings], height=3.4)
+    figure, axes = style.panels([""] * len(drawings), height=3.4)
     for ax, drawing in zip(axes, drawings, strict=True):
+        ax.set_title(_title(drawing))
         _panel(ax, drawing)
     axes[0].set_ylabel("Second feature")
     handles: list[Any] = [

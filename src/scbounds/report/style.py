@@ -47,13 +47,15 @@ def panels(
     """A grid with one titled panel per name, each `height` inches high."""
     columns = min(columns, len(titles))
     rows = math.ceil(len(titles) / columns)
+    titles = [wrapped(title, (0, 70, 32, 20)[columns]) for title in titles]
+    height += 0.2 * max(title.count("\n") for title in titles)
     figure = Figure(figsize=(WIDTH, rows * height + 0.8), layout="constrained")
     grid = figure.subplots(rows, columns, sharex=shared, sharey=shared, squeeze=False)
     axes = list(grid.flat)
     for spare in axes[len(titles) :]:
         spare.remove()
     for ax, title in zip(axes, titles, strict=False):
-        ax.set_title(wrapped(title, (0, 80, 44, 22)[columns]))
+        ax.set_title(title)
         ax.tick_params(labelbottom=True)
     return figure, axes[: len(titles)]
 
