@@ -33,7 +33,7 @@ REPEATS = 15
 
 
 def warmed(model: Any) -> Any:
-    """Compile, or load the compiled kernels, before any clock starts."""
+    """Compile, or load the compiled loops, before any clock starts."""
     X, y = sample(100, 10)
     certify(model.fit(X, y), X, y)
     return model
