@@ -11,6 +11,7 @@ from tables import HEADER, as_text, changed, patients, with_column, write
 
 from scbounds.support.errors import DataError
 from scbounds.tables import limits
+from scbounds.tables.binary_file import read_arff
 from scbounds.tables.cells import number
 from scbounds.tables.subjects import looks_like_id, one_row_each
 from scbounds.tables.user_table import read_table
@@ -156,6 +157,12 @@ REFUSED = {
 def test_what_is_ambiguous_or_broken_is_named(read, content, message):
     with pytest.raises(DataError, match=f"table.csv: .*{message}"):
         read(content)
+
+
+def test_an_arff_file_leaves_the_limit_on_cells_in_place(read):
+    read_arff("@relation t\n@attribute a numeric\n@attribute b {no,yes}\n@data\n1,no\n2,yes\n")
+    with pytest.raises(DataError, match="has more than"):
+        read(TEXT + '"' + "x" * 140_000)
 
 
 def test_flags_settle_what_is_ambiguous(read):

@@ -1,5 +1,6 @@
 """Parquet, Stata and ARFF files, which name their columns and store numbers as numbers."""
 
+import csv
 import io
 import warnings
 
@@ -49,7 +50,12 @@ def read_arff(text: str) -> Grid:
     # SciPy takes categories in ASCII only, so other letters pass through it as escapes.
     escaped = "".join(c if c.isascii() and c != "~" else f"~{ord(c):x}~" for c in text)
     with readable("an ARFF file with numeric and nominal attributes, and no sparse rows"):
-        records, about = arff.loadarff(io.StringIO(escaped))
+        # SciPy lifts the limit on a CSV cell's length, for the whole process.
+        longest = csv.field_size_limit()
+        try:
+            records, about = arff.loadarff(io.StringIO(escaped))
+        finally:
+            csv.field_size_limit(longest)
         limits.check_shape(len(records), len(about.names()))
         columns = [[name, *_texts(pd.Series(records[name].tolist()))] for name in about.names()]
         columns = [[_unescaped(cell) if "~" in cell else cell for cell in each] for each in columns]
