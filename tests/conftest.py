@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,9 @@ from hypothesis import HealthCheck, settings
 # Tests run in a process for each core already, so more threads would only spin.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
     os.environ.setdefault(variable, "1")
+
+# A worker holds many lasting objects, which frequent searches for garbage would go through again.
+gc.set_threshold(100_000)
 
 settings.register_profile(
     "seeded",

@@ -1,6 +1,7 @@
 """Run one step of the workflow: python -m scbounds.pipeline MODULE.FUNCTION --parameter value"""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -33,7 +34,12 @@ def main(arguments: list[str]) -> None:
     if threads := os.getenv("OMP_NUM_THREADS"):
         os.environ["NUMBA_NUM_THREADS"] = os.environ["LOKY_MAX_CPU_COUNT"] = threads.split(",")[0]
     module, _, name = arguments[0].partition(".")
+    # The libraries make many lasting objects. Searching those for garbage, as they come and again
+    # at exit, would take a quarter of a short job's time.
+    gc.disable()
     step = getattr(importlib.import_module(f"scbounds.pipeline.steps.{module}"), name)
+    gc.freeze()
+    gc.enable()
     try:
         step(**parse(step, arguments[1:]))
     except DataError as error:
