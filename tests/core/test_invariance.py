@@ -38,8 +38,8 @@ def table(seed, tags):
     if tags.string:
         columns["colour"] = rng.choice(["red", None, f"only in {seed}"], M)
         columns["never asked"] = rng.choice(["1", "7"], M) if seed else [np.nan] * M
-        # One True among the numbers makes them all categories.
-        columns["count"] = [True if seed == 1 and t % 2 else t % 5 for t in range(M)]
+        # One True or False among the numbers makes them all categories. New rows have some too.
+        columns["count"] = [t % 3 > 0 if seed and t % 2 else t % 5 for t in range(M)]
     return pd.DataFrame(columns), y
 
 

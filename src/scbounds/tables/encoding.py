@@ -57,12 +57,12 @@ class Cells:
             raise ValueError("X contains infinity. Use a finite number, or NaN for a missing cell.")
 
     def with_numbers(self, columns: Collection[int]) -> "Cells":
-        """These columns of categories as numbers, in which any word is a gap."""
+        """These columns of categories as numbers, in which any word but true or false is a gap."""
         if not columns:
             return self
         values, names = self.values.copy(), dict(self.names)
         for c in columns:
-            parsed = [found.value(".") if found else np.nan for found in map(number, names.pop(c))]
+            parsed = list(map(_as_number, names.pop(c)))
             values[:, c] = np.array(parsed)[self.values[:, c].astype(int)]
         return Cells(values, names, self.reading)
 
@@ -138,6 +138,12 @@ def read_constants(fields: Fields, kinds: list[str]) -> Constants:
 
 def feature_count(constants: Constants) -> int:
     return sum(len(column.get("categories", "1")) for column in constants)
+
+
+def _as_number(name: str) -> float:
+    """True is 1 in a numeric column. A gap here would let other rows change what a voter sees."""
+    found = number(name) or number(SAME.get(name, ""))
+    return found.value(".") if found else np.nan
 
 
 def _categories(spelled: list[str], most: int | None) -> dict[str, Any]:
