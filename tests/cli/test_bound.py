@@ -26,6 +26,15 @@ def test_campi_garatti_adds_the_errors_to_the_size_and_needs_no_prior(scbounds):
     assert said.json["upper"] == bounds.campi_garatti(5, 100)
 
 
+def test_campi_garatti_states_its_condition_and_refuses_the_numbers_of_another_scheme(scbounds):
+    flags = ("bound", "campi_garatti", "--rows", 100, "--size", 3, "--errors", 2)
+    said = " ".join(scbounds(*flags).out.split())
+    assert "only for a preferent scheme" in said
+    assert said.endswith("rows picked 3 other rows wrong 2")
+    refused = scbounds(*flags, "--log-prior", -14)
+    assert (refused.status, "only for a preferent scheme" in refused.err) == (2, True)
+
+
 def test_lists_give_several_voters(scbounds):
     flags = ("--rows", 10, "--size", "0,5", "--log-prior", "-2,-9", "--errors", "2,0", "--json")
     said = scbounds("bound", "theorem3", *flags).json

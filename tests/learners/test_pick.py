@@ -281,3 +281,10 @@ def test_picks_that_the_loop_did_not_make_are_not_certified():
 def test_passes_the_estimator_checks(estimator):
     results = check_estimator(PickToLearn(estimator, batch=0.05, random_state=0), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) >= 45
+
+
+def test_a_table_that_was_read_by_the_older_rules_is_refused():
+    X, y = disc()
+    plan = fitted_model(PickToLearn(random_state=0).fit(X, y)).plan
+    with pytest.raises(ValueError, match="version 3"):
+        plan.family(len(y), np.unique(y), Reading(X.shape[1], version=2))

@@ -90,6 +90,13 @@ def terms_of(certificate: Certificate) -> dict[str, str]:
     terms = {
         "bound": marked(certificate.bound) if certificate.bound in BOUNDS else certificate.bound,
         f"{'subjects' if certificate.per_subject else 'rows'} (m)": str(certificate.m),
+    }
+    if certificate.bound == "campi_garatti":
+        # The rows that were not picked are there for being right, so their error rate flatters.
+        wrong = certificate.empirical_error * (certificate.m - certificate.mean_size)
+        counts = {"rows picked": certificate.mean_size, "other rows wrong": wrong}
+        return terms | {name: f"{count:.0f}" for name, count in counts.items()}
+    terms |= {
         "distinct voters": str(certificate.voters or "in closed form"),
         "mean compression size": f"{certificate.mean_size:.2f}",
         "empirical error": f"{certificate.empirical_error:.4f}",

@@ -15,13 +15,21 @@ from scbounds.support.percent import up
 
 THEOREMS = (*(name for name, bound in BOUNDS.items() if not bound.on_pairs), "theorem10")
 MAX_ROWS = 10**9
+PREFERENT = (
+    "campi_garatti holds only for a preferent scheme, such as Pick-to-Learn, with its start set "
+    "left out of --rows. For an SCM or any other greedy learner it is no guarantee."
+)
 
 
-def evidence_from(rows: int, given: dict[str, str | None]) -> Evidence:
+def evidence_from(theorem: str, rows: int, given: dict[str, str | None]) -> Evidence:
     check_count("--rows", rows, 1)
     if rows > MAX_ROWS:
         raise ValueError(f"--rows must be at most {MAX_ROWS:,}.")
     lists = {flag: _numbers(flag, text) for flag, text in given.items() if text is not None}
+    if theorem == "campi_garatti":
+        if lists.keys() & {"kl", "log-prior"}:
+            raise ValueError(f"{PREFERENT} It takes no --log-prior or --kl.")
+        lists["log-prior"] = [0.0]
     if ("kl" in lists) == ("log-prior" in lists):
         raise ValueError("Give either --log-prior, for each voter, or --kl, for a whole posterior.")
     voters = max(map(len, lists.values()))
@@ -71,6 +79,8 @@ def run(
         terminal.print_json(guarantee.as_json(certificate))
     else:
         terminal.say(sentences(error_guarantees(certificate), Scope())[0], "bold")
+        if theorem == "campi_garatti":
+            terminal.say(PREFERENT)
         guarantee.show_terms(certificate)
 
 

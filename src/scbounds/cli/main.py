@@ -351,10 +351,8 @@ def bound(
     """
     from scbounds.cli.bound import evidence_from, run
 
-    if theorem == "campi_garatti" and log_prior is None:
-        log_prior = "0"  # It reads no prior.
     lists = {"errors": errors, "size": size, "log-prior": log_prior, "kl": kl, "weight": weight}
-    evidence = evidence_from(rows, lists | {"abstentions": abstentions})
+    evidence = evidence_from(theorem, rows, lists | {"abstentions": abstentions})
     run(theorem, evidence, lossy=lossy, delta=delta, abstain_cost=abstain_cost, as_json=as_json)
 
 

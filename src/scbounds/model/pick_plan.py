@@ -38,6 +38,8 @@ class PickPlan(Plan):
 
     def family(self, m: int, classes: Labels, reading: Reading) -> Family:
         """It has one voter, whose subset is the start set."""
+        if not reading.voters_type_columns:
+            raise ValueError("Pick-to-Learn needs a table that was read by version 3 or later.")
         if (size := self._rows(self.start, m)) >= m:
             raise UnsuitableSampleError(f"A start of {size} rows leaves none of the {m} to pick.")
         shared = (m, self.seed, len(classes))
