@@ -58,7 +58,7 @@ pilot_size: 30
 # Claims of the paper to test; docs/results.md has the names. One whose learners do not run is skipped.
 claims:
   [introduction, empty_sets, coverage, occam, one_row, averaging, perceptrons, footnote6,
-   theorem7, corollary8, theorem9, joint_region, rce_gaps, boosting, selection]
+   theorem7, corollary8, theorem9, joint_region, rce_gaps, boosting, selection, tightness]
 # Simulated samples for each bound and distribution in the claim `coverage`.
 coverage_samples: 200
 

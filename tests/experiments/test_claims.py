@@ -1,5 +1,6 @@
 import importlib
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -25,9 +26,11 @@ from scbounds.experiments.claims import (
     perceptrons,
     theorem7,
     tight_worlds,
+    tightness,
 )
 from scbounds.experiments.roster import OwnBound
-from scbounds.experiments.run import Outputs
+from scbounds.experiments.run import Fit, Outputs
+from scbounds.learners.registry import RECIPES
 from scbounds.model.fitted import fitted_model
 from scbounds.support.errors import DataError
 
@@ -46,7 +49,10 @@ BELOW, ABOVE, UNSURE = [-1.0, -1.1, -0.9], [1.0, 1.1, 0.9], [-1.0, -2.0, 0.5]
         ([BELOW, BELOW, BELOW], "all", "holds"),
         ([BELOW, BELOW, UNSURE], "all", "partly"),
         ([BELOW, BELOW, ABOVE], "two thirds", "holds"),
-        ([BELOW, ABOVE, ABOVE], "two thirds", "partly"),
+        ([BELOW, UNSURE, ABOVE], "two thirds", "partly"),
+        ([BELOW, ABOVE, ABOVE], "two thirds", "does not hold"),
+        ([BELOW, BELOW, ABOVE], "all", "partly"),
+        ([BELOW, ABOVE, ABOVE], "all", "does not hold"),
         ([BELOW, ABOVE, ABOVE], "a third", "holds"),
         ([UNSURE, ABOVE, ABOVE], "a third", "not shown"),
         ([UNSURE, UNSURE, UNSURE], "all", "not shown"),
@@ -124,7 +130,7 @@ def test_the_exact_risks_are_those_of_fresh_rows():
 @pytest.mark.slow
 def test_the_simulation_catches_its_controls_and_a_bound_that_forgets_its_kl(monkeypatch):
     run = Outputs(seed=0, samples=40)
-    assert [f.verdict for f in coverage.findings(coverage.study(run))] == ["holds", "holds"]
+    assert [f.verdict for f in coverage.findings(coverage.study(run))] == ["holds"] * 3
     monkeypatch.setattr("scbounds.bounds.gibbs.kl_upper", lambda q, budget: q)
     run.samples = 8
     assert coverage.findings(coverage.study(run))[0].verdict == "does not hold"
@@ -167,6 +173,35 @@ def test_a_members_bound_is_theorem_3_with_all_the_weight_on_it():
     counts = Counts(60, np.array([2, 9]), np.array([-5.0, -20]), np.array([9.0, 1]), np.zeros(2))
     alone = [theorem3(counts.evidence(weights)).upper for weights in np.eye(2)]
     assert introduction.member_bounds(counts.evidence(np.ones(2)), 0.05) == pytest.approx(alone)
+
+
+def test_stochastic_members_that_share_their_rows_are_rivals_one_by_one():
+    # On a line with a wide gap, the members find the same few centres.
+    X, y = np.r_[0:30, 50:80][:, None] * 1.0, np.repeat([-1, 1], 30)
+    name = "bagged_pac_bayes_scm"
+    posterior = fitted_model(RECIPES[name].build(30, 0).fit(X, y)).posterior
+    fit = Fit("disc", 0, {name: posterior}, X, y, X, y)
+    counts, average = posterior.counts(fit.data), posterior.evidence(fit.data)
+    assert len(average.sizes) < len(counts.sizes)
+    run = SimpleNamespace(
+        delta=0.05,
+        evidence=lambda learner: {("disc", 0): average} if learner == name else {},
+        fits=lambda learner: [fit] if learner == name else [],
+    )
+    best = min(theorem3(counts.evidence(alone)).upper for alone in np.eye(len(counts.sizes)))
+    assert best < min(introduction.member_bounds(average, 0.05)) - 1e-3
+    assert introduction.study(run)[name].item() == pytest.approx(theorem3(average).upper / best)
+
+
+def test_a_failing_extension_does_not_count_against_the_paper():
+    counts = {"theorem3": 0, "Control: no prior": 90, "Extension: tandem": 90, "catoni": 0}
+    table = coverage.rates({("disc", name, 0.05): n for name, n in counts.items()}, 100)
+    found = coverage.findings(table.assign(plain=[None, None, None, "catoni"]))
+    assert [(f.verdict, f.met) for f in found] == [
+        ("holds", "1 of 1 cases"),
+        ("holds", "1 of 1 cases"),
+        ("does not hold", "1 of 2 cases"),
+    ]
 
 
 def test_an_average_that_did_not_run_has_no_row_and_is_no_case():
@@ -246,6 +281,7 @@ def theorem_7(tail, printed):
 
 H, P, N, D = "holds", "partly", "not shown", "does not hold"
 SEPARATE = {"x": 0.5, "separate": 0.6, "vote_separate": 1.2}
+LOSSY = {"x": 0, "theorem3": 0.2, "own_errors": 3, "own3": 0.3}
 ONE_ROW = {"m": 50, "mean_size": 1, "kl": 0, "empirical": 0.1}
 FOLDS = {"average_by_folds": 0.2, "by_folds": 0.2, "bound_fits": 1, "fold_fits": 5}
 PERCEPTRON = {"member": 0.5, "single": 0.4, "single_risk": (0.2, 0.05)}
@@ -255,15 +291,15 @@ SPREAD = 0.2 + np.array([1, 2, 3, 5]).repeat(3) / 10_000
 @pytest.mark.parametrize(
     ("name", "table", "expected"),
     [
-        ("introduction", ratios(0.9, 0.9, 0.9, 0.9, 0.9, 1.1, 1.1), [H, H, H, H, H, H, D, D]),
-        ("introduction", ratios(0.9, 0.9, 0.9, 0.9, 1.1, 1.1, 1.1), [P, H, H, H, H, D, D, D]),
-        ("introduction", ratios(*[1.1] * 7), [D] * 8),
+        ("introduction", ratios(0.9, 0.9, 0.9, 0.9, 1.1, 1.1, 1.1), [H, H, H, H, H, D, D, D]),
+        ("introduction", ratios(0.9, 0.9, 0.9, 1, 1.1, 1.1, 1.1), [P, H, H, H, N, D, D, D]),
+        ("introduction", ratios(0.9, 0.9, 0.9, 1.1, 1.1, 0.9, 0.9), [D, H, H, H, D, D, H, H]),
         ("empty_sets", measured(theorem1=0.3, theorem3=0.3), [H]),
         ("empty_sets", measured(theorem1=0.3, theorem3=0.31), [D]),
         ("corollary8", measured(corollary8=0.3, theorem3=0.3), [H]),
         ("corollary8", measured(corollary8=0.31, theorem3=0.3), [D]),
         ("occam", measured(prior_shift=-0.5, optimum_shift=(-0.01, 0.1)), [H, N]),
-        ("occam", measured(prior_shift=0.5, optimum_shift=[-1, 1, 1] * 4), [D, P]),
+        ("occam", measured(prior_shift=0.5, optimum_shift=[-1, -1, 1] * 4), [D, P]),
         ("one_row", measured(voters=50, upper=0.3, **ONE_ROW), [H, H]),
         ("one_row", measured(voters=49, upper=0.5, **ONE_ROW), [D, D]),
         ("averaging", averages(0.31, 0.28), [D, D, D, H, H, D]),
@@ -276,22 +312,28 @@ SPREAD = 0.2 + np.array([1, 2, 3, 5]).repeat(3) / 10_000
         ("theorem7", theorem_7(0.1, 0.7), [D, H, H]),
         (
             "theorem9",
-            measured(x=0, theorem3=0.2, theorem9=0.18, own_errors=3, own3=0.3, own9=0.32),
-            [H, H],
+            measured(theorem9=0.18, **LOSSY, own9=0.32, average_loss=0.1),
+            [H, D, H],
         ),
         (
             "theorem9",
-            measured(x=0, theorem3=0.2, theorem9=0.21, own_errors=3, own3=0.3, own9=0.4),
-            [D, D],
+            measured(theorem9=0.21, **LOSSY, own9=0.4, average_loss=0.02),
+            [D, H, D],
         ),
         ("joint_region", measured(joint=0.5, vote_joint=1.3, **SEPARATE), [H, D]),
         ("joint_region", measured(joint=0.7, vote_joint=1.1, **SEPARATE), [D, H]),
-        ("rce_gaps", measured(gibbs=0.05, vote=0.1), [H, D]),
-        ("rce_gaps", measured(gibbs=0.2, vote=0.5), [D, H]),
+        ("rce_gaps", measured(gibbs=0.05, vote=0.1, empirical_error=0.2), [H, D, H]),
+        ("rce_gaps", measured(gibbs=0.2, vote=0.5, empirical_error=0.01), [D, H, D]),
         ("boosting", measured(vote=0.1, gibbs=0.3, twice=0.6), [H, H]),
         ("boosting", measured(vote=0.1, gibbs=0.12, twice=0.24), [D, D]),
         ("selection", measured(average_by_bound=0.21, by_bound=0.3, **FOLDS), [H, H, D]),
         ("selection", measured(average_by_bound=(0.22, 0.05), by_bound=0.2, **FOLDS), [N, H, H]),
+        ("tightness", measured(**dict.fromkeys(tightness.AVERAGES, 0.05)), [H, H]),
+        (
+            "tightness",
+            measured(**dict.fromkeys(tightness.AVERAGES, 0.2) | {"gibbs_scm": 0.05}),
+            [D, H],
+        ),
     ],
 )
 def test_known_measurements_give_each_verdict(name, table, expected):

@@ -28,7 +28,7 @@ def with_verdicts(tables, **verdicts):
 
 
 def test_each_distinct_claim_is_counted_once():
-    assert COUNTED == ["0a", "2a", "3b", "5e", "6c", "7a", "10b", "12a", "12b", "13a"]
+    assert COUNTED == ["0a", "2a", "3b", "5e", "7a", "10b", "12a", "12b", "13a", "15a"]
     kinds = {row: kind for claim in CLAIMS.values() for row, kind in claim.rows.items()}
     for tables in (DEFAULT, FULL):
         assert tables["claims"].kind.tolist() == tables["claims"].claim.map(kinds).tolist()

@@ -1,8 +1,9 @@
 """From measurements on splits to a verdict, by one rule for all claims.
 
 A data set *meets* a criterion if its whole 95% interval over splits lies in the claimed range, and
-*contradicts* it if the interval lies wholly outside. A claim holds if its quorum of sets meets it,
-and holds partly if some do. If none does, it does not hold where enough sets contradict it to rule
+*contradicts* it if the interval lies wholly outside. A claim holds if its quorum of sets meets it.
+A general claim does not hold if over a third of the sets contradict it. Otherwise a claim holds
+partly if some sets meet it. If none does, it does not hold where enough sets contradict it to rule
 out the quorum, and is otherwise not shown.
 """
 
@@ -92,6 +93,9 @@ def pooled(parts: Iterable[Estimate]) -> Estimate:
 
 def verdict(met: int, against: int, total: int, quorum: str = "all") -> str:
     needed = QUORUMS[quorum] * total - 1e-9
+    # One set can show that something can happen, but not that it generally does.
+    if quorum != "a third" and 3 * against > total:
+        return "does not hold"
     if met:
         return "holds" if met >= needed else "partly"
     return "does not hold" if total - against < needed else "not shown"
@@ -139,6 +143,25 @@ def judge(
         verdict(met, against, len(intervals), quorum),
         f"{met} of {len(intervals)} sets",
         f"{wanted} on {quorum} of the sets",
+    )
+
+
+def judge_cases(
+    measure: str, by_average: Mapping[str, Mapping[Any, Estimate]], **criterion: Any
+) -> Finding | None:
+    """Each average on each set is one case. The cases share splits, so there is no interval."""
+    cases = {
+        (name, dataset): estimate
+        for name, by_set in by_average.items()
+        for dataset, estimate in by_set.items()
+    }
+    found = judge(measure, cases, **criterion)
+    if found is None:
+        return None
+    return found._replace(
+        interval=None,
+        met=found.met.replace("sets", "cases"),
+        criterion=found.criterion.replace("sets", "cases, each of which is one average on one set"),
     )
 
 

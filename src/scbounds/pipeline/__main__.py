@@ -1,6 +1,7 @@
 """Run one step of the workflow: python -m scbounds.pipeline MODULE.FUNCTION --parameter value"""
 
 import argparse
+import atexit
 import gc
 import importlib
 import os
@@ -35,12 +36,11 @@ def main(arguments: list[str]) -> None:
     if threads := os.getenv("OMP_NUM_THREADS"):
         os.environ["NUMBA_NUM_THREADS"] = os.environ["LOKY_MAX_CPU_COUNT"] = threads.split(",")[0]
     module, _, name = arguments[0].partition(".")
-    # The libraries make many lasting objects. Searching those for garbage, as they come and again
-    # at exit, would take a quarter of a short job's time.
-    gc.disable()
+    # The libraries make many lasting objects, and ensembles many voters. Searching those for
+    # garbage, as they come and again at exit, would take a quarter of a short job's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     step = getattr(importlib.import_module(f"scbounds.pipeline.steps.{module}"), name)
-    gc.freeze()
-    gc.enable()
     # A job's key is an input for Snakemake alone.
     options = [word for word in arguments[1:] if not word.endswith(KEY_SUFFIX)]
     try:

@@ -99,11 +99,12 @@ def _span(values: pd.Series, form: str = ".2f") -> str:
 
 
 def _validity(run: Run) -> Answer | None:
-    worst, control, misprint = run.claim("2a"), run.claim("2b"), run.claim("8b")
-    if worst is None or control is None:
+    paper, control, extensions, misprint = map(run.claim, ("2a", "2b", "2c", "8b"))
+    if paper is None or control is None or extensions is None:
         return None
+    all_hold = paper.verdict == extensions.verdict == "holds"
     text = (
-        f"{'No' if worst.verdict == 'holds' else 'A'} bound fails measurably more often than it "
+        f"{'No' if all_hold else 'A'} bound fails measurably more often than it "
         "may, in simulations where the true error is known. Bounds that we broke on purpose are "
         f"caught in {control.met}."
     )
@@ -112,7 +113,7 @@ def _validity(run: Run) -> Answer | None:
             " Theorem 7 has a misprint, which we correct: for an SVM that memorises coin flips, "
             f"the printed form fails on {misprint.value:.0%} of samples."
         )
-    return Answer(ANSWERS[worst.verdict], text)
+    return Answer(_word([all_hold]), text)
 
 
 def _votes(run: Run, *methods: str) -> tuple[list[pd.DataFrame], str] | None:
@@ -173,14 +174,16 @@ def _pick(run: Run) -> Answer | None:
 def _introduction(run: Run) -> Answer | None:
     if (row := run.claim("0a")) is None:
         return None
-    _, *averages = CLAIMS["introduction"].rows
+    averages = [each for each, kind in CLAIMS["introduction"].rows.items() if kind == "support"]
     ran = sum(run.claim(each) is not None for each in averages)
     text = (
-        f"Of the {len(averages)} bagged, boosted and permuted averages that the paper proposes, "
-        f"{ran} ran. They have {row.value:.2f} times the bound of their best member, and a "
-        f"measurably smaller one in {row.met}."
+        f"The bagged, boosted and permuted averages of deterministic classifiers that the paper "
+        f"proposes have {row.value:.2f} times the bound of their best member, and a measurably "
+        f"smaller one in {row.met}."
     )
-    return Answer("No" if row.verdict == "not shown" else ANSWERS[row.verdict], text)
+    if ran < len(averages):
+        text += f" Of those {len(averages)} averages, {ran} ran."
+    return Answer(ANSWERS[row.verdict], text)
 
 
 def _averages(run: Run) -> Answer | None:

@@ -88,12 +88,13 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     upper = table.pivot(index=["dataset", "split"], columns="posterior", values="upper")
     t = per_split(table[table.posterior == "best"])
     can: dict[str, Any] = {"below": 1, "quorum": "a third"}
+    hoped: dict[str, Any] = {"below": 1, "quorum": "two thirds"}
     one, tail = "as a multiple of one SCM's", "as a multiple of the best voter's binomial tail"
     return [
-        judge_ratio(f"Theorem 3 for bagged SCMs, {one}", upper.bagged_scm, upper.scm, **can),
+        judge_ratio(f"Theorem 3 for bagged SCMs, {one}", upper.bagged_scm, upper.scm, **hoped),
         _compare(f"Theorem 3, {tail}", upper, t["tail"]),
         _compare(f"the vote's bound, {tail}", (2 * upper).clip(upper=1), t["tail"]),
-        judge_ratio(f"Theorem 3 for boosted SCMs, {one}", upper.boosted_scm, upper.scm, **can),
+        judge_ratio(f"Theorem 3 for boosted SCMs, {one}", upper.boosted_scm, upper.scm, **hoped),
         _compare("Theorem 3, as a multiple of the best voter's", upper, upper.best),
         judge_ratio(
             f"Catoni's bound for the Gibbs SCM, {one} binomial tail",

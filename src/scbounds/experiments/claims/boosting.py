@@ -1,4 +1,4 @@
-"""Section 9: boosting gives a large Gibbs risk and a small vote risk."""
+"""Section 9: boosting gives a Gibbs risk that is far above the vote's risk."""
 
 import pandas as pd
 

@@ -16,6 +16,7 @@ from sklearn.tree import DecisionTreeClassifier
 from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.preferent import campi_garatti
+from scbounds.bounds.registry import BOUNDS
 from scbounds.certificate.issuer import Issuer, issuer_for
 from scbounds.experiments.claims.tight_worlds import among_guessers, on_a_knife_edge
 from scbounds.experiments.claims.worlds import WORLDS, Truth, draw, truth
@@ -198,28 +199,38 @@ def study(run: Outputs) -> pd.DataFrame:
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
-    caught, is_control = table.low > table.delta, table.bound.str.startswith(CONTROL)
-    usual = table[table.delta == DELTAS[0]]
-    worst = usual[~is_control[usual.index]].nlargest(1, "rate").iloc[0]
-    weakest = usual[is_control[usual.index]].nsmallest(1, "rate").iloc[0]
-    kept, cases = int((~caught[~is_control]).sum()), int((~is_control).sum())
-    broken = caught[is_control & (table.delta == DELTAS[0])]
+    is_control = table.bound.str.startswith(CONTROL)
+    extended = [name for name, bound in BOUNDS.items() if bound.extension]
+    is_extension = table.bound.str.startswith(EXTENSION) | table.plain.isin(extended)
     return [
-        Finding(
-            f"Highest failure rate of any bound at δ = {DELTAS[0]}",
-            worst.rate,
-            (worst.low, worst.high),
-            # One broken bound refutes "every".
-            "holds" if kept == cases else "does not hold",
-            f"{kept} of {cases} cases",
-            "no bound's interval lies above its δ",
-        ),
-        Finding(
-            f"Lowest failure rate of a broken control at δ = {DELTAS[0]}",
-            weakest.rate,
-            (weakest.low, weakest.high),
-            verdict(int(broken.sum()), 0, len(broken)),
-            f"{broken.sum()} of {len(broken)} cases",
-            "every control's interval lies above δ",
-        ),
+        _all_hold("any bound of the paper", table[~is_control & ~is_extension]),
+        _all_caught(table[is_control & (table.delta == DELTAS[0])]),
+        _all_hold("any extension", table[~is_control & is_extension]),
     ]
+
+
+def _all_hold(bounds: str, cases: pd.DataFrame) -> Finding:
+    worst = cases[cases.delta == DELTAS[0]].nlargest(1, "rate").iloc[0]
+    kept = int((cases.low <= cases.delta).sum())
+    return Finding(
+        f"Highest failure rate of {bounds} at δ = {DELTAS[0]}",
+        worst.rate,
+        (worst.low, worst.high),
+        # One broken bound refutes "every".
+        "holds" if kept == len(cases) else "does not hold",
+        f"{kept} of {len(cases)} cases",
+        "no bound's interval lies above its δ",
+    )
+
+
+def _all_caught(controls: pd.DataFrame) -> Finding:
+    weakest = controls.nsmallest(1, "rate").iloc[0]
+    caught = int((controls.low > controls.delta).sum())
+    return Finding(
+        f"Lowest failure rate of a broken control at δ = {DELTAS[0]}",
+        weakest.rate,
+        (weakest.low, weakest.high),
+        verdict(caught, 0, len(controls)),
+        f"{caught} of {len(controls)} cases",
+        "every control's interval lies above δ",
+    )

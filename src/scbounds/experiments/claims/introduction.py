@@ -1,6 +1,8 @@
 """Section 1: a stochastic average generally has a smaller bound than any one of its members."""
 
 import math
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,39 +10,54 @@ import pandas as pd
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.gibbs import theorem3
 from scbounds.bounds.kl import kl_upper
+from scbounds.compression.counts import Counts
 from scbounds.experiments.run import Outputs
-from scbounds.experiments.verdicts import Estimate, Finding, estimates, judge, per_split
+from scbounds.experiments.verdicts import Finding, estimates, judge, judge_cases, per_split
 
 # Every average that Section 5 proposes, with its label.
-AVERAGES = {
+OF_DETERMINISTIC = {
     "bagged_scm": "Bagged SCMs",
     "boosted_scm": "Boosted SCMs",
     "perceptron_vote": "Permuted perceptrons",
     "bagged_svc": "Bagged SVMs",
     "boosted_svc": "Boosted SVMs",
+}
+# Their members are stochastic too. The sentence is about deterministic ones, so they do not count.
+OF_STOCHASTIC = {
     "bagged_pac_bayes_scm": "Bagged PAC-Bayes SCMs",
     "boosted_pac_bayes_scm": "Boosted PAC-Bayes SCMs",
 }
+AVERAGES = OF_DETERMINISTIC | OF_STOCHASTIC
 
 
-def member_bounds(evidence: Evidence, delta: float) -> list[float]:
+def member_bounds(voters: Evidence | Counts, delta: float) -> list[float]:
     """Theorem 3 with all the weight on each member in turn, under the prior of the average."""
-    confidence = math.log((evidence.m + 1) / delta)
-    members = zip(evidence.m - evidence.sizes, evidence.errors, evidence.log_priors, strict=True)
+    confidence = math.log((voters.m + 1) / delta)
+    members = zip(voters.m - voters.sizes, voters.errors, voters.log_priors, strict=True)
     return [
         kl_upper(errors / rows, (confidence - log_prior) / rows) if rows else 1.0
         for rows, errors, log_prior in members
     ]
 
 
+def _members(run: Outputs, name: str) -> Iterator[tuple[tuple[str, int], Evidence | Counts]]:
+    if name in OF_DETERMINISTIC:
+        yield from run.evidence(name).items()
+        return
+    # Evidence would give the mean of the stochastic members that share their rows.
+    for fit in run.fits(name):
+        yield (fit.dataset, fit.split), fit.posteriors[name].counts(fit.data)
+
+
 def study(run: Outputs) -> pd.DataFrame:
     ratios: dict[tuple[str, int], dict[str, float]] = {}
     for name in AVERAGES:
-        for key, evidence in run.evidence(name).items():
-            members = member_bounds(evidence, run.delta)
+        averages = run.evidence(name)
+        for key, voters in _members(run, name):
+            members = member_bounds(voters, run.delta)
             # The sentence is about several classifiers, and boosting may stop after one.
             if len(members) > 1:
-                ratio = theorem3(evidence, run.delta).upper / min(members)
+                ratio = theorem3(averages[key], run.delta).upper / min(members)
                 ratios.setdefault(key, {})[name] = ratio
     records = [{"dataset": key[0], "split": key[1], **found} for key, found in ratios.items()]
     return pd.DataFrame(records, columns=["dataset", "split", *AVERAGES]).astype(
@@ -51,31 +68,13 @@ def study(run: Outputs) -> pd.DataFrame:
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     logs = per_split(table)[list(AVERAGES)].apply(np.log)
     by_average = {name: estimates(logs[name].dropna()) for name in AVERAGES}
+    counted = {name: by_average[name] for name in OF_DETERMINISTIC}
+    generally: dict[str, Any] = {"below": 1, "quorum": "two thirds", "scale": math.exp}
+    measure = "Theorem 3, as a multiple of the best member's"
     return [
-        _overall(by_average),
+        judge_cases(f"Averages of deterministic classifiers: {measure}", counted, **generally),
         *(
-            _generally(f"{label}: Theorem 3, as a multiple of the best one's", by_average[name])
+            judge(f"{label}: {measure}", by_average[name], **generally)
             for name, label in AVERAGES.items()
         ),
     ]
-
-
-def _overall(by_average: dict[str, dict[str, Estimate]]) -> Finding | None:
-    """Each average on each set is one case. The cases share splits, so there is no interval."""
-    cases = {
-        f"{name} on {dataset}": estimate
-        for name, by_set in by_average.items()
-        for dataset, estimate in by_set.items()
-    }
-    found = _generally("Theorem 3 for an average, as a multiple of its best member's", cases)
-    if found is None:
-        return None
-    return found._replace(
-        interval=None,
-        met=found.met.replace("sets", "cases"),
-        criterion="below 1 in two thirds of the cases, each of which is one average on one set",
-    )
-
-
-def _generally(measure: str, cases: dict[str, Estimate]) -> Finding | None:
-    return judge(measure, cases, below=1, quorum="two thirds", scale=math.exp)

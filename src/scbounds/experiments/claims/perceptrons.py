@@ -1,6 +1,7 @@
 """Section 5: the average over permuted perceptrons, against one perceptron."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,9 +49,21 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
         if len(rows) > 2 and rows.vote_risk.nunique() > 1 and rows.single_risk.nunique() > 1
     }
     bound = "Theorem 3 for the average, as a multiple of "
-    spread = "Spread of the average's test risk over splits, as a multiple of one perceptron's"
     return [
         judge_ratio(bound + "its mean member's", t.vote, t.member, below=1),
         judge_ratio(bound + "that of a perceptron trained alone", t.vote, t.single, below=1),
-        judge(spread, spreads, below=1, quorum="two thirds", scale=math.exp),
+        _no_larger(spreads),
     ]
+
+
+def _no_larger(spreads: dict[Any, Estimate]) -> Finding | None:
+    """A mean of risks that are distributed alike cannot vary more than one of them does."""
+    measure = "Spread of the average's test risk over splits, as a multiple of one perceptron's"
+    if (found := judge(measure, spreads, scale=math.exp)) is None:
+        return None
+    kept = sum(spread.interval()[0] <= 0 for spread in spreads.values())
+    return found._replace(
+        verdict="holds" if kept == len(spreads) else "does not hold",
+        met=f"{kept} of {len(spreads)} sets",
+        criterion="no set's interval lies above 1",
+    )

@@ -8,7 +8,8 @@ from scbounds.experiments.verdicts import LOOSE, TIGHT, Finding, judge_mean, per
 
 def study(run: Outputs) -> pd.DataFrame:
     gibbs, vote = run.rows("rce", "corollary11"), run.rows("rce", "corollary12")
-    return tidy({"gibbs": gibbs.upper - gibbs.test_risk, "vote": vote.upper - vote.test_risk})
+    gaps = {"gibbs": gibbs.upper - gibbs.test_risk, "vote": vote.upper - vote.test_risk}
+    return tidy(gaps | {"empirical_error": gibbs.empirical_error})
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
@@ -21,6 +22,12 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
             "How far Corollary 12 is above the vote's test risk",
             t.vote,
             above=LOOSE,
+            quorum="a third",
+        ),
+        judge_mean(
+            "The empirical Gibbs error, which the paper gives as the cause of a loose bound",
+            t.empirical_error,
+            above=TIGHT,
             quorum="a third",
         ),
     ]

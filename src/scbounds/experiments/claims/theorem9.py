@@ -1,5 +1,7 @@
 """Section 7: Theorem 9 against Theorem 3, without errors and with them."""
 
+from typing import Any
+
 import pandas as pd
 
 from scbounds.bounds.evidence import Evidence
@@ -28,22 +30,20 @@ def study(run: Outputs) -> pd.DataFrame:
                 (row.dataset, row.split, errors, *both(row, errors), own, *both(row, own))
             )
     columns = ["dataset", "split", "x", "theorem3", "theorem9", "own_errors", "own3", "own9"]
-    return pd.DataFrame(records, columns=columns)
+    three, nine = (run.rows("bagged_scm", bound) for bound in ("theorem3", "theorem9"))
+    average = (nine.upper - three.upper)[three.empirical_error > 0].rename("average_loss")
+    return pd.DataFrame(records, columns=columns).join(average, on=["dataset", "split"])
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table[table.x == 0])
     gain, loss = t.theorem9 - t.theorem3, (t.own9 - t.own3)[t.own_errors > 0]
     measure = "How far Theorem 9 is above Theorem 3, "
+    slightly: dict[str, Any] = {"above": 0, "below": SLIGHTLY, "quorum": "two thirds"}
     # Without errors the two differ only by ln(m + 1), so chance plays no part in the sign.
     never_above = judge_exact(measure + "without errors", gain)
     return [
         never_above._replace(value=gain.groupby("dataset").mean().mean()),
-        judge_mean(
-            measure + "with the SCM's own errors",
-            loss,
-            above=0,
-            below=SLIGHTLY,
-            quorum="two thirds",
-        ),
+        judge_mean(measure + "for bagged SCMs that err", t.average_loss.dropna(), **slightly),
+        judge_mean(measure + "for one SCM that errs", loss, **slightly),
     ]
