@@ -121,6 +121,8 @@ rule reproduce:
         logged("reproduce/{dataset}"),
     benchmark:
         timed("reproduce/{dataset}")
+    # Little waits for it, so it fills the cores that the last studies and figures leave idle.
+    priority: -1
     conda:
         ENV
     resources:

@@ -151,9 +151,10 @@ def controls(chance: Floats, X: Floats, y: Signs) -> Iterator[tuple[str, float, 
     chosen = fitted_model(SetCoveringMachine(penalty=1, prune=False).fit(X, y))
     counts = issuer_for(chosen, X, y).counts
     n, k = ROWS - int(counts.sizes[0]), int(counts.errors[0])
+    risk = truth(chosen, chance).vote
     for delta in DELTAS:
         unpaid = binomial_tail_inverse(n, k, float(np.log(delta)))
-        yield f"{CONTROL}no prior paid, binomial_tail", delta, truth(chosen, chance).vote > unpaid
+        yield f"{CONTROL}no prior paid, binomial_tail", delta, risk > unpaid
 
     # An RCE network fits its rows so loosely that it takes fewer subjects to break its bound.
     for model, names, per_class in [
