@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scbounds.report.markup import latex, markdown
+from scbounds.report.latex import latex
+from scbounds.report.markup import markdown
 from scbounds.report.spread import HEADERS, compare, spread_blocks
 from scbounds.report.summary import MEASURES, Block, overview_blocks, summarise
 from scbounds.report.votes import useful_blocks
@@ -76,6 +77,19 @@ def test_characters_that_pdflatex_lacks_have_a_stand_in():
     text = latex([Block("", pd.DataFrame({"é": ["β"]}), labels=1)], "name")
     assert r"{\ifdefined\Umathchar β\else(U+03B2)\fi} \\" in text
     assert "é \\\\" in text
+
+
+def test_a_wide_latex_table_wraps_headings_and_labels_but_no_number():
+    numbers = {f"Test error {n}": ["0.1 ± 0.2"] * 2 for n in range(5)}
+    cells = pd.DataFrame({"Measure": ["word " * 30, "short"], **numbers})
+    text = latex([Block("", cells, labels=1)], "name")
+    # Five numbers of 9 characters and five gaps of 2 leave 45 of the 100.
+    assert text.count(r"\parbox[t]{22.5em}") == 1
+    assert r"Test\\error 4\end{tabular}" in text
+    assert text.count(r"0.1 $\pm$ 0.2") == 10
+    narrow = latex([Block("", cells.iloc[1:], labels=1)], "name")
+    assert "parbox" not in narrow
+    assert "{tabular}" not in narrow
 
 
 def test_a_data_set_may_share_its_name_with_a_heading():

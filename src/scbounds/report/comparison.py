@@ -114,9 +114,8 @@ def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:
 
 def _holdout_block(table: pd.DataFrame) -> Block:
     rows = []
-    for dataset, part in table[table.group.isin(["single", "hold-out"])].groupby(
-        "dataset", sort=False
-    ):
+    rivals = table[(table.contender == OURS) | (table.group == "hold-out")]
+    for dataset, part in rivals.groupby("dataset", sort=False):
         row = {"Data set": dataset, "Smallest": part.contender.iloc[part.upper.argmin()]}
         for _, r in part.iterrows():
             won = "" if r.contender == OURS else f" ({r.splits_below_certified} of {r.splits})"

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from scbounds.experiments.results import read_results
+from scbounds.report.latex import latex
 from scbounds.report.layouts import MEANS, STUDIES
-from scbounds.report.markup import latex, markdown
+from scbounds.report.markup import markdown
 from scbounds.report.reference import write_table
 
 # The paths of each joined table's parts.
