@@ -193,14 +193,15 @@ def test_stochastic_members_that_share_their_rows_are_rivals_one_by_one():
     assert introduction.study(run)[name].item() == pytest.approx(theorem3(average).upper / best)
 
 
-def test_a_failing_extension_does_not_count_against_the_paper():
+def test_a_failing_bound_of_others_does_not_count_against_the_paper():
     counts = {"theorem3": 0, "Control: no prior": 90, "Extension: tandem": 90, "catoni": 0}
+    counts["binomial_tail (SCM)"] = 90
     table = coverage.rates({("disc", name, 0.05): n for name, n in counts.items()}, 100)
-    found = coverage.findings(table.assign(plain=[None, None, None, "catoni"]))
+    found = coverage.findings(table)
     assert [(f.verdict, f.met) for f in found] == [
         ("holds", "1 of 1 cases"),
         ("holds", "1 of 1 cases"),
-        ("does not hold", "1 of 2 cases"),
+        ("does not hold", "1 of 3 cases"),
     ]
 
 
@@ -306,8 +307,8 @@ SPREAD = 0.2 + np.array([1, 2, 3, 5]).repeat(3) / 10_000
         ("averaging", averages((0.3, 0.02), 0.1), [N, H, H, H, H, H]),
         ("perceptrons", measured(vote=0.45, vote_risk=SPREAD, **PERCEPTRON), [H, D, H]),
         ("perceptrons", measured(vote=0.55, vote_risk=SPREAD * 1e4, **PERCEPTRON), [D, D, D]),
-        ("footnote6", measured(cheaper=0.1, tighter=0), [H, N]),
-        ("footnote6", measured(cheaper=0.0, tighter=1), [N, H]),
+        ("footnote6", measured(cheaper=0.1, tighter=0, uniform=0.2, footnote=0.3), [H, N, D]),
+        ("footnote6", measured(cheaper=0.0, tighter=1, uniform=0.3, footnote=0.2), [N, H, H]),
         ("theorem7", theorem_7(-0.1, 0.3), [H, D, H]),
         ("theorem7", theorem_7(0.1, 0.7), [D, H, H]),
         (

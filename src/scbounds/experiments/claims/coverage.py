@@ -201,12 +201,13 @@ def study(run: Outputs) -> pd.DataFrame:
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     is_control = table.bound.str.startswith(CONTROL)
-    extended = [name for name, bound in BOUNDS.items() if bound.extension]
-    is_extension = table.bound.str.startswith(EXTENSION) | table.plain.isin(extended)
+    # The paper quotes the binomial tail bound as a rival, and does not claim it.
+    others = ("binomial_tail", EXTENSION, *(name for name in BOUNDS if BOUNDS[name].extension))
+    is_other = table.bound.str.startswith(others)
     return [
-        _all_hold("any bound of the paper", table[~is_control & ~is_extension]),
+        _all_hold("any bound of the paper", table[~is_control & ~is_other]),
         _all_caught(table[is_control & (table.delta == DELTAS[0])]),
-        _all_hold("any extension", table[~is_control & is_extension]),
+        _all_hold("any other bound", table[~is_control & is_other]),
     ]
 
 

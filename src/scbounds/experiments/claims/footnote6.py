@@ -11,6 +11,7 @@ from scbounds.experiments.verdicts import (
     EXACTLY,
     Finding,
     estimates,
+    judge_mean,
     per_split,
     pooled,
     rate_interval,
@@ -43,7 +44,8 @@ def study(run: Outputs) -> pd.DataFrame:
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
-    overall = pooled(by_set.values()) if (by_set := estimates(per_split(table).cheaper)) else None
+    t = per_split(table)
+    overall = pooled(by_set.values()) if (by_set := estimates(t.cheaper)) else None
     return [
         _ever(
             "Share of ensemble members whose message is cheaper under the footnote's prior",
@@ -56,6 +58,12 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
             table,
             "tighter",
             rate_interval(int(table.tighter.sum()), len(table)),
+        ),
+        judge_mean(
+            "What the footnote's prior adds to a fitted SCM's certificate",
+            t.footnote - t.uniform,
+            below=0,
+            quorum="a third",
         ),
     ]
 

@@ -17,7 +17,7 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table)
     off = (t.mean_size - 1).abs() + (t.m - t.voters).abs()
     small = t[(t.kl <= SMALL_KL) & (t.empirical <= SMALL_RISK)]
-    measure = f"The bound, on splits with KL ≤ {SMALL_KL:g} and empirical risk ≤ {SMALL_RISK:g}"
+    measure = f"The Gibbs bound, where KL ≤ {SMALL_KL:g} and the empirical risk ≤ {SMALL_RISK:g}"
     return [
         judge_exact("Departure from a mean compression size of 1 with every row in use", off),
         judge_mean(measure, small.upper, below=SMALL_BOUND),

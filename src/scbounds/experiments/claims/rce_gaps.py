@@ -25,7 +25,7 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
             quorum="a third",
         ),
         judge_mean(
-            "The empirical Gibbs error, which the paper gives as the cause of a loose bound",
+            "The empirical Gibbs error, which these balls keep near 0 by construction",
             t.empirical_error,
             above=TIGHT,
             quorum="a third",

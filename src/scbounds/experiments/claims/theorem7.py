@@ -3,6 +3,7 @@
 import math
 from dataclasses import asdict
 
+import numpy as np
 import pandas as pd
 
 from scbounds.bounds.binomial import binomial_tail_inverse
@@ -61,7 +62,7 @@ def study(run: Outputs) -> pd.DataFrame:
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:
     t = per_split(table.dropna(subset="dataset"))
-    outside = pd.concat([t["tail"], t.tail_svc, -t.strict_tail, -t.strict_tail_svc])
+    outside = pd.concat([np.maximum(t[f"tail{s}"], -t[f"strict_tail{s}"]) for s in ("", "_svc")])
     return [
         judge_exact(
             "Furthest that the corrected theorem lies outside the two tail bounds", outside
