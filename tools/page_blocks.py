@@ -56,14 +56,13 @@ def claims() -> str:
     rows = [
         (
             str(claim.number),
-            TEXTS[name].question,
-            claim.section,
-            ", ".join(row for row in claim.rows if row in COUNTED) or f"No: {KINDS[claim.kind]}",
+            f"{TEXTS[name].question} (§{claim.section})",
             *(answer(claim, found) for found in runs),
+            ", ".join(row for row in claim.rows if row in COUNTED) or f"None: {KINDS[claim.kind]}",
         )
         for name, claim in CLAIMS.items()
     ]
-    return _table(("", "Question", "Section", "Counted by row", "Full run", "Default run"), rows)
+    return _table(("", "Question", "Full run", "Default run", "Rows that count"), rows)
 
 
 def averages() -> str:
