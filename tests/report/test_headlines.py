@@ -85,10 +85,9 @@ def test_what_the_full_run_lacks_is_answered_by_the_other_and_says_so(lost, word
     )
     run = DEFAULT | {"summary": pd.concat([without_picks(DEFAULT), picked], ignore_index=True)}
     found = answers(run, FULL | {"summary": without_picks(FULL)})
-    assert found["Can that be done without losing accuracy?"].word == word
-    assert (
-        "the full run does not have it" in found["Can that be done without losing accuracy?"].text
-    )
+    accuracy = found["Can that be done at nearly full accuracy?"]
+    assert accuracy.word == word
+    assert "the full run does not have it" in accuracy.text
 
 
 @pytest.mark.parametrize(

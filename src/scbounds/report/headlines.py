@@ -162,12 +162,16 @@ def _pick(run: Run) -> Answer | None:
     lost = pick.test_error - paper.test_error
     text = (
         f"Under Pick-to-Learn (an extension) the votes get {_span(pick.upper)}, and their test "
-        f"errors change by {_span(lost, '+.3f')}, on {sets}."
+        f"errors change by {_span(lost, '+.3f')}, on {sets}. We count up to {AS_ACCURATE} as "
+        "nearly full."
     )
-    if held := _votes(run, story.PICK, story.HOLDOUT):
-        pick_means, holdout = held[0]
-        ratio = gmean(pick_means.geometric / holdout.geometric)
-        text += f" The certificates are {ratio:.2f} times those of a hold-out of the same vote."
+    if held := _votes(run, story.PAPER, story.PICK, story.HOLDOUT):
+        whole, picked, holdout = held[0]
+        text += (
+            f" The certificates are {gmean(picked.geometric / holdout.geometric):.2f} times those "
+            "of a hold-out of the same vote, whose test errors change by "
+            f"{_span(holdout.test_error - whole.test_error, '+.3f')}."
+        )
     return Answer(_word((pick.upper < paper.upper) & (lost <= AS_ACCURATE)), text)
 
 
@@ -233,7 +237,7 @@ QUESTIONS: list[tuple[str, str, Callable[[Run], Answer | None]]] = [
     ("Do the bounds hold?", "claim_coverage", _validity),
     ("Is the paper's certificate for a vote close to its test error?", "gaps", _paper),
     ("Can votes be certified better?", "story", _subset),
-    ("Can that be done without losing accuracy?", "story", _pick),
+    ("Can that be done at nearly full accuracy?", "story", _pick),
     (
         "Does a random choice among classifiers generally certify better than each of them?",
         "claim_introduction",
