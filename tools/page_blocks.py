@@ -108,9 +108,9 @@ def useful() -> str:
 def sizes() -> str:
     """CertifiedClassifier against a hold-out of its own models, on few rows and on many."""
     means = read_table(FULL, "contender_sizes")
-    uppers = means.pivot(index=["dataset", "m"], columns="contender", values="upper")
+    uppers = means.pivot(index=["dataset", "training_rows"], columns="contender", values="upper")
     ratios = (uppers[OURS] / uppers[BASELINES["menu"]]).dropna()
-    few = ratios.index.get_level_values("m") < MANY_ROWS
+    few = ratios.index.get_level_values("training_rows") < MANY_ROWS
     return (
         f"On the sets of the figure above, the certificate of `CertifiedClassifier` is "
         f"{gmean(ratios[few]):.2f} times the hold-out menu's below {MANY_ROWS:,} rows, in "

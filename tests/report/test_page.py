@@ -112,9 +112,12 @@ def test_figures_and_tables_are_numbered_in_order_and_every_link_leads_somewhere
 
 
 def test_the_sample_sizes_show_the_additions():
-    nested = pd.concat([with_additions().assign(m=m) for m in (50, 100)], ignore_index=True)
+    sizes = [with_additions().assign(training_rows=rows, m=rows // 2) for rows in (50, 100)]
     style.set_width(7)
-    (legend,) = comparison_figures.draw_sizes(nested).legends
+    figure = comparison_figures.draw_sizes(pd.concat(sizes, ignore_index=True))
+    # A learner that counts only half of its rows has still used them all.
+    assert {tuple(line.get_xdata()) for line in figure.axes[0].lines} == {(50, 100)}
+    (legend,) = figure.legends
     labels = [" ".join(text.get_text().split()) for text in legend.get_texts()]
     assert {f"{LEARNER} (yours)", f"SCM under {BOUND} (yours, unproved)"} <= set(labels)
 

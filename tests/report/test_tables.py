@@ -103,7 +103,7 @@ def test_a_data_set_may_share_its_name_with_a_heading():
 
 def test_a_vote_is_useful_from_the_size_after_which_it_stays_below_guessing():
     sizes = pd.DataFrame(
-        {"m": [100, 300, 1000, 3000] * 2, "upper": [0.3, 0.5, 0.3, 0.2] + [0.9] * 4}
+        {"training_rows": [100, 300, 1000, 3000] * 2, "upper": [0.3, 0.5, 0.3, 0.2] + [0.9] * 4}
     )
     sizes = sizes.assign(dataset="a", learner=["bagged_scm"] * 4 + ["boosted_scm"] * 4)
     (block,) = useful_blocks(sizes.assign(guessing_error=0.4))

@@ -321,6 +321,7 @@ def test_sample_sizes_cut_the_training_half_and_reach_the_report(uneven):
         "mine": {20, 311},
     }
     assert set(whole.m) == {311, 341}
+    assert set(nested.training_rows) == {40, 341}
     assert (uneven / "figures/sample_size.png").exists()
     page = (uneven / "report.html").read_text()
     assert "CertifiedClassifier (extension)" in page

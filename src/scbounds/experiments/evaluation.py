@@ -21,7 +21,7 @@ COLUMNS = (
     *("empirical_error", "empirical_abstention", "test_error", "test_abstention"),
     *("status", "reason", "extension", "effective_voters", "joint_error", "disagreement"),
     *("guessing_error", "test_miss_rate", "test_false_alarm_rate", "miss_rate", "false_alarm_rate"),
-    "like",
+    *("like", "training_rows"),
 )
 STAGE_COLUMNS = (*COLUMNS[:3], "members", *COLUMNS[3:])
 

@@ -62,7 +62,7 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
 
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
     """Means over splits at each number of training rows."""
-    groups = contending(nested).groupby(["dataset", "m", "contender"])
+    groups = contending(nested).groupby(["dataset", "training_rows", "contender"])
     return groups[["upper", "test_risk"]].mean().reset_index()
 
 

@@ -67,7 +67,7 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
         part = rows[rows.dataset == dataset]
         for name, runs in part.groupby("contender", sort=False):
             look, group = looks[name], runs.group.iloc[0]
-            uppers = runs.groupby("m").upper
+            uppers = runs.groupby("training_rows").upper
             mean, line = uppers.mean(), ":" if group == "hold-out" else "-"
             (handles[name],) = ax.plot(mean, ls=line, label=marked(str(name), group), **look)
             ax.fill_between(
@@ -77,13 +77,13 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
         low, high = ax.get_ylim()
         steps = (1, 1.5, 2, 3, 5, 7) if high < 12 * low else (1, 2, 5)
         ax.yaxis.set_major_locator(FixedLocator([s * 10.0**p for p in range(-5, 1) for s in steps]))
-        ax.xaxis.set_major_locator(FixedLocator(sorted(part.m.unique())))
+        ax.xaxis.set_major_locator(FixedLocator(sorted(part.training_rows.unique())))
         ax.minorticks_off()
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         ax.grid()
-    figure.supxlabel("Training rows (m)")
+    figure.supxlabel("Training rows")
     figure.supylabel("Certificate of predict")
-    title = f"Certificates at δ = {nested.delta.iloc[0]:g} against m (mean and range over splits)"
+    title = f"Certificates at δ = {nested.delta.iloc[0]:g} (mean and range over splits)"
     style.legend(figure, list(handles.values()), title, columns=3)
     return figure

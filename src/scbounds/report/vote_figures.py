@@ -65,15 +65,17 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
         part = table[table.dataset == dataset]
         for (name, subset), look in zip(ON_SUBSET.items(), style.looks(), strict=False):
             if len(rows := part[part.learner == name]):
-                (handles[name],) = ax.plot(rows.m, rows.upper, label=learner_label(name), **look)
+                (handles[name],) = ax.plot(
+                    rows.training_rows, rows.upper, label=learner_label(name), **look
+                )
             rows = part[part.learner == subset]
-            ax.plot(rows.m, rows.upper, ls=":", mfc="white", **look)
+            ax.plot(rows.training_rows, rows.upper, ls=":", mfc="white", **look)
         ax.axhline(part.guessing_error.mean(), color="black", ls="--", lw=0.8)
         ax.set(xscale="log", ylim=(0, 1.04))
-        ax.set_xticks(sizes := sorted(part.m.unique()), [f"{m:,.0f}" for m in sizes])
+        ax.set_xticks(sizes := sorted(part.training_rows.unique()), [f"{m:,.0f}" for m in sizes])
         ax.minorticks_off()
         ax.grid()
-    figure.supxlabel("Training rows (m)")
+    figure.supxlabel("Training rows")
     figure.supylabel("Certificate of the vote")
     keys = [
         Line2D([], [], ls=":", color=style.GREY, label="The same on a subset (extension)"),

@@ -72,7 +72,7 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
     """The mean certificate of each vote, and the error of guessing, at each number of rows."""
     rows = names.of_first_bounds(nested[nested.learner.isin(VOTES) & (nested.status == "ok")])
-    groups = rows.groupby(["dataset", "learner", "m"], sort=False)
+    groups = rows.groupby(["dataset", "learner", "training_rows"], sort=False)
     return groups[["upper", "guessing_error"]].mean().reset_index()
 
 
@@ -80,8 +80,8 @@ def useful_blocks(sizes: pd.DataFrame) -> list[Block]:
     """From how many rows on a certificate stays below the error of guessing."""
     cells: dict[str, dict[str, str]] = {}
     for (dataset, learner), rows in sizes.groupby(["dataset", "learner"], sort=False):
-        useless = rows.m[rows.upper >= rows.guessing_error].to_numpy().max(initial=0)
-        later = rows.m[rows.m > useless]
+        useless = rows.training_rows[rows.upper >= rows.guessing_error].to_numpy().max(initial=0)
+        later = rows.training_rows[rows.training_rows > useless]
         text = f"{later.min():,.0f}" if len(later) else f"not by {useless:,.0f}"
         cells.setdefault(str(dataset), {})[str(learner)] = text
     table = pd.DataFrame(cells).reindex(list(VOTES)).dropna(how="all").fillna("not run")

@@ -22,8 +22,10 @@ def evaluate(
     stored, roster = Fits.read(fits), Roster.of({"own_bounds": json.loads(own)})
     evaluation = Evaluation(delta, abstain_cost, list(roster.own_bounds.values()))
     records = [
-        {"dataset": stored.dataset, "split": number, "learner": name} | record
-        for number in range(len(stored.splits))
+        {"dataset": stored.dataset, "split": number, "learner": name}
+        | {"training_rows": len(split.train)}
+        | record
+        for number, split in enumerate(stored.splits)
         for name in stored.keys
         for record in evaluation.records(stored.roster.learners[name], stored.outcome(name, number))
     ]
