@@ -23,11 +23,21 @@ def power(rows, target, expected, level):
     )
 
 
-@pytest.mark.parametrize(("target", "expected"), [(0.1, 0.02), (0.1, 0.04), (0.3, 0.2), (0.2, 0)])
+@pytest.mark.parametrize(
+    ("target", "expected"), [(0.1, 0.02), (0.1, 0.04), (0.3, 0.2), (0.2, 0), (0.3, 0.27)]
+)
 def test_the_count_to_check_is_the_first_from_which_the_power_stays(target, expected):
     rows = rows_needed(expected, max_error_rate=target)["to_check"]
     assert power(rows - 1, target, expected, 0.05) < 0.8
     assert min(power(n, target, expected, 0.05) for n in range(rows, rows + 100)) >= 0.8
+
+
+@pytest.mark.parametrize("wanted", [0.8, 0.99, 0.9999])
+def test_a_high_power_allows_for_samples_with_few_positives(wanted):
+    needs = rows_needed(0, max_miss_rate=0.1, prevalence=0.1, power=wanted)
+    # A flawless model succeeds from 29 positives on.
+    assert binom.sf(28, needs["rows_to_check"], 0.1) >= wanted
+    assert binom.sf(28, int(0.98 * needs["rows_to_check"]), 0.1) < wanted
 
 
 def test_the_printed_check_succeeds_on_just_the_samples_that_the_power_counts(scbounds):

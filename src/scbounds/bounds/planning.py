@@ -21,8 +21,10 @@ UNITS = {
     "max_miss_rate": "positives",
     "max_false_alarm_rate": "negatives",
 }
-# A random count is represented by this many of its quantiles.
-QUANTILES = 500
+# A random count is summed over at most this many of its values.
+VALUES = 500
+# The power can dip again after it is reached, so this many further teeth must have it too.
+TEETH = 20
 
 
 def rows_needed(
@@ -108,7 +110,10 @@ def rows_to_test(target: float, expected: float, level: float, power: float) -> 
     most = 1
     while not has_power(most):
         most *= 2
-    rows = first_allowing(bisect_left(range(most), True, key=has_power))
+    errors = bisect_left(range(most), True, key=has_power)
+    while dips := [more for more in range(errors, errors + TEETH) if not has_power(more)]:
+        errors = dips[-1] + 1
+    rows = first_allowing(errors)
     if rows >= MOST_ROWS:
         raise ValueError(
             f"That takes over {MOST_ROWS:,} rows. Leave more room between the two rates."
@@ -119,12 +124,15 @@ def rows_to_test(target: float, expected: float, level: float, power: float) -> 
 def rows_to_draw(share: float, target: float, expected: float, level: float, power: float) -> int:
     """The same, if each row is one of those that count with this probability."""
     rows = math.ceil(rows_to_test(target, expected, level, power) / share)
-    points = (np.arange(QUANTILES) + 0.5) / QUANTILES
+    tail = (1 - power) / 1000
     while rows < MOST_ROWS:
-        counted = binom.ppf(points, rows, share)
+        ends = binom.ppf(tail, rows, share), binom.isf(tail, rows, share)
+        counted = np.unique(np.linspace(*ends, VALUES).round())
+        # Each value stands for the counts up to the next. Those below the first are failures.
+        chances = np.diff(binom.cdf(counted - 1, rows, share), append=1)
         errors = binom.ppf(level, counted, target)
         errors -= binom.cdf(errors, counted, target) > level
-        if binom.cdf(errors, counted, expected).mean() >= power:
+        if binom.cdf(errors, counted, expected) @ chances >= power:
             return rows
         rows += 1 + rows // 100
     raise ValueError(f"That takes over {MOST_ROWS:,} rows. Raise the target.")
