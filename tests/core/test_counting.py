@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scbounds.bounds.pairs import PairEvidence
 from scbounds.certificate.guarantee import Guarantee, joint_delta
 from scbounds.compression import mistakes, subsets
 from scbounds.compression.counts import ExpectedCounts
 from scbounds.compression.estimator_family import EstimatorFamily
 from scbounds.compression.family import SubsetVoter
 from scbounds.compression.posterior import merged_weights, read_weights, summing_to_one
-from scbounds.compression.product import Factor
+from scbounds.compression.product import Factor, Product
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.rules import Rule, RuleList
 from scbounds.support.errors import ModelFileError
@@ -71,6 +72,20 @@ def test_weights_are_merged_and_must_be_a_distribution():
 def test_a_factor_lists_only_pairs_that_the_prior_covers(centres, borders, weights):
     with pytest.raises(ValueError, match="distinct pairs of the 3 rows"):
         Factor(np.array(centres), np.array(borders), np.array(weights)).codes(3)
+
+
+@pytest.mark.parametrize("weights", [np.array([4, 4, 5e-324]), np.float16([3, 3, 6e-8])])
+def test_a_share_that_underflows_leaves_the_kl_of_the_others(weights):
+    factor = Factor(np.array([0, 0, 0]), np.array([1, 2, 3]), weights)
+    kl = Product("conjunction", "euclidean", (factor,)).kl(100)
+    assert kl == pytest.approx(np.log(100 * 99 / 2), abs=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_pair_whose_prior_overflows_does_not_cancel_the_kl():
+    none = np.zeros((2, 2))
+    counts = {"sizes": none, "joint_errors": none, "disagreements": none}
+    assert PairEvidence(m=9, weights=[1, 1e-200], log_priors=[-50, -1e308], **counts).kl >= 100
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,9 @@ class PairEvidence:
         log_q = log_q[kept] - log_q[kept].max()
         log_q -= math.log(np.exp(log_q).sum())
         q_bar, log_ratio = np.exp(log_q), log_q - (log_p[:, None] + log_p)[kept]
-        self.kl = max(0.0, float((q_bar * log_ratio).sum())) if log_p.min() > -np.inf else math.inf
+        # Zero times infinity is NaN, which `max` would read as no KL.
+        finite = np.isfinite(log_ratio).all()
+        self.kl = max(0.0, float((q_bar * log_ratio).sum())) if finite else math.inf
         self.mean_size = m - float((q_bar * n[kept]).sum())
 
     def __repr__(self) -> str:

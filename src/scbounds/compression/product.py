@@ -48,7 +48,7 @@ class Factor:
 
     @property
     def q(self) -> Floats:
-        return self.weights / math.fsum(self.weights.tolist())
+        return np.asarray(self.weights, float) / math.fsum(self.weights.tolist())
 
     def codes(self, m: int) -> Indices:
         """A number for each pair. Raises ValueError unless this is a factor on m rows."""
@@ -150,7 +150,9 @@ class Product:
     def kl(self, m: int) -> float:
         """An upper bound on the KL to the prior on multisets of this many pairs."""
         codes, q = [f.codes(m) for f in self.factors], [f.q for f in self.factors]
-        ordered = sum(math.fsum((p * np.log(p * m * (m - 1))).tolist()) for p in q)
+        # A share can underflow to 0. Its term would be NaN, which `max` below would read as no KL.
+        positive = (p[p > 0] for p in q)
+        ordered = sum(math.fsum((p * np.log(p * m * (m - 1))).tolist()) for p in positive)
         # Bhattacharyya coefficients: the less the factors overlap, the more orders Q saves.
         overlap = np.eye(len(q))
         for r, t in combinations(range(len(q)), 2):
