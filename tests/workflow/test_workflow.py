@@ -325,7 +325,7 @@ def test_sample_sizes_cut_the_training_half_and_reach_the_report(uneven):
     assert (uneven / "figures/sample_size.png").exists()
     page = (uneven / "report.html").read_text()
     assert "CertifiedClassifier (extension)" in page
-    assert '<td>Bagged SCM</td><td class="number">311</td>' in page
+    assert '<td>Bagged SCM</td><td class="number">341</td>' in page
 
 
 @pytest.mark.parametrize(
@@ -361,7 +361,7 @@ def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_needs_nothing_els
         "interval",
         "verdict",
     ]
-    assert set(claims.claim.str.rstrip("abcdef")) == {str(number) for number in range(15)}
+    assert set(claims.claim.str.rstrip("abcdefgh")) == {str(number) for number in range(16)}
     assert set(claims.verdict) <= {"holds", "partly", "does not hold", "not shown"}
     assert set(claims.verdict[claims.kind == "identity"]) == {"holds"}
     page = (finished / "results/report.html").read_text()
