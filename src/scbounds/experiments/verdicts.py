@@ -1,4 +1,4 @@
-"""From measurements on splits to a verdict, by one rule for all claims.
+"""From measurements on splits to a verdict.
 
 A data set *meets* a criterion if its whole 95% interval over splits lies in the claimed range, and
 *contradicts* it if the interval lies wholly outside. A claim holds if its quorum of sets meets it.
