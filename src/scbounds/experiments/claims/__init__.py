@@ -13,7 +13,7 @@ KINDS = {
     "paper": "a claim of the paper",
     "hope": "a hope of the paper",
     "identity": "true by construction",
-    "support": "a further test of a claim that is counted once",
+    "support": "a further test of a claim that is counted once, or of the reason given for it",
     "misprint": "the effect of a misprint",
     "ours": "our own question",
 }
