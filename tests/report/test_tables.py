@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from scbounds.report import story
 from scbounds.report.latex import latex
 from scbounds.report.markup import markdown
 from scbounds.report.spread import HEADERS, compare, spread_blocks
@@ -108,3 +109,15 @@ def test_a_vote_is_useful_from_the_size_after_which_it_stays_below_guessing():
     sizes = sizes.assign(dataset="a", learner=["bagged_scm"] * 4 + ["boosted_scm"] * 4)
     (block,) = useful_blocks(sizes.assign(guessing_error=0.4))
     assert block.cells.a.tolist() == ["1,000", "not by 3,000"]
+
+
+def test_the_binomial_tail_is_not_called_the_papers_theorem():
+    rows = [
+        ("glass", "svc", "binomial_tail", "predict", 0.5),
+        ("glass", "bagged_scm", "factor_two", "predict", 0.7),
+    ]
+    table = story.compare(results(rows))
+    assert dict(zip(table.bound, table.method, strict=True)) == {
+        "binomial_tail": "Binomial tail",
+        "factor_two": "The paper's theorem",
+    }

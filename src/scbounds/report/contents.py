@@ -39,7 +39,8 @@ FIGURES = {
         "the tandem and C-bounds certify one and the same vote, fitted on all training rows; the "
         "last two do not cover RCE networks, whose balls abstain. Pick-to-Learn refits the vote on "
         "the rows that it gets wrong. “On a subset” keeps the best of six fits on random subsets, "
-        "and the hold-out fits once, on half of the rows. The SVM is one classifier, and only "
+        "and the hold-out fits once, on half of the rows. The SVM is one classifier, so the "
+        "binomial tail bound, which the paper quotes as a rival, certifies it, and only "
         "under Pick-to-Learn are its columns scaled.",
         "story_figure.draw",
         ("tables/story.csv",),

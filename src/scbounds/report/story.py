@@ -8,7 +8,8 @@ from scbounds.report.summary import Block, decimals, gmean, summarise
 
 PAPER, TANDEM, C_BOUND = "The paper's theorem", "Tandem bound", "C-bound"
 PICK, SUBSET, HOLDOUT = "Pick-to-Learn", "On a subset", "Hold-out"
-METHODS = (PAPER, TANDEM, C_BOUND, PICK, SUBSET, HOLDOUT)
+TAIL = "Binomial tail"
+METHODS = (PAPER, TAIL, TANDEM, C_BOUND, PICK, SUBSET, HOLDOUT)
 ON_PAIRS = {"tandem": TANDEM, "c_bound": C_BOUND}
 ENSEMBLES = [names.learner_label(vote) for vote in ON_SUBSET]
 YOURS = "Your learners"
@@ -17,7 +18,7 @@ VARIANTS = {
     f"{prefix}{vote}": (vote, method)
     for vote in ON_SUBSET
     for prefix, method in [("", PAPER), ("pick_", PICK), ("subset_", SUBSET), ("holdout_", HOLDOUT)]
-} | {"svc": ("svc", PAPER), "pick_svm": ("svc", PICK)}
+} | {"svc": ("svc", TAIL), "pick_svm": ("svc", PICK)}
 COLUMNS = ["dataset", "vote", "method", "learner", "bound", "upper", "test_error"]
 
 
@@ -48,7 +49,7 @@ def _place(learner: str, bound: str) -> tuple[str, str]:
     vote, method = VARIANTS[learner]
     if not names.is_proved(bound):
         label = names.bound_label(bound)
-        method = label if method == PAPER else f"{method}, {label}"
+        method = label if method in (PAPER, TAIL) else f"{method}, {label}"
     return names.learner_label(vote), ON_PAIRS.get(bound, method)
 
 
@@ -87,6 +88,6 @@ def story_blocks(table: pd.DataFrame, delta: float, sets: str = "the data sets")
     }
     caption = (
         f"Each way to certify a vote, at δ = {delta:g}: means over {sets}. All but the paper's "
-        "theorem and the hold-out are extensions"
+        "theorem, the binomial tail and the hold-out are extensions"
     )
     return [Block(caption, pd.DataFrame(cells), labels=2)] if len(means) else []
