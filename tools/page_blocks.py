@@ -70,7 +70,9 @@ def averages() -> str:
     runs = [read_table(folder, "claims").set_index("claim") for folder in (FULL, REFERENCE)]
 
     def cell(run: pd.DataFrame, row: str) -> str:
-        return f"{run.value[row]:.2f}, below 1 on {run.met[row]}" if row in run.index else "not run"
+        if row not in run.index:
+            return "not run"
+        return f"{run.value[row]:.2f}, measurably below 1 on {run.met[row]}"
 
     _, *each = CLAIMS["introduction"].rows
     rows = [
