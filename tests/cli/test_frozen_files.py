@@ -5,19 +5,24 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.frozen import FrozenEstimator
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NearestCentroid
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
-from scbounds import certify, load, save
+from scbounds import Boosting, certify, load, save
 
 FIRST = Path(__file__).with_name("version_1")
 EVERY = FIRST / "every_learner"
 SECOND = FIRST.with_name("version_2")
 KINDS = SECOND / "every_kind"
+THIRD = FIRST.with_name("version_3")
 FROZEN = [
     pytest.param(folder, name, expected, id=f"{folder.name}/{name}")
-    for folder in (EVERY, SECOND, KINDS)
+    for folder in (EVERY, SECOND, KINDS, THIRD)
     for name, expected in json.loads((folder / "expected.json").read_text()).items()
 ]
 
@@ -107,3 +112,31 @@ def test_a_model_of_version_1_that_version_2_saved_again_predicts_alike(scbounds
     expected = json.loads((KINDS / "own.expected.json").read_text())["python_from_version_1"]
     found = scbounds("predict", KINDS / "python_from_version_1.json", EVERY / "new_numbers.csv")
     assert initials(found) == expected["on_new"]
+
+
+def by_dtype():
+    columns = make_column_transformer(
+        (SimpleImputer(), make_column_selector(dtype_include="number")),
+        (OneHotEncoder(handle_unknown="ignore"), make_column_selector(dtype_exclude="number")),
+    )
+    return make_pipeline(columns, LogisticRegression(max_iter=1000))
+
+
+@pytest.mark.parametrize(
+    ("name", "estimator", "file"),
+    [
+        ("python_forest", None, "numbers.csv"),
+        ("python_own_pipeline", by_dtype(), "table.csv"),
+        ("python_own_target", LogisticRegression(), "numbers.csv"),
+        ("python_frozen", frozen_scorer(), "numbers.csv"),
+        ("python_own_pick", by_dtype(), "table.csv"),
+        ("python_whole_vote", Boosting(n_estimators=5), "numbers.csv"),
+    ],
+)
+def test_estimators_in_files_of_version_3_are_fitted_again_alike(name, estimator, file):
+    table = pd.read_csv(THIRD / file)
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    model = load(THIRD / f"{name}.json", estimator=estimator, X=X, y=y)
+    expected = json.loads((THIRD / "own.expected.json").read_text())[name]
+    assert "".join(label[0] for label in model.predict(X)) == expected["on_table"]
+    assert certify(model, X, y).upper == pytest.approx(expected["upper"], rel=1e-10)
