@@ -34,6 +34,7 @@ class TableOptions:
     label: str
     positive: str | None = None
     drop: list[str] = field(default_factory=list)
+    keep: list[str] = field(default_factory=list)
     group: list[str] = field(default_factory=list)
     independent: bool = False
     numeric: list[str] = field(default_factory=list)

@@ -23,7 +23,7 @@ from scbounds.support.atomic import atomic_write
 from scbounds.support.errors import InconsistentModelError, ModelFileError
 from scbounds.support.records import Fields, Record
 
-FORMAT, VERSION = "scbounds-model", 3
+FORMAT, VERSION = "scbounds-model", 4
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
 MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 

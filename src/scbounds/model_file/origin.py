@@ -25,6 +25,7 @@ class Origin:
             "label": o.label,
             "positive": o.positive,
             "drop": o.drop,
+            "keep": o.keep,
             "group": o.group,
             "by": o.by,
         }
@@ -58,6 +59,7 @@ class Origin:
             label=fields.text("label"),
             positive=fields.take("positive", str, NULL),
             drop=fields.texts("drop"),
+            keep=fields.texts("keep") if version > 3 else [],
             group=group,
             independent=fields.take("independent", bool),
             numeric=fields.texts("numeric"),

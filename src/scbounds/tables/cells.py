@@ -172,6 +172,12 @@ def quoted(text: object) -> str:
     return repr(text if len(text) <= 40 else text[:39] + "…")
 
 
+def pasteable(flag: str, value: object) -> str:
+    """A flag with a user's text as its value, whole, and quoted so that a shell keeps it text."""
+    inside = str(value).replace("'", "'\\''")
+    return f"{flag} '{inside}'"
+
+
 def listed(texts: Iterable[object], most: int = 8) -> str:
     every = list(texts)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""

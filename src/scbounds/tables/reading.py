@@ -15,7 +15,7 @@ from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
 NUMERIC, CATEGORICAL = "numeric", "categorical"
 MAX_CATEGORIES = 1_000
 # The version of the rules by which tables are read today. A model keeps that of its own fit.
-READING_VERSION = 3
+READING_VERSION = 4
 # An array of numbers turns True into 1, which must not make it an unseen category.
 SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 

@@ -23,7 +23,7 @@ def declared_model(
     version: int, name: str, seed: int, settings: dict[str, Any]
 ) -> tuple[list[PilotPlan], Any]:
     """The pilot transform, if any, and the unfitted learner that ``scbounds fit`` made of flags."""
-    # Version 3 changed no preset.
+    # Versions 3 and 4 changed no preset.
     path = FOLDER / f"version_{min(version, 2)}.json"
     presets = json.loads(path.read_text(encoding="utf-8"))
     preset = presets.get(f"{name} with a target" if settings.keys() & TARGETS else name)
