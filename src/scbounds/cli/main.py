@@ -109,6 +109,10 @@ def fit(
         Option("--details", help="Also print each column, confusion counts and the bound's terms."),
     ] = False,
     drop: Annotated[list[str] | None, _text("COLUMN", "Leave a column out. Repeatable.")] = None,
+    keep: Annotated[
+        list[str] | None,
+        _text("COLUMN", "Use a column that would be left out, or would stop the fit. Repeatable."),
+    ] = None,
     group: Group = None,
     independent: Independent = False,
     seed: Annotated[
@@ -138,6 +142,7 @@ def fit(
         label=label,
         positive=positive,
         drop=drop or [],
+        keep=keep or [],
         group=group or [],
         independent=independent,
         seed=seed,
