@@ -39,6 +39,14 @@ def guess_kind(cells: Mapping[str, int]) -> tuple[str, str]:
     return CATEGORICAL, ""
 
 
+def holds_dates(cells: Iterable[str]) -> bool:
+    """Whether there is a date, and nothing else but gaps."""
+    filled = (cell for cell in cells if not is_missing(cell))
+    return bool(_DATE.fullmatch(tidy(next(filled, "")))) and all(
+        _DATE.fullmatch(tidy(cell)) for cell in filled
+    )
+
+
 def doubt_about_text(counts: Mapping[str, int], convert: str) -> str:
     """Why a column that is declared as text may not be meant as categories, or ""."""
     kind, doubt = guess_kind(counts)

@@ -8,8 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from scbounds.files import subjects
-from scbounds.files.columns import stored_numbers
-from scbounds.files.guesses import guess_kind, ticked_boxes
+from scbounds.files.columns import DATES, stored_numbers
+from scbounds.files.guesses import guess_kind, holds_dates, ticked_boxes
 from scbounds.files.numbers import NumberColumn, marks_of
 from scbounds.files.sheet import Sheet
 from scbounds.support.arrays import Floats
@@ -36,12 +36,24 @@ from scbounds.tables.reading import (
 
 MOST_PROBLEMS = 8
 _FLAGS = {"True": "1", "TRUE": "1", "true": "1", "False": "0", "FALSE": "0", "false": "0"}
-KEEP_SPELLING = "keep-spelling"
+KEEP, KEEP_SPELLING = "keep", "keep-spelling"
 _SPELLING_RULE = {KEEP_SPELLING: EXACT, CATEGORICAL: USUAL, NUMERIC: None}
 AS_IT_IS = "As it is, each value is a category of its own."
 _STRAY_WORD = (
     "Mend the cell, or pass --numeric {column} to count text as missing, or --categorical {column}."
 )
+
+
+def left_out(sheet: Sheet, name: str) -> str:
+    """A sentence on why a column is not used unless --keep names it, or "" if it is used."""
+    if name in sheet.hidden:
+        return f"Column {quoted(name)} is hidden in the workbook, and was left out."
+    if sheet.declared.get(name) == DATES or holds_dates(sheet.columns[name]):
+        return (
+            f"Column {quoted(name)} holds dates, and was left out, since new cases come from a "
+            "later time."
+        )
+    return ""
 
 
 def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cells:
@@ -51,7 +63,11 @@ def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cel
     for c, name in enumerate(names):
         role = roles.get(name)
         with _collecting(problems):
-            if rule := _SPELLING_RULE[role] if role else _spelling_rule(sheet, name):
+            if (
+                rule := _SPELLING_RULE[role]
+                if role in _SPELLING_RULE
+                else _spelling_rule(sheet, name)
+            ):
                 categorical[c] = _categories(sheet, name, rule)
             else:
                 # An empty column shows no type, so new rows may hold words in it.
