@@ -40,7 +40,7 @@ FLOORS := build/floors
 floors:
 	$(PYTHON) -m venv --clear $(FLOORS)
 	$(PYTHON) tools/floors.py > $(FLOORS)/floors.txt
-	$(FLOORS)/bin/python -m pip install --quiet --no-compile -c $(FLOORS)/floors.txt --editable ".[workflow]" \
+	$(FLOORS)/bin/python -m pip install --quiet --no-compile -c $(FLOORS)/floors.txt --editable ".[workflow,stats]" \
 	  hypothesis mpmath polars pytest pytest-cov pytest-xdist snakemake-executor-plugin-cluster-generic
 	$(FLOORS)/bin/python -m pytest $(or $(ARGS),--numprocesses 2 --dist loadfile)
 

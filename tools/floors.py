@@ -5,7 +5,8 @@ import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path(__file__).parents[1].joinpath("pyproject.toml").read_text())["project"]
-for requirement in [*project["dependencies"], *project["optional-dependencies"]["workflow"]]:
+extras = project["optional-dependencies"]
+for requirement in [*project["dependencies"], *extras["workflow"], *extras["stats"]]:
     floor = re.match(r"([\w.-]+)(?:\[.*\])?>=([\d.]+)", requirement)
     if floor is None:
         raise SystemExit(f"{requirement} states no lowest version.")

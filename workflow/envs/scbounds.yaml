@@ -4,14 +4,18 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11
-  - chardet >=7.4.1
+  - chardet >=7.8
   - jinja2 >=3.1
+  - llvmlite >=0.44
   - matplotlib-base >=3.9
   - numba >=0.61,<0.69
   - numpy >=2.0
   - pandas >=2.2.2
   - pyarrow >=16
-  - python-calamine >=0.6.1
-  - requests >=2.31
+  - pyreadstat >=1.3.9
+  - python-calamine >=0.11
+  - pyyaml >=6.0.1
+  - requests >=2.33
   - scikit-learn >=1.6
   - scipy >=1.13
+  - urllib3 >=2.6
