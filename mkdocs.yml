@@ -33,7 +33,7 @@ markdown_extensions:
 nav:
   - Overview: index.md
   - Start: [tutorial.md, concepts.md, own_bound.md]
-  - Use: [cli.md, files.md, library.md, model_file.md, api.md]
+  - Use: [cli.md, files.md, hazards.md, library.md, model_file.md, api.md]
   - Reproduce: [workflow.md, results.md, performance.md]
   - Check: [audit.md, proofs.md]
   - Develop: [architecture.md, adding_a_learner.md]
