@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 
 from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import category, folded_category, key, listed
+from scbounds.tables.cells import category, folded_category, key, listed, quoted
 from scbounds.tables.reading import READING_VERSION
 
 MAX_CLASSES = 100
 # Beside one of these pairs, None or - cannot be a third answer, so it marks a missing label.
 PAIRS = ({"0", "1"}, {"-1", "1"}, {"no", "yes"}, {"n", "y"}, {"false", "true"})
+_NEGATIVE_AND_POSITIVE = {
+    *(("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("false", "true")),
+    *(("negative", "positive"), ("neg", "pos"), ("absent", "present")),
+}
 
 
 def label_key(label: object, version: int = READING_VERSION) -> str:
@@ -33,15 +37,18 @@ def positive_position(classes: NDArray[Any], positive: Any) -> int:
     return 1 if positive is None else names.index(positive)
 
 
+def require_positive(classes: list[Any], advice: str) -> None:
+    """Stop unless the two labels themselves show that the second is the positive class."""
+    negative, positive = classes[0], classes[-1]
+    if (label_key(negative), label_key(positive)) not in _NEGATIVE_AND_POSITIVE:
+        raise DataError(
+            f"The labels {quoted(negative)} and {quoted(positive)} do not show which class is the "
+            f"positive one, whose errors are the misses. Name it, as in {advice}."
+        )
+
+
 def unnamed_positive(classes: list[Any], example: str = "") -> list[str]:
-    """A warning, unless the labels themselves show which class is positive."""
-    first, last = classes[0], classes[-1]
-    if not isinstance(last, str | bytes) or {label_key(first), label_key(last)} in PAIRS:
-        return []
-    return [
-        f"A miss here is a row of {last!r} that is taken for {first!r}, since {last!r} sorts "
-        f"last. Say which class is meant, as in {example or f'positive={first!r}'}."
-    ]
+    return []
 
 
 def check_predicted(true: set[Any], said: set[Any]) -> list[str]:
