@@ -21,6 +21,7 @@ class Asked:
     metrics: list[str] | None
     intervals: bool
     report: Path | None
+    overwrite: bool
     as_json: bool
     # With files by their names alone, since a page must not show its author's folders.
     command: str

@@ -17,7 +17,7 @@ from scbounds.certificate.wording import Scope
 from scbounds.cli import terminal
 from scbounds.cli.asked import Asked
 from scbounds.cli.new_rows import Columns, Read, read_new_rows
-from scbounds.cli.paths import check_page
+from scbounds.cli.paths import checked_page
 from scbounds.cli.text import warn
 from scbounds.files.sheet import Layout, naming, read_sheet
 from scbounds.model_file.check import saved_subgroups, untested_notes
@@ -26,6 +26,7 @@ from scbounds.report import fit_page
 from scbounds.report.finding_text import Findings
 from scbounds.report.fit_summary import model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, difference_text, metrics_text
+from scbounds.support.atomic import write_whole
 from scbounds.support.records import Record, plain
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import quoted
@@ -57,8 +58,8 @@ def run(
     """Whether the rows leave the model's guarantees standing."""
     _check_flags(flags, bool(model_path), monitor)
     check_delta(asked.delta)
-    if asked.report:
-        check_page(asked.report, *filter(None, [path, model_path]))
+    inputs = filter(None, [path, model_path])
+    page_file = checked_page(asked.report, asked.overwrite, *inputs) if asked.report else None
     document = read_document(model_path) if model_path else None
     flags = _settled(flags, document)
     with naming(path), quiet():
@@ -71,9 +72,9 @@ def run(
     other = read.against
     difference = None if other is None else difference_table(read.tested, other, asked.delta)
     result = Result(flags, read, metrics, difference, findings)
-    if asked.report:
+    if page_file:
         with_intervals = replace(result, metrics=_metrics(read, flags, asked, True))
-        _page(with_intervals, document, path.name, asked.command).write(asked.report)
+        write_whole({page_file: _page(with_intervals, document, path.name, asked.command).html()})
     if asked.as_json:
         terminal.print_json(_record(result))
     else:

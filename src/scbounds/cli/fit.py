@@ -16,7 +16,7 @@ from scbounds.certificate.metrics import check_size
 from scbounds.certificate.tested import chosen_metrics
 from scbounds.cli import fit_report, guarantee, terminal
 from scbounds.cli.asked import Asked
-from scbounds.cli.paths import check_output, check_page
+from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.text import warn
 from scbounds.files.sheet import Layout, naming, read_sheet
 from scbounds.files.user_table import TableOptions, UserTable, by_columns, parse_table
@@ -24,12 +24,13 @@ from scbounds.learners.registry import DEFAULT, PILOT_ROWS, RECIPES, TARGETS, bu
 from scbounds.learners.views import takes_groups
 from scbounds.model.fitted import FittedModel, fitted_model
 from scbounds.model.target_plan import TooFewOfClassError
-from scbounds.model_file.document import VERSION, Document, write_document
+from scbounds.model_file.document import MODEL_FILE, VERSION, Document, document_text
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.verify import as_fitted
 from scbounds.report.fit_page import Page, fit_page, without_cells
 from scbounds.report.fit_summary import guessing_sentence, summarise
 from scbounds.search.options import positive
+from scbounds.support.atomic import Output, write_whole
 from scbounds.support.records import Record
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.encoding import MOST_CATEGORIES
@@ -53,7 +54,7 @@ def run(
 ) -> None:
     """`settings` holds the learner's options that flags may set, with None for those not given."""
     settings = _checked(settings, learner, options, asked.delta)
-    _check_outputs(path, out, asked.report)
+    model_file, page_file = _outputs(path, out, asked)
     with terminal.progress("Reading the table") as step:
         with naming(path):
             whole, page_notes = _read(path, layout, options, settings, bool(asked.report))
@@ -80,15 +81,16 @@ def run(
         )
         summary = summarise(document, table, issuer)
         step("Writing the model file")
-        write_document(document, out)
-        if asked.report:
+        texts = {}
+        if page_file:
             facts = {
                 "command": asked.command,
                 "check it with": _verify_command(out.name, path.name, layout),
             }
             page = _page(document, table, issuer, summary, facts)
             title = f"Guarantees for predicting “{options.label}” from {path.name}"
-            replace(page, title=title, warnings=page_notes).write(asked.report)
+            texts[page_file] = replace(page, title=title, warnings=page_notes).html()
+        write_whole(texts | {model_file: document_text(document, out)})
     if asked.as_json:
         settled = {"learner": learner, "seed": table.seed, "positive": options.positive} | settings
         terminal.print_json(
@@ -155,12 +157,13 @@ def _checked(
     return settings
 
 
-def _check_outputs(path: Path, out: Path, report: Path | None) -> None:
-    check_output(out, path)
+def _outputs(path: Path, out: Path, asked: Asked) -> tuple[Output, Output | None]:
+    model_file = checked_output(out, MODEL_FILE, asked.overwrite, path)
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise ValueError(f"--out {out} is named as a table, and a model file is JSON.")
-    if report:
-        check_page(report, path, out)
+    if not asked.report:
+        return model_file, None
+    return model_file, checked_page(asked.report, asked.overwrite, path, out)
 
 
 def _check_one_voter(issuer: Issuer, learner: str, options: TableOptions, asked: Asked) -> None:

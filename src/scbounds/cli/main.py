@@ -46,6 +46,9 @@ Intervals = Annotated[
     bool, Option("--intervals", help="Give each metric a two-sided confidence interval too.")
 ]
 Report = Annotated[Path | None, _text("FILE", "Write an HTML page to file. It holds no rows.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace an output file even if it is of another kind.")
+]
 Positive = Annotated[str | None, _text("CLASS", "The class that counts as positive.")]
 Independent = Annotated[
     bool, Option("--independent", help="State that rows are independent though an id repeats.")
@@ -104,6 +107,7 @@ def fit(
     metrics: Metrics = None,
     intervals: Intervals = False,
     report: Report = None,
+    overwrite: Overwrite = False,
     details: Annotated[
         bool,
         Option("--details", help="Also print each column, confusion counts and the bound's terms."),
@@ -156,7 +160,7 @@ def fit(
     settings |= zip(
         registry.TARGETS, (max_miss_rate, max_false_alarm_rate, max_error_rate), strict=True
     )
-    asked = _asked(context, delta, metrics, intervals, report, as_json)
+    asked = _asked(context, delta, metrics, intervals, report, overwrite, as_json)
     run(table, layout, options, asked, learner=learner, settings=settings, out=out, details=details)
 
 
@@ -167,6 +171,7 @@ def predict(
     out: Annotated[
         Path | None, _text("FILE", "Write the CSV here, not to standard output.")
     ] = None,
+    overwrite: Overwrite = False,
     scores: Annotated[
         bool, Option("--scores", help="Add the model's scores, which are not calibrated.")
     ] = False,
@@ -183,7 +188,8 @@ def predict(
     """Add a column of predictions to a table, as CSV."""
     from scbounds.cli.predict import run
 
-    run(model, table, _layout(separator, decimal, encoding, header, sheet), out, scores, explain)
+    layout = _layout(separator, decimal, encoding, header, sheet)
+    run(model, table, layout, out=out, overwrite=overwrite, scores=scores, rules=explain)
 
 
 @app.command(cls=Command)
@@ -249,6 +255,7 @@ def check(
     metrics: Metrics = None,
     intervals: Intervals = False,
     report: Report = None,
+    overwrite: Overwrite = False,
     group: Group = None,
     independent: Independent = False,
     fresh: Annotated[
@@ -291,7 +298,7 @@ def check(
         seed=seed,
     )
     layout = _layout(separator, decimal, encoding, header, sheet)
-    asked = _asked(context, delta, metrics, intervals, report, as_json)
+    asked = _asked(context, delta, metrics, intervals, report, overwrite, as_json)
     model = files[0] if len(files) == 2 else None
     return 0 if run(model, files[-1], layout, flags, asked, monitor) else 1
 
@@ -367,6 +374,7 @@ def _asked(
     metrics: list[str] | None,
     intervals: bool,
     report: Path | None,
+    overwrite: bool,
     as_json: bool,
 ) -> Asked:
     names, command = metric_names(metrics), context.meta["command"]
@@ -375,6 +383,7 @@ def _asked(
         metrics=names,
         intervals=intervals,
         report=report,
+        overwrite=overwrite,
         as_json=as_json,
         command=command,
     )

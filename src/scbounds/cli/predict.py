@@ -1,20 +1,17 @@
 """`scbounds predict`."""
 
-import csv
-import io
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import get_tags
 
 from scbounds.cli import terminal
-from scbounds.cli.paths import check_output
-from scbounds.cli.text import inert, printable, warn
+from scbounds.cli.predictions_file import checked_file, print_table, write_table
+from scbounds.cli.text import warn
 from scbounds.compression.posterior import Rows
 from scbounds.files.drift import drift_notes
 from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
@@ -22,7 +19,6 @@ from scbounds.files.typed import file_columns, recorded_cells
 from scbounds.learners.views import estimator_of, explain, rule_kind
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import read_document
-from scbounds.support.atomic import atomic_write
 from scbounds.support.errors import DataError
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, quoted
@@ -45,12 +41,16 @@ class NewCells(NamedTuple):
 
 
 def run(
-    model_path: Path, path: Path, layout: Layout, out: Path | None, scores: bool, rules: bool
+    model_path: Path,
+    path: Path,
+    layout: Layout,
+    *,
+    out: Path | None,
+    overwrite: bool,
+    scores: bool,
+    rules: bool,
 ) -> None:
-    if out is not None:
-        check_output(out, model_path, path)
-        if out.suffix.lower() in (".xlsx", ".parquet", ".json"):
-            raise ValueError(f"Predictions are CSV, so --out {out} needs another name.")
+    output = checked_file(out, overwrite, model_path, path) if out else None
     with terminal.progress("Reading the model and the table") as step:
         document = read_document(model_path)
         model = document.model
@@ -64,13 +64,10 @@ def run(
             added |= _scores(model, cells, step, -1 if document.positive == 0 else 1)
     warn(sheet.notes)
     columns = sheet.columns | {_unused(name, sheet): cells for name, cells in added.items()}
-    if out is None:
-        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8", newline="")
-        _write(columns, sys.stdout)
+    if output:
+        write_table(columns, output)
     else:
-        with atomic_write(out) as file:
-            _write(columns, file)
+        print_table(columns)
 
 
 def _answers(
@@ -159,15 +156,3 @@ def _unused(name: str, sheet: Sheet) -> str:
     while name in sheet.names:
         name = f"new_{name}"
     return name
-
-
-def _write(columns: Mapping[str, Sequence[str]], file: TextIO) -> None:
-    clean = (lambda cell: printable(inert(cell))) if file.isatty() else inert
-    # Only with CR in the terminator does the writer quote a cell that holds one.
-    line = io.StringIO()
-    writer = csv.writer(line, lineterminator="\r\n")
-    for row in zip(*([name, *cells] for name, cells in columns.items()), strict=True):
-        line.seek(0)
-        line.truncate()
-        writer.writerow(map(clean, row))
-        file.write(line.getvalue()[:-2] + "\n")

@@ -19,7 +19,7 @@ from scbounds.certificate.wording import Scope
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.model_record import Given, model_record, read_model, reading
 from scbounds.model_file.origin import Origin
-from scbounds.support.atomic import atomic_write
+from scbounds.support.atomic import Kind
 from scbounds.support.errors import InconsistentModelError, ModelFileError
 from scbounds.support.records import Fields, Record
 
@@ -84,7 +84,16 @@ def _packages(value: Any) -> Iterator[str]:
         yield from _packages(list(value.get_params(deep=False).values()))
 
 
-def write_document(document: Document, path: str | Path) -> None:
+def _is_model_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(re.match(rb'\s*\{\s*"format":\s*"%b"' % FORMAT.encode(), file.read(100)))
+
+
+MODEL_FILE = Kind("a model file", _is_model_file, holds_rows=True)
+
+
+def document_text(document: Document, path: str | Path) -> str:
+    """What the model file at this path is to hold."""
     record = {
         "format": FORMAT,
         "version": document.version,
@@ -96,8 +105,7 @@ def write_document(document: Document, path: str | Path) -> None:
     text = _layout(record, 0) + "\n"
     if len(text) > MAX_BYTES:
         raise ModelFileError(_too_large(path, len(text)))
-    with atomic_write(path) as file:
-        file.write(text)
+    return text
 
 
 def read_document(path: str | Path, given: Given | None = None) -> Document:

@@ -16,10 +16,11 @@ from scbounds.learners.registry import storable_classes
 from scbounds.learners.views import estimator_of
 from scbounds.model.fitted import FittedModel, fitted_model
 from scbounds.model.labels import as_labels
-from scbounds.model_file.document import Document, read_document, write_document
+from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
 from scbounds.model_file.estimators import check_storable
 from scbounds.model_file.model_record import Given
 from scbounds.model_file.verify import claim_differences
+from scbounds.support.atomic import Output, write_whole
 from scbounds.support.warning import quiet
 from scbounds.tables.subgroups import subgroups_named
 
@@ -33,6 +34,7 @@ def save(
     certificate: Certificate | None = None,
     rates: RateCertificate | None = None,
     metrics: pd.DataFrame | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Write a fitted model as JSON, atomically. The file may contain training rows, and no code.
 
@@ -43,20 +45,23 @@ def save(
         of your own inside ``Subsampling`` or ``CertifiedThreshold``, the file holds only what
         `load` needs to fit them again. Options are saved as they were in `fit`.
     path : str or Path
-        The file is replaced whole or not at all.
+        It is written whole or not at all, and only its owner may read it.
     certificate : Certificate, default=None
         What `certify` gave for this model. ``scbounds verify`` needs it.
     rates : RateCertificate, default=None
         What `certify_rates` gave.
     metrics : DataFrame, default=None
         The whole table that `certify_metrics` gave.
+    overwrite : bool, default=False
+        Whether to replace a file that is not a model file.
 
     Raises
     ------
     TypeError
         If a model file cannot hold this model.
     ValueError
-        If a certificate or table is about another model, or was changed.
+        If a certificate or table is about another model, or was changed, or if `path` holds a
+        file of another kind.
 
     Examples
     --------
@@ -84,7 +89,8 @@ def save(
                 "about another model or fit, was changed, or has a bound of your own. Call "
                 f"{_SOURCES[name]} on this model, and pass its result."
             )
-    write_document(Document(fitted, Claims(**claims)), path)
+    text = document_text(Document(fitted, Claims(**claims)), path)
+    write_whole({Output(Path(path), MODEL_FILE, overwrite): text})
 
 
 def _storable(model: Any) -> FittedModel:

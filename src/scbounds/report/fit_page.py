@@ -1,6 +1,7 @@
 """The page to file, from `fit`, `check` or Python. It holds counts and rules, and no row."""
 
 import datetime
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,13 +26,24 @@ from scbounds.model_file.document import VERSION, Document, library_versions
 from scbounds.report.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.report.templating import template
-from scbounds.support.atomic import atomic_write
+from scbounds.support.atomic import Kind, Output, write_whole
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import quoted, tidy
 from scbounds.tables.subgroups import Subgroups, subgroups_named
 
 # The side of the ROC plot, in the units of its drawing.
 SIDE = 220
+# How the template ends, in every release.
+_ENDING = rb"Its manual proves what is marked as an extension\.</p>\s*</body>\s*</html>\s*\Z"
+
+
+def _is_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 200))
+        return bool(re.search(_ENDING, file.read()))
+
+
+PAGE = Kind("a page that scbounds wrote", _is_page, holds_rows=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,10 +63,8 @@ class Page:
     # How it was made, and how to check it.
     facts: dict[str, object]
 
-    def write(self, path: str | Path) -> None:
-        html = template("fit.html").render(page=self, date=datetime.date.today().isoformat())
-        with atomic_write(path) as file:
-            file.write(html)
+    def html(self) -> str:
+        return template("fit.html").render(page=self, date=datetime.date.today().isoformat())
 
 
 def write_report(
@@ -68,6 +78,7 @@ def write_report(
     positive: Any = None,
     delta: float = 0.05,
     groups: ArrayLike | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Certify a model, and write the HTML page that ``scbounds fit --report`` would.
 
@@ -79,11 +90,13 @@ def write_report(
     model, X, y : model and array-likes
         As for `certify`.
     path : str or Path
-        The file is replaced whole or not at all.
+        It is written whole or not at all.
     metrics, by, positive, groups : default=None
         As for `certify_metrics`.
     delta : float in (0, 1], default=0.05
         The chance that each guarantee fails.
+    overwrite : bool, default=False
+        Whether to replace a file that is not such a page.
 
     Examples
     --------
@@ -94,6 +107,8 @@ def write_report(
     ...     write_report(SetCoveringMachine().fit(X, y), f"{folder}/page.html", X, y)
     """
     check_delta(delta)
+    output = Output(Path(path), PAGE, overwrite)
+    output.check()
     fitted, subgroups = fitted_model(model), subgroups_named(by, len(as_labels(y)), X)
     positive = fitted.plan.positive if positive is None else positive
     with quiet():
@@ -103,7 +118,7 @@ def write_report(
     if claims.metrics is not None:
         name_positive(claims.metrics.attrs["metrics"], fitted.classes.tolist(), positive)
     made = {"estimator": " ".join(repr(fitted.options).split())}
-    replace(page, facts=made | page.facts).write(path)
+    write_whole({output: replace(page, facts=made | page.facts).html()})
 
 
 def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int) -> Page:
