@@ -1,8 +1,8 @@
-"""Parquet, Stata and ARFF say what their columns are, and are believed."""
+"""Parquet, Stata and ARFF have types, which never settle how a cell is read."""
 
 import csv
-import datetime
 import uuid
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from scbounds.files import limits
 from scbounds.files.sheet import Layout, read_sheet
 from scbounds.files.user_table import read_table
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import EXACT, USUAL
+from scbounds.tables.cells import EXACT, GUESSED, USUAL
 
 OUTCOME = ["no", "yes", "yes", "no"]
 
@@ -39,21 +39,56 @@ def to_parquet(path, cells):
 
 
 @pytest.mark.parametrize(
-    ("cells", "expected", "rule"),
+    ("cells", "expected"),
     [
-        (pd.Categorical(["01", "1", "02", "2"]), ["01", "1", "02", "2"], USUAL),
-        (pd.Categorical([3, 1, 2, None]), ["3", "1", "2", ""], USUAL),
-        (pd.Categorical(["Low", "low", "1.0", "1"]), ["Low", "low", "1.0", "1"], EXACT),
-        (pd.Categorical(["NA", "EU", None, "EU"]), ["NA", "EU", "", "EU"], EXACT),
-        (["01", "1", "2", "2"], ["01", "1", "2", "2"], USUAL),
-        ([True, False, True, True], ["true", "false", "true", "true"], USUAL),
+        (pd.Categorical(["01", "1", "02", "2"]), [1, 1, 2, 2]),
+        (pd.Categorical([3, 1, 2, None]), [3, 1, 2, np.nan]),
+        (pd.Categorical(["Low", "low", "1.0", "1"]), ["low", "low", "1", "1"]),
+        (pd.Categorical(["NA", "EU", None, "EU"]), ["", "EU", "", "EU"]),
+        (["1.5", "1", "2", "2"], [1.5, 1, 2, 2]),
+        (["1", "2", "3", "more"], ["1", "2", "3", "more"]),
+        ([True, False, True, True], ["true", "false", "true", "true"]),
     ],
 )
-def test_parquets_categories_and_text_are_categories(path, cells, expected, rule):
+def test_parquets_categories_and_text_are_read_by_their_cells(path, cells, expected):
     pd.DataFrame({"a": cells, "outcome": OUTCOME}).to_parquet(path)
     table = read(path)
-    assert (first_column(table), table.notes) == (expected, [])
-    assert table.X.reading.categorical[0].rule == rule
+    np.testing.assert_equal(first_column(table), expected)
+    assert {each.rule for each in table.X.reading.categorical.values()} <= {GUESSED}
+
+
+def test_only_a_flag_gives_another_rule_of_spelling(path):
+    to_parquet(path, pd.Categorical(["Low", "low", "1.0", "1"]))
+    assert "--keep-spelling 'a'" in read(path).notes[0]
+    exact = read(path, keep_spelling=["a"])
+    assert first_column(exact) == ["Low", "low", "1.0", "1"]
+    assert exact.X.reading.categorical[0].rule == EXACT
+    assert read(path, categorical=["a"]).X.reading.categorical[0].rule == USUAL
+
+
+def categories_in_arff(path, cells):
+    return to_arff(path, "{" + ",".join(dict.fromkeys(cells)) + "}", cells)
+
+
+def categories_in_stata(path, cells):
+    pd.DataFrame({"a": pd.Categorical(cells), "outcome": OUTCOME}).to_stata(path, write_index=False)
+    return path
+
+
+@pytest.mark.parametrize(
+    "write",
+    [lambda p, c: to_parquet(p, pd.Categorical(c)), categories_in_arff, categories_in_stata],
+    ids=["parquet", "arff", "stata"],
+)
+@pytest.mark.parametrize(
+    ("own", "others"), [(["No", "yes", "No"], ["No", "no"]), (["1", "5", "2"], ["2", "many"])]
+)
+def test_another_row_does_not_change_what_a_voter_gets(path, write, own, others):
+    def features(other):
+        cells = read(write(path, [*own, other])).X.take(slice(3))
+        return cells.constants()[0], cells.encode(cells.constants()).tolist()
+
+    assert features(others[0]) == features(others[1])
 
 
 @pytest.mark.parametrize("kind", [pa.float32(), pa.float64(), pa.decimal128(6, 3)], ids=str)
@@ -67,30 +102,38 @@ def test_long_ids_keep_their_digits_beside_a_gap(path):
     assert list(read_sheet(path, Layout(), []).columns["a"]) == [str(2**60), str(2**60 + 1), ""]
 
 
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda path, ids: to_parquet(path, list(map(Decimal, ids))),
+        lambda path, ids: to_parquet(path, [Decimal(f"{each}.00") for each in ids]),
+        lambda path, ids: to_parquet(path, pa.array(ids, pa.uint64())),
+        lambda path, ids: to_arff(path, "integer", ids),
+    ],
+    ids=["decimal", "decimal with places", "unsigned", "arff"],
+)
+def test_ids_of_twenty_digits_stay_apart(path, write):
+    write(path, [10**19, 10**19 + 1, 10**19, 10**19 + 2])
+    assert read(path, group=["a"]).subjects.tolist() == [0, 1, 0, 2]
+
+
 def test_ids_of_a_type_of_their_own_name_subjects(path):
     cells = pa.array([uuid.UUID(int=t // 2).bytes for t in range(8)], pa.uuid())
     assert read(to_parquet(path, cells), group=["a"]).subjects.tolist() == [0, 0, 1, 1, 2, 2, 3, 3]
 
 
-@pytest.mark.parametrize(
-    ("cells", "warning", "flag"),
-    [
-        ([[], ["a"], ["a", "b"], None], "holds lists or records", "categorical"),
-        ([{"x": 1}, {"x": 2}], "holds lists or records", "drop"),
-        ([f"{t * 7 % 30}.5" for t in range(30)], "as text. Convert it with --numeric", "numeric"),
-    ],
-)
-def test_what_is_no_category_gets_a_warning_that_a_flag_settles(path, cells, warning, flag):
-    (note,) = read(to_parquet(path, cells)).notes
-    assert warning in note
-    assert read(path, **{flag: ["a"]}).notes == []
+def test_numbers_as_text_beside_a_word_are_named_and_the_flag_makes_it_a_gap(path):
+    to_parquet(path, ["<0.5", *(f"{t * 7 % 30}.5" for t in range(29))])
+    with pytest.raises(DataError, match=r"line 2 has '<0.5'.*--numeric 'a'"):
+        read(path)
+    np.testing.assert_equal(first_column(read(path, numeric=["a"]))[:3], [np.nan, 0.5, 7.5])
 
 
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ([datetime.date(2020, 1, 2)] * 2, "holds dates or times.*--drop 'a'"),
-        ([datetime.timedelta(hours=3)] * 2, "holds dates or times"),
+        ([[], ["a"], ["a", "b"], None], "holds lists or records.*--drop 'a'"),
+        ([{"x": 1}, {"x": 2}], "holds lists or records"),
         ([1.0, 2.0, np.inf], "line 4 has 'inf'"),
         ([1.0, 1e200], "the limit is"),
     ],
@@ -132,12 +175,19 @@ def test_a_class_may_be_named_like_its_column(path, version):
     assert table.notes == []
 
 
-def test_a_code_of_1_that_is_not_the_positive_class_gets_a_warning(path):
-    to_stata(path, {"outcome": {0: "Survived", 1: "Died"}}, outcome=[0, 1, 1, 0])
-    (note,) = read(path).notes
-    assert "the code 1 is 'Died'. Say which is meant, as in --positive 'Died'" in note
-    table = read(path, positive="Died")
-    assert (table.y.tolist(), table.notes) == ([0, 1, 1, 0], [])
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [(["Survived", "Died"], ["Survived", "Died"]), (["yes", "no"], ["no", "yes"])],
+)
+def test_the_code_1_is_the_positive_class_unless_the_labels_say_otherwise(path, labels, classes):
+    to_stata(path, {"outcome": dict(enumerate(labels))}, outcome=[0, 1, 1, 0])
+    assert read(path).classes == classes
+    assert read(path, positive=classes[0]).classes == classes[::-1]
+
+
+def test_a_label_on_one_code_does_not_move_the_other_numbers(path):
+    to_stata(path, {"a": {9: "missing"}}, a=np.array([0.1, 9, 0.7, 2.3], "float32"))
+    np.testing.assert_equal(first_column(read(path)), [0.1, np.nan, 0.7, 2.3])
 
 
 def test_a_labelled_code_among_numbers_is_named_and_the_flag_makes_it_a_gap(path):
@@ -145,6 +195,7 @@ def test_a_labelled_code_among_numbers_is_named_and_the_flag_makes_it_a_gap(path
     with pytest.raises(DataError, match=r"99 is labelled 'refused'.*gap.*--numeric.*as a number"):
         read(path)
     np.testing.assert_array_equal(first_column(read(path, numeric=["a"])), [45, np.nan, 61, 30])
+    assert first_column(read(to_stata(path, {}, a=[45, 99, 61, 30]))) == [45, 99, 61, 30]
 
 
 @pytest.mark.parametrize(
@@ -182,7 +233,7 @@ ARFF_ROWS = {
     "tabs": '0\tfar north\tno\n1.5\tsouth\tyes\n?\t"o\'er"\tyes\n2\t?\tno\n',
     "spaces": "0 'far north' no\n1.5 south yes\n? \"o'er\" yes\n2 ? no\n",
     "remarks": "%\n0,'far north',no % a, b\n\n1.5,south,yes\n?,\"o'er\",yes\n % it's\n2,?,no\n%",
-    "sparse": '{}\n{0 1.5, 1 south, 2 yes}\n{0 ?,1 "o\'er",2 yes} % a\n{0 2, 1 ?}\n',
+    "sparse": '{}\n{0 1.5, 1 south, 2 yes}\n{0 ?,1 "o\'er",2 yes} % {a}\n{0 2, 1 ?}\n',
 }
 
 
@@ -224,21 +275,23 @@ def to_arff(path, kind, cells):
 @pytest.mark.parametrize(
     ("kind", "cells", "expected"),
     [
-        ("{1,2,3}", ["1", "3"], ["1", "3"]),
-        ("{'?',T}", ["'?'", "T", "?"], ["?", "T", ""]),
+        ("{1,2,3}", ["1", "3"], [1, 3]),
+        ("{'?',T}", ["'?'", "T", "?"], ["", "T", ""]),
+        ("{x,y} % was {0,1}", ["x", "y"], ["x", "y"]),
+        ("{x,'%}'}% it's {a}, {b}", ["x", "'%}'"], ["x", "%}"]),
         ("{'5%, or {less}',é}", ["'5%, or {less}'", "é"], ["5%, or {less}", "é"]),
         ("string", ["'a,\\tb'", "''"], ["a, b", ""]),
     ],
 )
-def test_arffs_categories_are_as_declared(path, kind, cells, expected):
+def test_arffs_categories_are_read(path, kind, cells, expected):
     assert first_column(read(to_arff(path, kind, cells))) == expected
 
 
-@pytest.mark.parametrize("kind", ["date", 'date "dd/MM/yyyy"'])
-def test_arffs_dates_can_be_dropped(path, kind):
-    with pytest.raises(DataError, match=r"holds dates.*--drop 'a'"):
-        read(to_arff(path, kind, ["02/01/2020", "?"]))
-    assert read(path, drop=["a"]).X.reading.names == ["b"]
+@pytest.mark.parametrize(
+    ("kind", "cell"), [("date", "2020-01-02T00:00:00"), ('date "yyyyMM"', "202001")]
+)
+def test_arffs_dates_are_left_out(path, kind, cell):
+    assert read(to_arff(path, kind, [cell, "?"])).X.reading.names == ["b"]
 
 
 def test_version_2_keeps_its_spelling_of_arff_and_the_limit_on_cells_stays(path):

@@ -1,4 +1,6 @@
 import contextlib
+import re
+import shlex
 from collections import Counter
 
 import numpy as np
@@ -56,10 +58,7 @@ SAVED = {
     "separator hint": "sep=|\n" + as_text(ROWS, "|"),
     "crlf": as_text(ROWS, ending="\r\n"),
     "cr": as_text(ROWS, ending="\r"),
-    **{
-        name: TEXT.encode(name)
-        for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-    },
+    **{name: TEXT.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")},
     "blank rows": "\n" + TEXT.replace("\n", "\n\n,,,\n", 5),
     "title": "Patients, spring; by outcome\noutcome,,,\n\n" + TEXT,
     "footnote": TEXT + "Source: none\n",
@@ -142,7 +141,6 @@ REFUSED = {
     "two stray quotes": (TEXT.replace(",never", ',"never', 2), "runs on to line"),
     "thousands or decimals": ('a,outcome\n"1,234",no\n5,yes\n', "line 2 has '1,234'.*--decimal"),
     "points among semicolons": ("a;outcome\n1.234;no\n5;yes\n", "--decimal"),
-    "dates": (with_column(ROWS, "seen", lambda t: f"2020-01-{t % 28 + 1}"), "dates.*--drop"),
     "measures": (with_column(ROWS, "mass", lambda t: f"{t}.5 kg"), "mixes numbers with text"),
     "empty": ("\n\n", "empty"),
     "label only": ("outcome\nyes\nno\n", "No column is left"),
@@ -158,15 +156,21 @@ def test_what_is_ambiguous_or_broken_is_named(read, content, message):
         read(content)
 
 
-def test_text_that_is_taken_for_windows_1252_is_shown_as_it_was_read(read):
-    (note,) = read("a,outcome\nкрасный,no\nсиний,yes\n".encode("cp1251")).notes
-    assert "If 'êðàñíûé' looks wrong, name its encoding, as in --encoding" in note
+@pytest.mark.parametrize(
+    ("encoding", "classes"), [("cp1251", ["болен", "здоров"]), ("cp1252", ["guéri", "âgé"])]
+)
+def test_text_that_is_not_unicode_needs_its_encoding_named(read, encoding, classes):
+    data = "a,outcome\n1,{}\n2,{}\n".format(*classes).encode(encoding)
+    with pytest.raises(DataError, match=f"--encoding {encoding}"):
+        read(data)
+    assert read(data, encoding=encoding).classes == classes
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_one_accent_at_the_end_of_a_long_file_is_read(read, encoding):
+def test_one_accent_at_the_end_of_a_long_file_counts(read):
     text = "a,b,outcome\n" + f"{'x' * 500},1,no\n" * 500 + "é,2,yes\n"
-    assert column(read(text.encode(encoding)), "a")[-1] == "é"
+    assert column(read(text), "a")[-1] == "é"
+    with pytest.raises(DataError, match="--encoding"):
+        read(text.encode("cp1252"))
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "no-such"])
@@ -217,16 +221,71 @@ def test_cases_in_too_many_columns_are_counted_truly(read, monkeypatch):
         read(transposed(ROWS))
 
 
-def test_ticked_boxes_that_pass_for_decimals_get_a_warning_and_decimals_do_not(read):
-    def notes(cells, **flags):
-        return read(with_column(ROWS, "signs", lambda t: cells[t % len(cells)]), **flags).notes
+def test_ticked_boxes_that_pass_for_decimals_need_a_flag_and_decimals_do_not(read):
+    def signs(cells, **flags):
+        rows = with_column(ROWS, "signs", lambda t: cells[t % len(cells)])
+        return column(read(rows, **flags), "signs")
 
     boxes = ["1", "2", "3", "1,2", "1,3", "2,3", ""]
-    assert "ticked boxes, as in '1,2'" in notes(boxes)[0]
-    assert "--categorical 'signs'" in notes(boxes)[0]
-    assert notes(boxes, categorical=["signs"]) == notes(boxes, numeric=["signs"]) == []
+    with pytest.raises(DataError, match=r"as in '1,2'.*--numeric 'signs'.*--categorical 'signs'"):
+        signs(boxes)
+    assert len(set(signs(boxes, categorical=["signs"]))) == len(boxes)
+    assert signs(boxes, numeric=["signs"])[3] == 1.2
     for decimals in (["1", "1,5", "2", "2,5"], ["1,25", "2,75"], ["1,3", "2,2"], ["0,4", "1,3"]):
-        assert notes(decimals) == []
+        assert signs(decimals)[1] == float(decimals[1].replace(",", "."))
+
+
+CELLS = ["5.041", "1,234", "1,5", "2.5", "730", "1,234.5", "$1,234", "+1,234", "", "14:30", "word"]
+
+
+@pytest.mark.parametrize("decimal", [None, ".", ","])
+@pytest.mark.parametrize("separator", ",;")
+def test_other_rows_may_cause_a_refusal_and_never_change_a_value(read, separator, decimal):
+    for own in CELLS:
+        seen = set()
+        for other in CELLS:
+            rows = [["a", "b", "outcome"], [own, "1", "no"], *[[other, "1", "yes"]] * 2]
+            with contextlib.suppress(DataError):
+                cells = read(as_text(rows, separator), decimal=decimal).X.take(slice(1))
+                seen.add(repr(cells.constants()))
+        assert len(seen) <= 1, own
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["5.041", "1.5"], [5.041, 1.5]),
+        (["5.041", "4.870"], [5.041, 4.87]),
+        (["5,041", "1,5"], [5.041, 1.5]),
+    ],
+)
+def test_a_lone_separator_is_the_decimal_mark(read, cells, values):
+    assert column(read([["a", "outcome"], [cells[0], "no"], [cells[1], "yes"]]), "a") == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "mark", "value"), [(["5.041", "1,5"], ",", 5041), (["5,041", "1,234.5"], ".", 5041)]
+)
+def test_a_sign_that_it_marks_thousands_is_a_refusal(read, cells, mark, value):
+    rows = [["a", "outcome"], [cells[0], "no"], [cells[1], "yes"]]
+    with pytest.raises(DataError, match=rf"--decimal {re.escape(mark)} if \w+ is {value}"):
+        read(rows)
+    assert column(read(rows, decimal=mark), "a")[0] == value
+
+
+def test_a_remark_in_a_column_without_a_name_adds_no_feature(read):
+    rows = [[*row, "call back" if t == 9 else ""] for t, row in enumerate(ROWS)]
+    assert read(rows).digest == read(ROWS).digest
+    assert column(read(rows, keep=["column 5"]), "column 5")[8] == "call back"
+
+
+@pytest.mark.parametrize("name", ["Owner's $5 fee", "it's $(echo Z)", "long " * 12 + "name"])
+def test_an_advised_flag_can_be_pasted_into_a_shell(read, name):
+    rows = with_column(ROWS, name, lambda t: "high" if t == 4 else str(t % 7))
+    with pytest.raises(DataError) as stop:
+        read(rows)
+    (pasted,) = shlex.split(re.search("--numeric (.*) to count", str(stop.value))[1])
+    assert column(read(rows, numeric=[pasted]), name)[5] == 5
 
 
 def test_flags_settle_what_is_ambiguous(read):

@@ -10,26 +10,26 @@ import pandas as pd
 from scbounds.files import limits
 from scbounds.files.columns import (
     DATES,
+    TEXT,
     Column,
-    Declared,
     Table,
     as_text,
     number_column,
-    text_column,
 )
 from scbounds.files.formats import readable
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import declared_rule, quoted
+from scbounds.tables.cells import LARGEST, Exact, quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 # Commas and tabs part values. One without quotes may hold spaces, and % starts a comment.
 _VALUE = re.compile(rf"(?:{_QUOTED}|[^,\t%])+|%.*")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(
     rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|numeric|real|integer|string|date)(.*)"
 )
 
 
-def read_arff(text: str) -> Table:
+def read_arff(text: str, version: int) -> Table:
     head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
     attributes = [_attribute(each) for each in re.findall(r"(?im)^[ \t]*(@attribute.*)", head)]
     if not (attributes and body):
@@ -42,7 +42,7 @@ def read_arff(text: str) -> Table:
     rows = [_row(line, record, zeros) for line, record in records.items()]
     lines = list(records)
     columns = [
-        _column(*attribute, [row[c] for row in rows], lines)
+        _column(*attribute, [row[c] for row in rows], lines, version)
         for c, attribute in enumerate(attributes)
     ]
     return Table(columns, lines)
@@ -52,7 +52,15 @@ def _attribute(line: str) -> tuple[str, str, str]:
     """Its name, its type, and what follows that."""
     if not (found := _ATTRIBUTE.match(line)):
         raise DataError(f"{quoted(line)} is not numeric, nominal, a string or a date.")
-    return _unquoted(found[1]), found[2].lower(), found[3].rsplit("}", 1)[0].strip()
+    return (
+        _unquoted(found[1]),
+        found[2].lower(),
+        _without_comment(found[3]).rsplit("}", 1)[0].strip(),
+    )
+
+
+def _without_comment(text: str) -> str:
+    return _BEFORE_COMMENT.findall(text)[0]
 
 
 def _values(text: str) -> list[str]:
@@ -68,7 +76,7 @@ def _unquoted(value: str) -> str:
 
 
 def _row(line: int, record: str, zeros: list[str]) -> list[str]:
-    if sparse := re.fullmatch(r"\{(.*)\}\s*(%.*)?", record):
+    if sparse := record[0] == "{" and re.fullmatch(r"\{(.*)\}\s*", _without_comment(record)):
         cells = list(zeros)
         for pair in _values(sparse[1]):
             if not (found := re.fullmatch(r"(\d{1,9})\s+(.+)", pair)) or int(found[1]) >= len(
@@ -88,11 +96,13 @@ def _row(line: int, record: str, zeros: list[str]) -> list[str]:
     return cells
 
 
-def _column(name: str, kind: str, rest: str, cells: list[str], lines: list[int]) -> Column:
+def _column(
+    name: str, kind: str, rest: str, cells: list[str], lines: list[int], version: int
+) -> Column:
     texts = {cell: _unquoted(cell) for cell in dict.fromkeys(cells) if cell != "?"}
     spelled = [texts.get(cell, "") for cell in cells]
     if kind in ("string", "date"):
-        return text_column(name, spelled) if kind == "string" else Column(name, spelled, DATES)
+        return Column(name, spelled, TEXT if kind == "string" else DATES)
     categories, numbers = list(map(_unquoted, _values(rest))), dict[str, float]()
     for cell, text in texts.items():
         try:
@@ -103,7 +113,11 @@ def _column(name: str, kind: str, rest: str, cells: list[str], lines: list[int])
                 f"{quoted(name)} does not allow."
             ) from None
     if kind == "{":
-        return Column(name, spelled, Declared(declared_rule([*categories, ""])))
+        return Column(name, spelled, TEXT)
+    # A long id would lose digits as a float.
+    long = {cell: Exact(texts[cell]) for cell, x in numbers.items() if 2**53 <= abs(x) <= LARGEST}
+    if long and version > 3:
+        return Column(name, [long.get(cell) or as_text(numbers.get(cell)) for cell in cells])
     return number_column(name, np.array([numbers.get(cell, np.nan) for cell in cells]))
 
 

@@ -2,32 +2,28 @@
 
 import datetime
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from scbounds.files.guesses import doubt_about_text
 from scbounds.support.arrays import Floats
-from scbounds.tables.cells import (
-    LARGEST,
-    USUAL,
-    Exact,
-    quoted,
-)
+from scbounds.support.errors import DataError
+from scbounds.tables.cells import LARGEST, Exact
 
 
 class Declared(NamedTuple):
-    """What a format says of a column that does not hold plain numbers."""
+    """What a format says of a column that does not hold plain numbers.
 
-    rule: str = USUAL
-    # Why the column needs a flag, or a warning if it has none. Each ends a sentence about it.
+    Some program may have inferred that from all rows, so it never settles how a cell is read.
+    """
+
+    # Why the column needs a flag. It ends a sentence about the column.
     refusal: str = ""
-    warning: str = ""
-    # Stata's label for each code.
-    labels: Mapping[int, str] = {}
+    # The label of each code, in a file of Stata or SPSS.
+    labels: Mapping[Any, str] = {}
+    dates: bool = False
 
 
 class Column(NamedTuple):
@@ -47,7 +43,7 @@ class Table(NamedTuple):
     usual_decimal: str | None = None
 
 
-DATES = Declared(refusal="holds dates or times. Turn them into numbers, such as an age in days")
+TEXT, DATES = Declared(), Declared(dates=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +68,6 @@ def number_column(name: str, values: NDArray[Any]) -> Column:
     return Column(name, list(cells) if (abs(values.astype(float)) > LARGEST).any() else cells)
 
 
-def text_column(name: str, cells: list[str]) -> Column:
-    doubt = doubt_about_text(Counter(cells[:1000]), f"--numeric {quoted(name)}")
-    return Column(name, cells, Declared(warning=doubt))
-
-
 def stored_numbers(cells: Sequence[str]) -> Floats | None:
     return cells.values.astype(float, copy=False) if isinstance(cells, StoredNumbers) else None
 
@@ -85,6 +76,13 @@ def take(cells: Sequence[str], rows: list[int]) -> Sequence[str]:
     if isinstance(cells, StoredNumbers):
         return StoredNumbers(cells.values[rows])
     return [cells[row] for row in rows]
+
+
+def stop_or_warn(problem: str, version: int, notes: list[str]) -> None:
+    """Models up to version 3 read such a file with a warning, and have to go on reading it."""
+    if version > 3:
+        raise DataError(problem)
+    notes.append(problem)
 
 
 def as_text(value: Any) -> str:

@@ -20,7 +20,22 @@ _PACKED: dict[bytes, Any] = {
     rb"BZh\d1AY": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
 }
-_BY_PANDAS = "Convert it in Python: pandas.read_{}(FILE).to_csv('table.csv', index=False)"
+# The formats that are read, by how their files start. Any other file may be text.
+_READ = {
+    "xlsx": rb"PK\x03\x04",
+    "parquet": rb"PAR1[^\0]*\0",
+    "stata": rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0",
+    "sav": rb"\$FL[23]@",
+    "por": rb"(?s).{0,210}SPSS PORT FILE",
+    "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+    "arff": rb"(?i)(?:[ \t]*+(?:%.*+)?\r?\n)*+\s*+@relation\s",
+}
+# Left to itself, pandas would round numbers, and turn text such as 007 into a number.
+_FROM_JSON = (
+    "Convert it in Python: pandas.read_json(FILE, {}dtype=False, convert_dates=False, "
+    "precise_float=True).to_csv('table.csv', index=False)"
+)
 _FROM_R = (
     "an R data file. In R, save the table with write.csv(table, 'table.csv', row.names = FALSE)"
 )
@@ -28,18 +43,24 @@ _FROM_R = (
 _OTHERS = {
     rb"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as plain xlsx, or as CSV",
     rb"%PDF": "a PDF document. Export the table as CSV",
-    rb"\$FL[23]@|.{0,210}SPSS PORT FILE": "an SPSS file. In SPSS, choose File > Export > CSV Data",
-    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": f"a SAS file. {_BY_PANDAS.format('sas')}",
-    rb"ARROW1|FEA1": f"a Feather file. {_BY_PANDAS.format('feather')}",
+    rb"ARROW1|FEA1": "a Feather file. Convert it in Python: "
+    "pandas.read_feather(FILE).to_parquet('table.parquet')",
+    rb"\^(DATABASE|DATASET|SERIES|PLATFORM|SAMPLE) ?=|!Series_title\t": "a file of GEO, which has "
+    "a row for each probe, and the samples' labels among its remarks. Make a table with a row for "
+    "each sample, a column for each probe, and a column of labels",
     rb"RD[XA][23]\n|X\n\0\0\0[\2\3]": _FROM_R,
     rb"SQLite format 3": "an SQLite database. Export the table as CSV",
     rb"\x93NUMPY|\x89HDF|MATLAB \d|\x80[\2-\5].{0,9}[\x8c}c]": "an array or object saved by NumPy, "
     "HDF5, MATLAB or pickle. Load it there, and save the table as CSV",
-    rb"\s*(\[\s*)?\{\s*\"[^\"\n]*\"\s*:": f"JSON. {_BY_PANDAS.format('json')}",
+    rb"\s*\[\s*\{\s*\"[^\"\n]*\"\s*:": f"JSON. {_FROM_JSON.format('')}",
+    rb"\{\s*\".*\}\s*\n\{": f"JSON, a record to a line. {_FROM_JSON.format('lines=True, ')}",
+    rb"\s*\{\s*\"[^\"\n]*\"\s*:": "JSON, and no list of records. Save its table as CSV",
     rb"(?i)\s*<(\?xml|!doctype|html|table)": "a web page or XML. Open it in a spreadsheet, "
     "and save it as CSV",
-    rb"(#.*\n)*[+-]?[\d.]+( +(qid|\d+):[-+\d.eE]+)+ *[\r\n#]": "in LIBSVM format. "
-    "Convert it in Python: X, y = sklearn.datasets.load_svmlight_file(FILE); "
+    rb"(#.*\n)*[+-]?[\d.]+ +qid:\d+ ": "in LIBSVM format, with queries. Save it as CSV with the "
+    "queries in a column, and name that with --group",
+    rb"(#.*\n)*[+-]?[\d.]+( +\d+:[-+\d.eE]+)+ *[\r\n#]": "in LIBSVM format. "
+    "Convert it in Python: X, y = sklearn.datasets.load_svmlight_file(FILE, zero_based=True); "
     "pandas.DataFrame(X.toarray()).add_prefix('x').assign(label=y).to_csv('table.csv', "
     "index=False)",
 }
@@ -69,16 +90,11 @@ def unpacked(path: str | Path) -> bytes:
 
 
 def format_of(data: bytes) -> str:
-    """One of "xlsx", "parquet", "stata", "arff" and "text", or an error that names the format."""
-    if data.startswith(b"PK\x03\x04"):
-        return "xlsx"
-    if data.startswith(b"PAR1") and b"\0" in data:
-        return "parquet"
-    if re.match(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01\0", data):
-        return "stata"
+    """The name of a format that is read, or "text", or an error that names the format."""
     start = data[:100_000].removeprefix(b"\xef\xbb\xbf")
-    if re.match(rb"(?i)(?:[ \t]*+(?:%.*+)?\r?\n)*+\s*+@relation\s", start):
-        return "arff"
+    for kind, pattern in _READ.items():
+        if re.match(pattern, data if kind == "parquet" else start):
+            return kind
     for pattern, problem in _OTHERS.items():
         if re.match(pattern, start):
             raise DataError(f"It is {problem}.")
@@ -89,9 +105,10 @@ def format_of(data: bytes) -> str:
 def readable(kind: str) -> Iterator[None]:
     try:
         yield
-    except (DataError, MemoryError):
+    except (DataError, MemoryError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # The readers have no one error for a damaged file.
+    # The readers have no one error for a damaged file, and a panic in Rust is not an Exception.
+    except BaseException as error:
         raise DataError(
             f"It cannot be read as {kind} ({quoted(error)}). Save it again, or as CSV."
         ) from error

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from scbounds.files import limits
-from scbounds.files.columns import Column, Table
+from scbounds.files.columns import Column, Table, stop_or_warn
 from scbounds.files.guesses import MANY
 from scbounds.support.errors import DataError
 from scbounds.tables.cells import is_missing, key, number, quoted, tidy
@@ -24,7 +24,9 @@ class Grid:
     usual_decimal: str | None = None
     # Cells merged down a column: the first line, the last line, and the column from 0.
     merged: list[tuple[int, int, int]] = field(default_factory=list)
+    # Hidden columns, from 0, and hidden lines.
     hidden: set[int] = field(default_factory=set)
+    hidden_lines: set[int] = field(default_factory=set)
 
     def table(self, line: int | None, wanted: set[str], version: int, notes: list[str]) -> Table:
         """The header is on this `line`, or else where the `wanted` names are."""
@@ -37,6 +39,13 @@ class Grid:
             header = ["", *header]
         body = _even_rows(header, body, notes)
         merged, lines = _fill_merged(body, self.merged), [line for line, _ in body]
+        # They may have been ruled out, or a filter may have been left on, so neither guess is safe.
+        if unseen := self.hidden_lines.intersection(lines):
+            problem = (
+                f"{len(unseen):,} row(s) are hidden or filtered out, the first on line "
+                f"{min(unseen)}. Show them if they belong to the table, and else delete them."
+            )
+            stop_or_warn(problem, version, notes)
         columns = [
             Column(name, [row[c] for _, row in body], merged=merged[c], hidden=c in self.hidden)
             for c, name in enumerate(header)

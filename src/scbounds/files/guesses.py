@@ -4,12 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
+from scbounds.files.times import is_date
 from scbounds.tables.cells import LARGEST, is_missing, is_too_large, number, quoted, tidy
 from scbounds.tables.reading import CATEGORICAL, NUMERIC
 
-_DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[A-Za-z]{3,9})[-/. ]\d{2,4})([ T].*)?"
-)
 _MEASURE = re.compile(r"[<>~≤≥(]? ?-?[\d.,]+ ?[^\d]{0,8}")
 # Fewer different values than this are taken for categories, and not for subjects or measurements.
 MANY = 20
@@ -31,20 +29,12 @@ def guess_kind(cells: Mapping[str, int]) -> tuple[str, str]:
     if 2 * sum(words.values()) <= counts.total() or 2 * len(words) < len(counts):
         return NUMERIC, ""
     example = quoted(next(iter(words)))
-    if 2 * sum(n for cell, n in words.items() if _DATE.fullmatch(tidy(cell))) > counts.total():
+    if 2 * sum(n for cell, n in words.items() if is_date(cell)) > counts.total():
         doubt = f"holds dates, such as {example}. Turn them into numbers, such as an age in days"
         return CATEGORICAL, doubt
     if sum(1 for cell in counts if _MEASURE.fullmatch(tidy(cell))) > max(MANY, len(counts) / 2):
         return CATEGORICAL, f"mixes numbers with text, such as {example}. Keep only the numbers"
     return CATEGORICAL, ""
-
-
-def holds_dates(cells: Iterable[str]) -> bool:
-    """Whether there is a date, and nothing else but gaps."""
-    filled = (cell for cell in cells if not is_missing(cell))
-    return bool(_DATE.fullmatch(tidy(next(filled, "")))) and all(
-        _DATE.fullmatch(tidy(cell)) for cell in filled
-    )
 
 
 def doubt_about_text(counts: Mapping[str, int], convert: str) -> str:

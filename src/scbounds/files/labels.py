@@ -47,12 +47,10 @@ def read_labels(
             f"{merged_text(merged)}."
         )
     ranked = sorted(shown, key=rank)
-    labels = sheet.declared.get(name, Declared()).labels
-    if positive is None and labels.keys() == {0, 1} and keys[labels[1]] == ranked[0]:
-        sheet.notes.append(
-            f"The positive class is {quoted(labels[0])}, which sorts last, but the code 1 is "
-            f"{quoted(labels[1])}. Say which is meant, as in --positive {quoted(labels[1])}."
-        )
+    codes = sheet.declared.get(name, Declared()).labels
+    # Labels such as yes and no speak for themselves. Of any others, that of the code 1 is positive.
+    if sheet.version > 3 and codes.keys() == {0, 1} and set(ranked) not in PAIRS:
+        ranked.sort(key=lambda k: k == keys[codes[1]])
     if positive is not None:
         if len(ranked) > 2:
             raise DataError(

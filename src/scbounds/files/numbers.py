@@ -2,31 +2,47 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
-from scbounds.files.columns import stored_numbers
+from scbounds.files import times
+from scbounds.files.columns import stop_or_warn, stored_numbers
 from scbounds.files.sheet import Sheet
 from scbounds.support.arrays import Floats
 from scbounds.support.errors import DataError
 from scbounds.tables.cells import Exact, Number, is_missing, number, quoted, tidy
 from scbounds.tables.reading import Notation
 
+_UNITS = {"": "plain numbers", times.HOURS: "times such as 14:30:00", times.DAYS: "dates"}
+
+
+def value_of(cell: str, found: Number, decimal: str | None) -> float:
+    """Unless a mark is given, the one separator of a cell such as 1,234 is its decimal mark."""
+    return found.value(decimal or ("," if "," in cell else "."))
+
 
 class NumberColumn:
     """The distinct cells of one column. Text is an error, unless it is to count as missing."""
 
-    def __init__(self, sheet: Sheet, name: str, text_is_missing: bool, advice: str) -> None:
+    def __init__(
+        self, sheet: Sheet, name: str, text_is_missing: bool, advice: str, dates: bool = False
+    ) -> None:
         self.sheet, self.name, self.text_is_missing = sheet, name, text_is_missing
+        self.dates = dates
         self.numbers: dict[str, Number] = {}
         self.stored, words = stored_numbers(sheet.columns[name]), []
         for cell in dict.fromkeys(sheet.columns[name] if self.stored is None else ()):
-            if found := number(cell):
+            if found := self._number(cell):
                 self.numbers[cell] = found
             elif not is_missing(cell):
                 words.append(cell)
+        if words and dates:
+            raise DataError(
+                f"In column {quoted(name)}, {self._where(words[0])}, which is not a date with "
+                "exactly one reading. Write dates with the year first, as in 2024-03-31."
+            )
         if words and not text_is_missing:
-            advice = advice.replace("{column}", quoted(name))
             raise DataError(
                 f"Column {quoted(name)} is numeric, but {self._where(words[0])}. {advice}"
             )
@@ -39,6 +55,8 @@ class NumberColumn:
             first, second = map(self._where, list(units.values())[:2])
             raise DataError(f"Column {quoted(name)} mixes units: {first}, and {second}. Use one.")
         self.unit = next(iter(units), "")
+        if self.unit == times.HOURS:
+            self._check_clocks()
         # The cells that have two readings, such as 1.234, and the marks that the others need.
         self.unclear = [cell for cell, found in self.numbers.items() if found.ambiguous]
         self.marks = {
@@ -51,12 +69,28 @@ class NumberColumn:
         """NaN is missing. Only the unclear cells depend on the decimal mark."""
         values = self.stored
         if values is None:
-            read = {cell: found.value(decimal or ".") for cell, found in self.numbers.items()}
-            values = np.array([read.get(cell, np.nan) for cell in self.sheet.columns[self.name]])
+            # The type counts, since a workbook may hold 1.234 both as a number and as text.
+            @lru_cache(maxsize=None, typed=True)
+            def read(cell: str) -> float:
+                found = number(cell) if decimal == "," else None
+                found = found or self.numbers.get(cell)
+                return value_of(cell, found, decimal) if found else np.nan
+
+            values = np.fromiter(map(read, self.sheet.columns[self.name]), float)
         # Adding zero turns -0.0 into 0.0.
         return values + 0.0
 
     def guess_decimal(self, marks_elsewhere: set[str]) -> str | None:
+        """The user's mark. Without one, other cells may cause a refusal, but change no value."""
+        mark = self._shown_decimal(marks_elsewhere)
+        # Up to version 3, other cells did settle the mark.
+        if self.sheet.decimal or self.sheet.version < 4:
+            return mark
+        if others := [cell for cell in self.unclear if not (mark and mark in cell)]:
+            raise self._ambiguity(others[0])
+        return None
+
+    def _shown_decimal(self, marks_elsewhere: set[str]) -> str | None:
         """The mark that this column shows, or else that the others do. None if there is none."""
         marks = self.marks or marks_elsewhere
         if self.sheet.decimal or len(marks) == 1:
@@ -71,13 +105,10 @@ class NumberColumn:
 
     def recorded_decimal(self, notation: Notation, marks_elsewhere: set[str]) -> str | None:
         """The training table's mark. Other cells may cause a refusal, but never another mark."""
-        if self.unit != notation.unit and self.unit and notation.unit:
-            self.sheet.notes.append(
-                f"Column {quoted(self.name)} is in {self.unit}, and was in {notation.unit} in "
-                "training."
-            )
         if self.sheet.decimal or not self.unclear:
             return self.sheet.decimal
+        if notation.decimal is None and self.sheet.version > 3:
+            return self.guess_decimal(marks_elsewhere)
         if notation.decimal is None:
             if self.guess_decimal(marks_elsewhere) != "." or any(
                 "," in cell for cell in self.unclear
@@ -88,17 +119,43 @@ class NumberColumn:
             notation.decimal
         } and notation.decimal not in self.marks:
             raise self._ambiguity()
-        if self.sheet.usual_decimal not in (None, notation.decimal) and not self.marks:
-            value = self.numbers[self.unclear[0]].value(notation.decimal)
-            self.sheet.notes.append(
-                f"In column {quoted(self.name)}, {self._where(self.unclear[0])}, which was read as "
-                f"{value:g}, as in the training table. If that is wrong, pass --decimal."
-            )
+        is_shown = self.marks or marks_elsewhere
+        if self.sheet.usual_decimal not in (None, notation.decimal) and not is_shown:
+            stop_or_warn(str(self._ambiguity()), self.sheet.version, self.sheet.notes)
         return notation.decimal
+
+    def check_unit(self, recorded: str) -> None:
+        """A spreadsheet may drop a currency's sign or store 12% as 0.12. Times keep theirs."""
+        units = {self.unit, recorded}
+        has_values = self.numbers or (self.stored is not None and not np.isnan(self.stored).all())
+        if has_values and len(units) > 1 and (all(units) or units & {times.HOURS, times.DAYS}):
+            now, before = (_UNITS.get(unit, f"amounts in {unit}") for unit in (self.unit, recorded))
+            problem = (
+                f"Column {quoted(self.name)} holds {now}, and held {before} in training. Convert "
+                "it to match."
+            )
+            stop_or_warn(problem, self.sheet.version, self.sheet.notes)
 
     def padded_code(self) -> str | None:
         """A cell such as 007, which is likelier a code than a measurement."""
         return next((cell for cell in self.numbers if re.fullmatch(r"0[0-9]+", tidy(cell))), None)
+
+    def _number(self, cell: str) -> Number | None:
+        if (found := number(cell)) or self.sheet.version < 4:
+            return found
+        if self.dates and (days := times.days(cell)) is not None:
+            return Number(days, days, times.DAYS)
+        hours = times.hours(cell)
+        return None if hours is None else Number(hours, hours, times.HOURS)
+
+    def _check_clocks(self) -> None:
+        """Beside 1:02:10, the cell 59:30 may well be minutes and seconds."""
+        forms = {cell.count(":"): cell for cell in reversed(self.numbers)}
+        if forms.keys() >= {1, 2}:
+            raise DataError(
+                f"In column {quoted(self.name)}, {self._where(forms[1])}, and "
+                f"{self._where(forms[2])}. Write all with hours, minutes and seconds."
+            )
 
     def _has_large_whole_numbers(self) -> bool:
         """As when 730 stands beside 2.834, and no cell has fewer or more than three places."""
@@ -110,10 +167,11 @@ class NumberColumn:
         least = min(abs(self.numbers[cell].value(".")) for cell in self.unclear)
         return any(abs(value) >= 100 or abs(value) > 10 * least for value in whole)
 
-    def _ambiguity(self) -> DataError:
-        both = self.numbers[self.unclear[0]]
+    def _ambiguity(self, cell: str | None = None) -> DataError:
+        cell = cell or self.unclear[0]
+        both = self.numbers[cell]
         return DataError(
-            f"In column {quoted(self.name)}, {self._where(self.unclear[0])}. Pass --decimal . if "
+            f"In column {quoted(self.name)}, {self._where(cell)}. Pass --decimal . if "
             f"that is {both.point:g}, or --decimal , if it is {both.comma:g}."
         )
 

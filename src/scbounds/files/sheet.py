@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from scbounds.files import arff, binary_file, formats, text_file, workbook
+from scbounds.files import arff, binary_file, formats, stats_file, text_file, workbook
 from scbounds.files.columns import Column, Declared, Table
 from scbounds.files.grid import NO_HEADER, TRANSPOSE, Grid
 from scbounds.files.guesses import MANY
@@ -46,6 +46,8 @@ class Sheet:
     unnamed: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
+    # All columns whose header is blank.
+    blank_header: list[str] = field(default_factory=list)
     declared: dict[str, Declared] = field(default_factory=dict)
 
     def find(self, name: str, role: str) -> str:
@@ -133,6 +135,7 @@ def read_sheet(
         unnamed=unnamed if len(unnamed) < len(columns) else [],
         merged=[name for name in merged if columns[name].merged >= MANY],
         hidden=[name for name, column in columns.items() if column.hidden],
+        blank_header=[name for name, column in columns.items() if not column.name],
         declared={name: column.declared for name, column in columns.items() if column.declared},
     )
 
@@ -147,10 +150,12 @@ def _read_file(
     if kind == "parquet":
         return binary_file.read_parquet(data, version)
     if kind == "stata":
-        return binary_file.read_stata(data, notes)
-    text = text_file.decode(data, layout.encoding, notes)
+        return stats_file.read_stata(data, version, notes)
+    if kind in stats_file.BY_PYREADSTAT:
+        return stats_file.read_spss_or_sas(data, kind, layout.encoding, version, notes)
+    text = text_file.decode(data, layout.encoding, version, notes)
     if kind == "arff":
-        return arff.read_arff(text) if version > 2 else arff.read_as_version_2(text)
+        return arff.read_arff(text, version) if version > 2 else arff.read_as_version_2(text)
     return text_file.split(text, layout.separator, wanted, version)
 
 
@@ -171,4 +176,4 @@ def _by_name(columns: list[Column]) -> dict[str, Column]:
 
 
 def _words(name: str) -> list[str]:
-    return key(name).replace("_", " ").split()
+    return key(text_file.unescaped(name)).replace("_", " ").split()

@@ -16,16 +16,24 @@ from scbounds.tables.cells import is_missing, key, number, quoted
 
 # In order of preference: a comma is the likeliest to be part of a cell.
 SEPARATORS = "\t;|,"
-# Code pages cannot be told apart on a few words, so only the commonest is a candidate.
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Code pages cannot be told apart on a few words, so the user names them.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# `predict` puts an apostrophe before a cell that a spreadsheet would run as a formula.
+_ESCAPE = re.compile(r"'(?=\s*[-=+@＝＋－＠])")
 # StringIO would part the lines as well, but in a copy of four bytes for each character.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _END = "\ufdd0"  # A noncharacter, which no text holds.
 
 
-def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
+def decode(data: bytes, encoding: str | None, version: int, notes: list[str]) -> str:
+    # Models up to version 3 took anything else for Windows-1252.
+    otherwise = "utf-8" if version > 3 else "cp1252"
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=(*_UNICODE, otherwise),
+        no_match_encoding=otherwise,
+        compat_names=False,
     )
     name = encoding or found["encoding"] or "utf-8"
     try:
@@ -33,7 +41,8 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     except (LookupError, UnicodeError):
         raise DataError(
             f"It cannot be read as {quoted(name)} text. Name its encoding, as in --encoding "
-            "cp1251, or save it as 'CSV UTF-8'."
+            "cp1252 for Western European text from Windows or --encoding cp1251 for Cyrillic, or "
+            "save it as 'CSV UTF-8'."
         ) from None
     if not encoding and name == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w*", text)):
         notes.append(
@@ -84,9 +93,16 @@ def split(text: str, separator: str | None, wanted: set[str], version: int) -> G
         _refuse_swallowed_rows(rows, separator)
     if version > 1 and "'" in text:
         rows = _without_single_quotes(rows, text, separator)
+    if version > 3 and _ESCAPE.search(text):
+        rows = [(line, list(map(unescaped, cells))) for line, cells in rows]
     # Semicolons come from places where 1.234 is more than a thousand.
     usual = "," if text.count(";") >= (len(rows) - 1) / 2 else "." if separator == "," else None
     return Grid(rows[:-1], usual_decimal=usual)
+
+
+def unescaped(cell: str) -> str:
+    """A cell such as +ve, as it was before `predict` wrote it."""
+    return cell[1:] if _ESCAPE.match(cell) else cell
 
 
 def _without_single_quotes(rows: list[Row], text: str, separator: str) -> list[Row]:

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from scbounds.files import subjects
-from scbounds.files.columns import DATES, stored_numbers
-from scbounds.files.guesses import guess_kind, holds_dates, ticked_boxes
-from scbounds.files.numbers import NumberColumn, marks_of
+from scbounds.files import subjects, times
+from scbounds.files.columns import TEXT, stored_numbers
+from scbounds.files.guesses import doubt_about_text, guess_kind, ticked_boxes
+from scbounds.files.numbers import NumberColumn, marks_of, value_of
 from scbounds.files.sheet import Sheet
 from scbounds.support.arrays import Floats
 from scbounds.support.errors import DataError
@@ -19,8 +19,10 @@ from scbounds.tables.cells import (
     GUESSED,
     SPELLING_RULES,
     USUAL,
+    category,
     is_missing,
     number,
+    pasteable,
     quoted,
 )
 from scbounds.tables.encoding import Cells
@@ -38,21 +40,22 @@ MOST_PROBLEMS = 8
 _FLAGS = {"True": "1", "TRUE": "1", "true": "1", "False": "0", "FALSE": "0", "false": "0"}
 KEEP, KEEP_SPELLING = "keep", "keep-spelling"
 _SPELLING_RULE = {KEEP_SPELLING: EXACT, CATEGORICAL: USUAL, NUMERIC: None}
+_STATED_UNITS = {times.HOURS: "a number of hours", times.DAYS: "days since 1970-01-01"}
 AS_IT_IS = "As it is, each value is a category of its own."
-_STRAY_WORD = (
-    "Mend the cell, or pass --numeric {column} to count text as missing, or --categorical {column}."
-)
 
 
 def left_out(sheet: Sheet, name: str) -> str:
     """A sentence on why a column is not used unless --keep names it, or "" if it is used."""
+    called = f"Column {quoted(name)}"
+    if sheet.version < 4:
+        return ""
     if name in sheet.hidden:
-        return f"Column {quoted(name)} is hidden in the workbook, and was left out."
-    if sheet.declared.get(name) == DATES or holds_dates(sheet.columns[name]):
-        return (
-            f"Column {quoted(name)} holds dates, and was left out, since new cases come from a "
-            "later time."
-        )
+        return f"{called} is hidden in the workbook, and was left out."
+    if _holds_dates(sheet, name):
+        return f"{called} holds dates, and was left out, since new cases come from a later time."
+    # A remark beside one row would otherwise add a column to all.
+    if name in sheet.blank_header and name not in sheet.unnamed:
+        return f"{called} has no name in the file, and was left out."
     return ""
 
 
@@ -63,16 +66,21 @@ def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cel
     for c, name in enumerate(names):
         role = roles.get(name)
         with _collecting(problems):
-            if (
-                rule := _SPELLING_RULE[role]
-                if role in _SPELLING_RULE
-                else _spelling_rule(sheet, name)
-            ):
+            if role in (None, KEEP, NUMERIC) and _holds_dates(sheet, name):
+                if role == NUMERIC:  # Which would take every one of them for a gap.
+                    keep = pasteable("--keep", name)
+                    raise DataError(f"Column {quoted(name)} holds dates. Pass only {keep} for it.")
+                numeric[c] = NumberColumn(sheet, name, False, "", dates=True)
+            elif rule := _SPELLING_RULE[role] if role in _SPELLING_RULE else _rule(sheet, name):
                 categorical[c] = _categories(sheet, name, rule)
             else:
                 # An empty column shows no type, so new rows may hold words in it.
                 lenient = role == NUMERIC or all(map(is_missing, sheet.columns[name]))
-                numeric[c] = NumberColumn(sheet, name, lenient, _STRAY_WORD)
+                advice = (
+                    f"Mend the cell, or pass {pasteable('--numeric', name)} to count text as "
+                    f"missing, or {pasteable('--categorical', name)}."
+                )
+                numeric[c] = NumberColumn(sheet, name, lenient, advice)
     marks = marks_of(numeric.values())
     for c, column in numeric.items():
         with _collecting(problems):
@@ -83,7 +91,11 @@ def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cel
         if not column.text_is_missing and (code := column.padded_code()):
             sheet.notes.append(
                 f"Column {quoted(column.name)} has {quoted(code)}, and was read as numbers. If "
-                f"these are codes, pass --categorical {quoted(column.name)}."
+                f"these are codes, pass {pasteable('--categorical', column.name)}."
+            )
+        if column.unit in _STATED_UNITS:
+            sheet.notes.append(
+                f"Column {quoted(column.name)} was read as {_STATED_UNITS[column.unit]}."
             )
     if (more := len(problems) - MOST_PROBLEMS) > 0:
         problems[MOST_PROBLEMS:] = [f"{more:,} more columns are like these."]
@@ -91,7 +103,7 @@ def learn_cells(sheet: Sheet, names: list[str], roles: Mapping[str, str]) -> Cel
         raise DataError(" ".join(problems))
     reading = Reading(len(names), names, categorical, notations)
     sheet.notes.extend(
-        f"{note} To keep them apart, pass --keep-spelling {quoted(names[c])}."
+        f"{note} To keep them apart, pass {pasteable('--keep-spelling', names[c])}."
         for c, note in merge_notes(reading)
     )
     return _cells(sheet, names, reading, values)
@@ -103,6 +115,8 @@ def file_columns(sheet: Sheet, reading: Reading, others: Iterable[str] = ()) -> 
     if not names:
         taken = {sheet.find(name, "its labels or groups") for name in others}
         names = [name for name in sheet.columns if name not in taken]
+        if len(names) > reading.width:
+            names = [name for name in names if not left_out(sheet, name)]
         if len(names) > reading.width:
             names = [name for name in names if name not in sheet.unnamed]
     if len(set(names)) != reading.width:
@@ -122,12 +136,15 @@ def recorded_cells(sheet: Sheet, names: list[str], reading: Reading, advice: str
     flags = {n: [_FLAGS.get(cell, cell) for cell in sheet.columns[n]] for n in from_python}
     sheet = replace(sheet, columns=sheet.columns | flags)
     numeric = {
-        c: NumberColumn(sheet, name, notations[c].text_is_missing, advice)
+        c: NumberColumn(
+            sheet, name, notations[c].text_is_missing, advice, notations[c].unit == times.DAYS
+        )
         for c, name in enumerate(names)
         if c not in reading.categorical
     }
     marks, values = marks_of(numeric.values()), {}
     for c, column in numeric.items():
+        column.check_unit(notations[c].unit)
         if reading.version > 1:
             values[c] = column.values(column.recorded_decimal(notations[c], marks))
         else:
@@ -163,36 +180,65 @@ def _unrecorded_decimal(column: NumberColumn, marks: set[str]) -> str | None:
     return mark
 
 
-def _spelling_rule(sheet: Sheet, name: str) -> str | None:
-    """For a column that no flag names. None if it holds numbers."""
-    flags = f"pass --drop {quoted(name)} or --categorical {quoted(name)}."
+def _holds_dates(sheet: Sheet, name: str) -> bool:
+    cells = sheet.columns[name]
+    is_declared = sheet.declared.get(name, TEXT).dates
+    return is_declared or (stored_numbers(cells) is None and times.holds_dates(cells))
+
+
+def _rule(sheet: Sheet, name: str) -> str | None:
+    """The rule of spelling for a column that no flag names. None if it holds numbers.
+
+    All rows take part in this choice, so it must not change what a voter gets from its own cells.
+    Where it would, the column is refused.
+    """
     if stored_numbers(sheet.columns[name]) is not None:
         return None
-    if declared := sheet.declared.get(name):
-        if declared.refusal:
-            _refuse(sheet, name, f"{declared.refusal}, or {flags}")
-        if declared.warning:
-            sheet.notes.append(f"Column {quoted(name)} {declared.warning}, or {flags} {AS_IT_IS}")
-        return declared.rule
-    counts = Counter(sheet.columns[name])
+    counts, declared = Counter(sheet.columns[name]), sheet.declared.get(name)
+    words = [cell for cell in counts if not (number(cell) or is_missing(cell))]
+    if words and all(times.hours(cell) is not None for cell in words):
+        return None
     kind, doubt = guess_kind(counts)
-    if doubt:
-        _refuse(sheet, name, f"{doubt}, or {flags}")
-    if kind == NUMERIC and (boxes := ticked_boxes(counts)):
-        ticked = f"seems to list ticked boxes, as in {quoted(boxes)}. Give each box its own column"
-        if not all(number(cell) or is_missing(cell) for cell in counts):
-            _refuse(sheet, name, f"{ticked}, or {flags}")
-        sheet.notes.append(
-            f"Column {quoted(name)} {ticked}, or {flags} As it is, it was read as decimal numbers, "
-            f"which --numeric {quoted(name)} confirms."
-        )
+    # In a format with types, a few numbers beside a word are grades, such as 1, 2 and "3 or more".
+    if declared and words and not doubt_about_text(counts, ""):
+        kind = CATEGORICAL
+    if kind == CATEGORICAL:
+        doubt = _unlike_a_word(sheet, name, counts) or doubt
+    elif boxes := ticked_boxes(counts):
+        doubt = f"seems to list ticked boxes, as in {quoted(boxes)}. Give each box its own column"
+        if not words:
+            doubt += f", or pass {pasteable('--numeric', name)} if these are decimal numbers"
+    if doubt := (declared and declared.refusal) or doubt:
+        flags = f"{pasteable('--drop', name)} or {pasteable('--categorical', name)}"
+        _refuse(sheet, name, f"{doubt}, or pass {flags}.")
     return None if kind == NUMERIC else GUESSED
+
+
+def _unlike_a_word(sheet: Sheet, name: str, cells: Iterable[str]) -> str:
+    """What is wrong with a cell that would be read otherwise if no row had a word, or ""."""
+    for cell in cells:
+        if found := number(cell):
+            as_category = number(category(cell))
+            if not as_category or as_category.value(".") != value_of(cell, found, sheet.decimal):
+                return f"mixes numbers such as {quoted(cell)} with text. Keep only the numbers"
+        elif times.is_date(cell) or times.hours(cell) is not None:
+            other = next((c for c in cells if not (is_missing(c) or _is_like(c, cell))), cell)
+            line = sheet.lines[sheet.columns[name].index(other)]
+            return (
+                f"has dates or times, such as {quoted(cell)}, but line {line} has {quoted(other)}. "
+                "Mend such cells or empty them"
+            )
+    return ""
+
+
+def _is_like(cell: str, time: str) -> bool:
+    return times.is_date(cell) if times.is_date(time) else times.hours(cell) is not None
 
 
 def _categories(sheet: Sheet, name: str, rule: str) -> Categories:
     counts = Counter(sheet.columns[name])
     if (count := len(set(map(SPELLING_RULES[rule], counts)))) > MAX_CATEGORIES:
-        advice = f"Merge them, or pass --drop {quoted(name)}, or --numeric if they are numbers."
+        advice = f"Merge them, or pass {pasteable('--drop', name)}."
         _refuse(
             sheet, name, f"has {count:,} categories, and the limit is {MAX_CATEGORIES:,}. {advice}"
         )
@@ -201,7 +247,8 @@ def _categories(sheet: Sheet, name: str, rule: str) -> Categories:
 
 def _refuse(sheet: Sheet, name: str, why: str) -> None:
     if subjects.looks_like_id(name, sheet.columns[name]):
-        why = f"looks like an id, which says nothing about a new case. Pass --drop {quoted(name)}."
+        drop = pasteable("--drop", name)
+        why = f"looks like an id, which says nothing about a new case. Pass {drop}."
     raise DataError(f"Column {quoted(name)} {why}")
 
 

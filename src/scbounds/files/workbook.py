@@ -6,14 +6,14 @@ from typing import Any
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from scbounds.files import limits
-from scbounds.files.columns import as_text
+from scbounds.files.columns import as_text, stop_or_warn
 from scbounds.files.formats import readable
 from scbounds.files.grid import Grid
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.cells import Exact, key, listed, quoted
 
 _RESAVE = "Open the workbook in a spreadsheet, recalculate it, and save it."
 # The column and the row of each cell that has more than a style.
@@ -26,8 +26,9 @@ def read_workbook(
     with readable("an xlsx workbook"):
         archive, book = ZipFile(io.BytesIO(data)), CalamineWorkbook.from_filelike(io.BytesIO(data))
         parts, pages = _parts(archive), {}
+        shown = {s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible}
         for title in parts:
-            if sheet is None or key(title) == key(sheet):
+            if key(title) == key(sheet) if sheet is not None else title in shown or version < 4:
                 _check_extent(title, archive.read(parts[title]))
                 pages[title] = book.get_sheet_by_name(title)
         scores = {title: _names_found(page, wanted) for title, page in pages.items()}
@@ -43,7 +44,7 @@ def read_workbook(
             for (first, column), (last, _) in page.merged_cell_ranges or ():
                 if last > first:
                     grid.merged.append((first + 1, last + 1, column))
-            _read_layout(archive, parts[best[0]], grid, notes)
+            _read_layout(archive, parts[best[0]], grid, version, notes)
     return grid
 
 
@@ -92,33 +93,39 @@ def _text(value: Any) -> str:
     return as_text(int(value) if is_whole else value)
 
 
-def _read_layout(archive: ZipFile, part: str, grid: Grid, notes: list[str]) -> None:
-    """What the reader leaves out: hidden cells, formulas, and errors such as #N/A."""
+def _read_layout(archive: ZipFile, part: str, grid: Grid, version: int, notes: list[str]) -> None:
+    """What the reader leaves out: hidden cells, formulas, errors such as #N/A, and long ids."""
     results: dict[str, set[str | None]] = {}
-    hidden_rows = 0
+    line = 0
     for _, element in ElementTree.iterparse(archive.open(part)):
         tag = element.tag.rpartition("}")[2]
-        hidden = element.get("hidden") in ("1", "true") or element.get("width") == "0"
-        if tag == "col" and hidden:
+        if tag == "col" and _is_hidden(element, "width"):
             grid.hidden.update(range(int(element.attrib["min"]) - 1, int(element.attrib["max"])))
         elif tag == "row":
-            hidden_rows += hidden and len(element) > 0
+            line = int(element.get("r", line + 1))
+            if _is_hidden(element, "ht"):
+                grid.hidden_lines.add(line)
             element.clear()
-        elif element.get("t") == "e" and (at := re.match(r"(\D+)(\d+)", element.get("r", ""))):
-            _, cells = grid.rows[int(at[2]) - 1]
-            cells[_column_number(at[1].encode()) - 1] = element.findtext("{*}v", "")
-        elif tag == "c" and element.find("{*}f") is not None:
-            # A formula may give empty text, but any other kind of result has a value.
-            result = element.findtext("{*}v") or ("" if element.get("t") == "str" else None)
-            results.setdefault(element.get("r", "").rstrip("0123456789"), set()).add(result)
+        elif tag == "c":
+            kind, value = element.get("t", "n"), element.findtext("{*}v", "")
+            is_long = version > 3 and kind == "n" and len(value) > 15 and value.isdecimal()
+            if (is_long or kind == "e") and (at := re.match(r"(\D+)(\d+)", element.get("r", ""))):
+                _, cells = grid.rows[int(at[2]) - 1]
+                cells[_column_number(at[1].encode()) - 1] = Exact(value) if is_long else value
+            elif element.find("{*}f") is not None:
+                # A formula may give empty text, but any other kind of result has a value.
+                result = value or ("" if kind == "str" else None)
+                results.setdefault(element.get("r", "").rstrip("0123456789"), set()).add(result)
     # A program that cannot compute formulas asks the next spreadsheet to do so.
     uncomputed = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
     for name, found in results.items():
         if None in found or (uncomputed and found <= {"0", ""}):
             raise DataError(f"The formulas in its column {name} have no stored results. {_RESAVE}")
-        if found == {"0"}:
-            notes.append(f"Every formula in column {name} is 0. If that is wrong: {_RESAVE}")
-    if hidden_rows:
-        notes.append(
-            f"{hidden_rows:,} row(s) are hidden or filtered out, and were read all the same."
-        )
+    # Such a program stores 0 for every formula, and the next one may keep that.
+    if set().union(*results.values()) == {"0"}:
+        problem = f"Every formula in it gives 0, as if it had never been computed. {_RESAVE}"
+        stop_or_warn(f"{problem} If 0 is right, replace the formulas by it.", version, notes)
+
+
+def _is_hidden(element: ElementTree.Element, size: str) -> bool:
+    return element.get("hidden") in ("1", "true") or float(element.get(size, 1)) == 0
