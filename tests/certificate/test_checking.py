@@ -9,7 +9,6 @@ from sklearn.linear_model import LogisticRegression
 
 from scbounds import (
     CertifiedThreshold,
-    GuaranteeWarning,
     certify,
     certify_holdout,
     check_guarantees,
@@ -131,12 +130,15 @@ def test_a_hold_outs_table_is_tested_with_its_subgroups():
     table = certify_holdout(y, said, scores=scores, by=site)
     y, said, scores = stream(1)
     said = np.where(site == "South", True, said)
-    found = check_guarantees(table, y, said, scores=scores, by=np.char.upper(site))
+    found = check_guarantees(table, y, said, scores=scores, by=np.char.upper(site), partial=True)
+    assert found[~found.tested][["measure", "subgroup"]].to_numpy().tolist() == [["npv", "South"]]
     failed = found[found.contradicted]
     assert ("specificity", "South") in zip(failed.measure, failed.subgroup, strict=True)
     assert ("North" in set(failed.subgroup), found.attrs["alarm_chance"]) == (False, 0.1)
-    with pytest.warns(GuaranteeWarning, match="13 of the 18 guarantees cannot be tested"):
+    with pytest.raises(ValueError, match=r"13 of the 18 guarantees cannot be tested.*scores=, by="):
         check_guarantees(table, y, said)
+    y, said, scores = stream(1)
+    assert check_guarantees(table, y, said, scores=scores, by=site).tested.all()
 
 
 def test_a_model_that_abstains_too_often_is_caught():

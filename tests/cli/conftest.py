@@ -17,7 +17,8 @@ def fit(scbounds, tmp_path):
     def run(*flags, rows=None):
         if rows:
             write(tmp_path / "table.csv", rows)
-        common = ["--label", "outcome", "--out", "model.json", "--seed", 1]
+        usual = {"--label": "outcome", "--out": "model.json", "--seed": 1}
+        common = [word for pair in usual.items() if pair[0] not in flags for word in pair]
         return scbounds("fit", "table.csv", *common, *flags)
 
     return run

@@ -77,4 +77,6 @@ def test_theorem9_pays_for_errors_only_when_asked(scbounds):
     ],
 )
 def test_numbers_that_do_not_fit_are_mistakes(scbounds, arguments, words):
-    assert scbounds("bound", *ONE, *arguments).is_mistake(words)
+    pairs = zip(ONE[::2], ONE[1::2], strict=True)
+    others = [word for pair in pairs if pair[0] not in arguments for word in pair]
+    assert scbounds("bound", *others, *arguments).is_mistake(words)

@@ -152,7 +152,6 @@ def test_predict_matches_columns_by_name_and_keeps_every_row(scbounds, fit):
     )
     result = scbounds("predict", "model.json", "new.csv")
     assert result.rows[1:] == [[*new[1], "yes"], [*new[2], "no"]]
-    assert "'pipe'" in result.err
     assert scbounds("predict", "model.json", "new.csv", "--out", "out.csv").out == ""
     assert Path("out.csv").read_bytes().decode() == result.out
 

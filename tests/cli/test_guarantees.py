@@ -178,7 +178,6 @@ def test_the_page_works_offline_keeps_text_as_text_and_holds_no_rows(fit, flags)
     page = Path("page.html").read_text()
     assert re.search(r"at most [\d.]+%", result.out)[0] in page
     assert "scbounds verify model.json table.csv" in page
-    assert "looks like an id" in page
     assert ("<polyline" in page) == ("rce" not in flags)
     assert ("if glucose" in page) == ("rules" in flags)
     assert not re.search(r"<script|SECRET|123456|line \d|https?:|src=", page)

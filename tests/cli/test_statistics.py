@@ -61,13 +61,9 @@ def test_named_metrics_and_intervals_are_stored_and_verified(fit, scbounds):
     assert fit("--learner", "rce", "--intervals").is_mistake("--intervals is for a single")
 
 
-def test_fit_fills_one_screen_and_warns_once_of_an_unnamed_positive_class(fit):
-    rows = [[*row[:-1], {"yes": "ill", "no": "well"}.get(row[-1], "outcome")] for row in ROWS]
-    rows = with_column(rows, "ward", lambda t: ["North", "NORTH", "South"][t % 3])
-    result = fit(*RULES, "--miss-cost", 2, "--by", "ward", rows=rows)
-    assert [line.count("'well'") > 0 for line in result.err.splitlines()] == [False, True]
-    assert "--positive 'ill'" in result.err
-    assert "--positive" not in fit(*RULES, "--miss-cost", 2, "--positive", "ill").err
+def test_fit_fills_one_screen_and_gives_each_warning_once(fit):
+    rows = with_column(ROWS, "ward", lambda t: ["North", "NORTH", "South"][t % 3])
+    assert fit(*RULES, "--by", "ward", rows=rows).err.count("read as one") == 1
     out = fit(rows=ROWS).out
     assert sum(1 + len(line) // 100 for line in out.splitlines()) <= 32
     assert out.index("confidence") < out.index("sensitivity") < out.index("It consists of")
@@ -171,7 +167,6 @@ def test_doubtful_predictions_are_refused_or_warned_of(predictions):
     assert "seem to be those of '0'" in check("--scores", "other_score").err
     assert "'North' and 'NORTH'" in check("--by", "ward", ward=["North"] * 150 + ["NORTH"] * 50).err
     assert "a few bands" in check("--by", "age", "--metrics", "error", age=np.arange(200) % 72).err
-    assert "--delta is given more than once" in check("--delta", 0.1, "--delta", 0.2).err
 
 
 @pytest.mark.parametrize(
@@ -199,13 +194,6 @@ def test_rules_explain_each_row_and_need_only_their_own_columns(fit, scbounds, f
     whole.drop(columns="glucose").to_csv("few.csv", index=False)
     assert scbounds("predict", "model.json", "few.csv").is_mistake("no column 'glucose'")
     assert scbounds("verify", "model.json", "table.csv").status == 0
-
-
-def test_blank_lines_in_a_table_of_one_needed_column_are_pointed_out(fit, scbounds):
-    fit(*RULES, "--max-rules", 2, rows=ROWS)
-    Path("one.csv").write_text('glucose\n4.0\n""\n9.5\n')
-    result = scbounds("predict", "model.json", "one.csv")
-    assert (result.rows[1:], "Blank lines" in result.err) == ([["4.0", "no"], ["9.5", "yes"]], True)
 
 
 def test_balls_explain_too_and_a_vote_says_that_it_cannot(fit, scbounds):

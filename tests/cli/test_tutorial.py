@@ -36,4 +36,4 @@ def test_the_tutorial_prints_what_it_shows(tmp_path):
         flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
         assert doctest.OutputChecker().check_output(shown, done.stdout, flags), done.stdout
         fails = shown.startswith(("...Not verified", "These rows contradict"))
-        assert done.returncode == int(fails), done.stdout
+        assert done.returncode == (2 if shown.startswith("scbounds: ") else fails), done.stdout

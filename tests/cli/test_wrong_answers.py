@@ -316,7 +316,7 @@ def test_the_recipe_for_libsvm_files_works(scbounds):
     assert result.is_mistake("LIBSVM")
     recipe = result.err.partition("in Python: ")[2].strip().removesuffix(".")
     exec(recipe, {"sklearn": sklearn, "pandas": pd, "FILE": "t.svm"})
-    assert scbounds("fit", "table.csv", *FLAGS, "--label", "label").status == 0
+    assert scbounds("fit", "table.csv", "--label", "label", *FLAGS[2:]).status == 0
 
 
 def test_one_run_lists_every_bad_column_and_its_advice_works(fit):

@@ -8,8 +8,6 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from scbounds.cli.text import warn
-
 # The placeholders of the arguments that are paths.
 _PATHS = ("FILE", "TABLE", "MODEL", "[MODEL] TABLE")
 
@@ -34,7 +32,7 @@ def metric_names(flags: list[str] | None) -> list[str] | None:
 
 
 class Command(TyperCommand):
-    """It keeps its command line, and drops no flag that is given twice in silence."""
+    """It keeps its command line, and refuses a flag that is given twice."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(args=list(args))
@@ -44,21 +42,14 @@ class Command(TyperCommand):
             raise ValueError(
                 "--predicted is given twice. To compare models, name one with --against."
             )
+        if twice:
+            raise ValueError(f"{twice[0]} is given more than once. Give it once.")
         words = ["scbounds", self.name or ""]
         # Arguments come before options.
         for parameter in sorted(times, key=lambda each: each.param_type_name):
             words += _words(parameter, values.get(parameter.name or ""))
-        ctx.meta.update(command=shlex.join(words), twice=twice)
+        ctx.meta["command"] = shlex.join(words)
         return super().parse_args(ctx, args)
-
-    def invoke(self, ctx: Any) -> Any:
-        """The warning comes last, so that a mistake stays one line."""
-        status = super().invoke(ctx)
-        warn(
-            f"{flag} is given more than once, and only the last counts."
-            for flag in ctx.meta["twice"]
-        )
-        return status
 
 
 def _words(parameter: Any, value: Any) -> list[str]:

@@ -20,18 +20,21 @@ from scbounds.cli.new_rows import Columns, Read, read_new_rows
 from scbounds.cli.paths import checked_page
 from scbounds.cli.text import warn
 from scbounds.files.sheet import Layout, naming, read_sheet
-from scbounds.model_file.check import saved_subgroups, untested_notes
+from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
 from scbounds.report import fit_page
 from scbounds.report.finding_text import Findings
 from scbounds.report.fit_summary import model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, difference_text, metrics_text
+from scbounds.report.withheld import small_in, small_subgroups, without_names
 from scbounds.support.atomic import write_whole
 from scbounds.support.records import Record, plain
 from scbounds.support.warning import quiet
-from scbounds.tables.cells import quoted
+from scbounds.tables.cells import listed, quoted
 from scbounds.tables.reading import READING_VERSION
 
+# The exit statuses. 2 is that of a mistake.
+STANDS, CONTRADICTED, INCOMPLETE = 0, 1, 3
 CONDITION = (
     "These bounds hold only if the rows are independent, are drawn as future cases will be, and "
     "played no part in fitting, tuning or choosing the model."
@@ -51,16 +54,24 @@ class Result:
     def contradicted(self) -> bool:
         return bool(self.findings and self.findings.contradicted)
 
+    @property
+    def status(self) -> int:
+        if self.contradicted:
+            return CONTRADICTED
+        return INCOMPLETE if self.findings and self.findings.untested else STANDS
+
 
 def run(
     model_path: Path | None, path: Path, layout: Layout, flags: Columns, asked: Asked, monitor: bool
-) -> bool:
-    """Whether the rows leave the model's guarantees standing."""
+) -> int:
+    """The exit status."""
     _check_flags(flags, bool(model_path), monitor)
     check_delta(asked.delta)
     inputs = filter(None, [path, model_path])
     page_file = checked_page(asked.report, asked.overwrite, *inputs) if asked.report else None
     document = read_document(model_path) if model_path else None
+    if monitor and document and not document.guarantees:
+        raise ValueError(f"{model_path} holds no guarantee to monitor. Pass one to save.")
     flags = _settled(flags, document)
     with naming(path), quiet():
         version = document.model.reading.version if document else READING_VERSION
@@ -83,7 +94,7 @@ def run(
         if asked.report:
             terminal.say(f"Wrote {asked.report}.")
     warn(read.sheet.notes)
-    return not result.contradicted
+    return result.status
 
 
 def _check_flags(flags: Columns, has_model: bool, monitor: bool) -> None:
@@ -135,9 +146,12 @@ def _findings(
     named = saved_subgroups(subgroups, document.guarantees, bool(document.origin))
     new = NewRows(read.tested, named, read.votes)
     found = put_to_the_test(document.guarantees, new, delta, monitor)
-    lacking = f"the columns {', '.join(map(quoted, by))}" if by else "their subgroups, in --by"
-    read.sheet.notes.extend(untested_notes(found, lacking))
-    return Findings(found, delta, monitor, [read.sheet.lines[row] for row in read.rows.tolist()])
+    advice = ""
+    if not all(finding.tested for finding in found):
+        advice = f"Add the column(s) {listed(by)}." if by else "Name their subgroups with --by."
+    lines, tested = [read.sheet.lines[row] for row in read.rows.tolist()], read.tested
+    positive = None if tested.positive is None else tested.classes[tested.positive]
+    return Findings(found, delta, monitor, lines, advice, positive)
 
 
 def _record(result: Result) -> Record:
@@ -148,6 +162,7 @@ def _record(result: Result) -> Record:
         "metrics": Claims(metrics=result.metrics).record()["metrics"],
         "seed": result.flags.seed if result.flags.group else None,
         "contradicted": result.contradicted if tests else None,
+        "untested": len(findings.untested) if findings else 0,
         "tests": findings.records() if findings else [],
         "warnings": list(dict.fromkeys(result.read.sheet.notes)),
     }
@@ -159,23 +174,25 @@ def _record(result: Result) -> Record:
     return record
 
 
-def _tables(result: Result, with_metrics: bool) -> list[TextTable]:
+def _tables(
+    result: Result, with_metrics: bool, withheld: frozenset[str] = frozenset()
+) -> list[TextTable]:
     scope, tables = Scope(per_subject=bool(result.flags.group)), []
     if result.findings and result.findings.each:
         tables.append(result.findings.text())
     if with_metrics:
-        tables.append(metrics_text(result.metrics, scope))
+        tables.append(metrics_text(result.metrics, scope, withheld=withheld))
     if result.difference is not None:
         tables.append(difference_text(result.difference, result.flags.against or "", scope))
     return tables
 
 
 def _conditions(result: Result) -> list[str]:
-    flags, found = result.flags, [CONDITION]
+    flags, tested, found = result.flags, result.read.tested, [CONDITION]
     if flags.threshold is not None:
         found.append(
-            f"A score of {flags.threshold} or more counts as positive. That threshold must have "
-            "been fixed before these rows were seen."
+            f"A score of {flags.threshold} or more counts as {quoted(tested.classes[1])}. That "
+            "threshold must have been fixed before these rows were seen."
         )
     if flags.group:
         found.append("One row of each subject was drawn at random, so all of its rows must be in.")
@@ -186,7 +203,7 @@ def _conditions(result: Result) -> list[str]:
 
 def _show(result: Result, with_metrics: bool) -> None:
     for number, sentence in enumerate(result.findings.verdict() if result.findings else ()):
-        terminal.say(sentence, "" if number else "bold red" if result.contradicted else "bold")
+        terminal.say(sentence, "" if number else "bold" if result.status == STANDS else "bold red")
     for table in _tables(result, with_metrics):
         terminal.table(table)
     terminal.say()
@@ -199,17 +216,22 @@ def _page(result: Result, document: Document | None, name: str, command: str) ->
     if result.flags.group:
         facts["seed"] = result.flags.seed
     plain_finding = f"The metrics below are those of the model's predictions on {rows} rows."
+    withheld = small_in(result.metrics)
+    saved = small_in(document.claims.metrics) if document else frozenset()
+    if findings := result.findings:
+        saved |= small_subgroups((each.guarantee.subgroup, each.rows) for each in findings.each)
+        result = replace(result, findings=replace(findings, withheld=saved))
+    rules = rules_without_rows(document.model) if document else []
     return fit_page.Page(
         title=f"A check of predictions of “{result.flags.label}” on {name}",
         heading="What was found",
         findings=result.findings.verdict() if result.findings else [plain_finding],
-        alarm=result.contradicted,
-        warnings=fit_page.without_cells(dict.fromkeys(sheet.notes), sheet, tested.classes),
+        alarm=result.status != STANDS,
         model=model_in_words(document.model) if document else [],
-        rules=rules_without_rows(document.model) if document else [],
-        tables=_tables(result, with_metrics=True),
+        rules=without_names(rules, withheld | saved),
+        tables=_tables(result, with_metrics=True, withheld=withheld),
         confusion=fit_page.confusion_of(tested, "The rows of this check."),
         roc=fit_page.roc_of(tested),
         conditions=_conditions(result),
-        facts=facts | fit_page.versions(),
+        facts=facts | fit_page.versions() | fit_page.warnings_fact(sheet.notes),
     )

@@ -27,18 +27,19 @@ from scbounds.model.target_plan import TooFewOfClassError
 from scbounds.model_file.document import MODEL_FILE, VERSION, Document, document_text
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.verify import as_fitted
-from scbounds.report.fit_page import Page, fit_page, without_cells
+from scbounds.report.fit_page import Page, fit_page, warnings_fact
 from scbounds.report.fit_summary import guessing_sentence, summarise
 from scbounds.search.options import positive
 from scbounds.support.atomic import Output, write_whole
 from scbounds.support.records import Record
-from scbounds.tables.cells import listed, quoted
+from scbounds.tables.cells import listed, pasteable
 from scbounds.tables.encoding import MOST_CATEGORIES
-from scbounds.tables.labels import unnamed_positive
+from scbounds.tables.labels import require_positive
 from scbounds.tables.subgroups import subgroup_notes
 
 # Rows times features, once categories are expanded: 320 MB for each copy.
 MAX_ENCODED_CELLS = 40_000_000
+_ON_ONE_CLASS = {"max_miss_rate", "max_false_alarm_rate"}
 
 
 def run(
@@ -57,7 +58,7 @@ def run(
     model_file, page_file = _outputs(path, out, asked)
     with terminal.progress("Reading the table") as step:
         with naming(path):
-            whole, page_notes = _read(path, layout, options, settings, bool(asked.report))
+            whole = _read(path, layout, options, settings)
         estimator = build_for_table(learner, whole.seed, **settings)
         table = as_fitted(whole, takes_groups=takes_groups(estimator))
         step(f"Fitting {learner} on {len(table.y):,} rows")
@@ -89,7 +90,7 @@ def run(
             }
             page = _page(document, table, issuer, summary, facts)
             title = f"Guarantees for predicting “{options.label}” from {path.name}"
-            texts[page_file] = replace(page, title=title, warnings=page_notes).html()
+            texts[page_file] = replace(page, title=title).html()
         write_whole(texts | {model_file: document_text(document, out)})
     if asked.as_json:
         settled = {"learner": learner, "seed": table.seed, "positive": options.positive} | settings
@@ -110,20 +111,18 @@ def run(
     warn(table.notes)
 
 
-def _read(
-    path: Path, layout: Layout, options: TableOptions, settings: dict[str, Any], for_page: bool
-) -> tuple[UserTable, list[str]]:
-    """The table, and its warnings as a page may show them."""
+def _read(path: Path, layout: Layout, options: TableOptions, settings: dict[str, Any]) -> UserTable:
     sheet = read_sheet(path, layout, [options.label])
     table = parse_table(sheet, options)
     notes, by = table.notes, by_columns(sheet, options.by)
     # A column that is used to predict may have had the same warning, with advice after it.
     notes += [new for new in subgroup_notes(by) if not any(old.startswith(new) for old in notes)]
-    guards_a_class = settings.keys() & TARGETS or settings["miss_cost"] != 1
+    guards_a_class = settings.keys() & _ON_ONE_CLASS or settings["miss_cost"] != 1
     if guards_a_class and options.positive is None and len(table.classes) == 2:
-        notes += unnamed_positive(table.classes, f"--positive {quoted(table.classes[0])}")
+        advice = " or ".join(pasteable("--positive", name) for name in table.classes)
+        require_positive(table.classes, advice)
     notes[:] = dict.fromkeys(notes)
-    return table, without_cells(notes, sheet, table.classes) if for_page else []
+    return table
 
 
 def _verify_command(model: Path | str, table: Path | str, layout: Layout) -> str:
@@ -140,7 +139,9 @@ def _page(
         findings = [*findings, guessing_sentence(summary, document.model.plan.miss_cost)]
     names = [column["name"] for column in summary["columns"]]
     made = {"seed": table.seed, "digest of the table": table.digest, "columns": listed(names, 40)}
-    return replace(page, findings=findings, facts=facts | made | page.facts)
+    return replace(
+        page, findings=findings, facts=facts | made | page.facts | warnings_fact(table.notes)
+    )
 
 
 def _checked(
@@ -184,7 +185,7 @@ def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[
     _check_size(table, MOST_CATEGORIES if RECIPES[learner].own_scaling else PILOT_ROWS)
     if (classes := len(table.classes)) == 2:
         return
-    if settings.keys() & {"max_miss_rate", "max_false_alarm_rate"}:
+    if settings.keys() & _ON_ONE_CLASS:
         raise ValueError(
             f"The labels hold {classes} classes, and misses and false alarms need two. Merge them "
             "into two, or use --max-error-rate."

@@ -15,7 +15,7 @@ from scbounds.report.fit_summary import (
 )
 from scbounds.report.metric_text import confusion_text
 from scbounds.support.records import Record
-from scbounds.tables.cells import listed, quoted
+from scbounds.tables.cells import listed, pasteable, quoted
 from scbounds.tables.reading import NUMERIC
 
 # Longer lists are cut in the printout, and whole in the JSON.
@@ -73,7 +73,8 @@ def _advise_on_rates(document: Document) -> None:
         return
     terminal.say(
         f"It is wrong on most rows that are {quoted(label)}. If that matters, give the default "
-        f"learner a {flags}. To choose between the two fits, run both with half of the --delta.",
+        f"learner {pasteable('--positive', rates.positive)} and a {flags}. To choose between the "
+        "two fits, run both with half of the --delta.",
         "bold yellow",
     )
 

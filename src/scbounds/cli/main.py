@@ -179,6 +179,9 @@ def predict(
         bool,
         Option("--explain", help="Add the rule that decided each row, if the model has rules."),
     ] = False,
+    anyway: Annotated[
+        bool, Option("--anyway", help="Predict although the table is unlike the training table.")
+    ] = False,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -189,7 +192,16 @@ def predict(
     from scbounds.cli.predict import run
 
     layout = _layout(separator, decimal, encoding, header, sheet)
-    run(model, table, layout, out=out, overwrite=overwrite, scores=scores, rules=explain)
+    run(
+        model,
+        table,
+        layout,
+        out=out,
+        overwrite=overwrite,
+        scores=scores,
+        rules=explain,
+        anyway=anyway,
+    )
 
 
 @app.command(cls=Command)
@@ -274,7 +286,8 @@ def check(
 ) -> int:
     """Bound any model's metrics on rows that it never saw.
 
-    Given a model file, the exit status is 1 if the rows contradict any of its guarantees.
+    Given a model file, the exit status is 1 if the rows contradict any of its guarantees, and
+    otherwise 3 if they could not test one.
     """
     from scbounds.cli.check import run
     from scbounds.cli.new_rows import Columns
@@ -300,7 +313,7 @@ def check(
     layout = _layout(separator, decimal, encoding, header, sheet)
     asked = _asked(context, delta, metrics, intervals, report, overwrite, as_json)
     model = files[0] if len(files) == 2 else None
-    return 0 if run(model, files[-1], layout, flags, asked, monitor) else 1
+    return run(model, files[-1], layout, flags, asked, monitor)
 
 
 @app.command(cls=Command)

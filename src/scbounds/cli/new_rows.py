@@ -1,5 +1,6 @@
 """The table that `scbounds check` is given, as rows that test a model."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from scbounds.certificate.auc import reversed_scores
 from scbounds.certificate.tested import Tested
-from scbounds.cli.predict import in_batches, new_cells
+from scbounds.cli.predict import TRAINING_ROW, in_batches, new_cells
 from scbounds.cli.text import revived
 from scbounds.files.labels import find_word
 from scbounds.files.new_labels import (
@@ -21,11 +22,11 @@ from scbounds.files.numbers import NumberColumn
 from scbounds.files.sheet import Sheet
 from scbounds.files.user_table import by_columns, labelled, subgroups
 from scbounds.model_file.document import Document
-from scbounds.model_file.overlap import repeats_training
+from scbounds.model_file.overlap import recognised
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import DataError
-from scbounds.tables.cells import listed, quoted
-from scbounds.tables.labels import label_key
+from scbounds.tables.cells import key, listed, pasteable, quoted
+from scbounds.tables.labels import label_key, require_positive
 from scbounds.tables.subgroups import Subgroups, subgroup_notes
 
 # What the column of --abstains may hold. Every second word means that there is no answer.
@@ -81,6 +82,8 @@ def read_new_rows(sheet: Sheet, flags: Columns, document: Document | None) -> Re
     sheet, y = labelled(sheet, every.tolist()), every[every >= 0]
     if not len(y):
         raise DataError(f"No row has a label in column {quoted(label)}.")
+    if not flags.fresh:
+        _refuse_marked_rows(sheet)
     skipped = {*names.values(), *([sheet.find(flags.scores, "--scores")] if flags.scores else [])}
     rows = independent_rows(sheet, y, skipped, flags.group, flags.independent, flags.seed or 0)
 
@@ -97,6 +100,16 @@ def read_new_rows(sheet: Sheet, flags: Columns, document: Document | None) -> Re
     sheet.notes.extend(subgroup_notes(by_columns(sheet, flags.by)))
     against = classes_under("--against")
     return Read(sheet, rows, tested.take(rows), _take(against, rows), _take(votes, rows))
+
+
+def _refuse_marked_rows(sheet: Sheet) -> None:
+    for name, cells in sheet.columns.items():
+        is_mark = re.fullmatch(f"(new_)*{TRAINING_ROW}", key(name))
+        if is_mark and (count := sum(key(cell) in _NO_AND_YES[1::2] for cell in cells)):
+            raise DataError(
+                f"Column {quoted(name)} marks {count:,} row(s) that the model was fitted on, and "
+                "these flatter it. Remove those rows. If all are new cases, pass --fresh."
+            )
 
 
 def _take(values: Any, rows: Indices) -> Any:
@@ -134,6 +147,8 @@ def _read_predictions(
 ) -> Tested:
     """The classes are in such an order that the second of two is positive."""
     scores = _read_scores(sheet, flags.scores, len(classes)) if flags.scores else None
+    if flags.scores and flags.positive is None:
+        require_positive(classes, " or ".join(pasteable("--positive", name) for name in classes))
     if predicted is None:
         assert scores is not None
         assert flags.threshold is not None
@@ -168,12 +183,14 @@ def _ask_model(
 ) -> tuple[Tested, Floats | None]:
     model, others = document.model, (flags.label or "", *flags.group)
     given = new_cells(model, sheet, others)
+    sheet.notes.extend(given.drift)
     if given.part and not flags.fresh:
-        sheet.notes.append(
-            "It lacks some columns of the training table, so training rows would not be noticed "
-            "in it. Pass --fresh to state that it has none."
+        lacking = [name for name in model.reading.names or () if not sheet.has(name)]
+        raise DataError(
+            f"It lacks the training table's column(s) {listed(lacking)}, so training rows would "
+            "not be noticed in it. Add them, or pass --fresh to state that all rows are new."
         )
-    elif not flags.fresh and repeats_training(document, sheet, given.cells, y, others):
+    if not flags.fresh and recognised(document, sheet, given.cells, y, others).any():
         raise DataError(
             "It holds rows that the model was fitted on. Check it on new rows only, or use verify. "
             "If all of these are new cases, pass --fresh."

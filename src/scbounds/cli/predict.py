@@ -13,12 +13,13 @@ from scbounds.cli import terminal
 from scbounds.cli.predictions_file import checked_file, print_table, write_table
 from scbounds.cli.text import warn
 from scbounds.compression.posterior import Rows
-from scbounds.files.drift import drift_notes
+from scbounds.files.drift import drift_signs
 from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
 from scbounds.files.typed import file_columns, recorded_cells
 from scbounds.learners.views import estimator_of, explain, rule_kind
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import read_document
+from scbounds.model_file.overlap import training_rows
 from scbounds.support.errors import DataError
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, quoted
@@ -28,12 +29,16 @@ from scbounds.tables.reading import Reading
 
 # Rows times features for each batch, which keeps the expanded categories small.
 BATCH_CELLS = 2_000_000
+# The column that marks the rows that the model was fitted on.
+TRAINING_ROW = "training_row"
 
 
 class NewCells(NamedTuple):
     cells: Cells
     # Set if the table lacks columns that the model does not read.
     part: Narrowed | None
+    # How the columns that it reads differ grossly from those in training.
+    drift: list[str]
 
     def take(self, rows: slice) -> Cells:
         cells = self.cells.take(rows)
@@ -49,6 +54,7 @@ def run(
     overwrite: bool,
     scores: bool,
     rules: bool,
+    anyway: bool,
 ) -> None:
     output = checked_file(out, overwrite, model_path, path) if out else None
     with terminal.progress("Reading the model and the table") as step:
@@ -59,7 +65,12 @@ def run(
         with naming(path):
             sheet = read_sheet(path, layout, model.reading.names or (), model.reading.version)
             cells = new_cells(model, sheet)
-        added = _answers(model, cells, step, rules)
+            _stop_on_doubt(sheet, cells, anyway)
+        added = {}
+        with quiet():
+            if (seen := training_rows(document, sheet, cells.cells)).any():
+                added[TRAINING_ROW] = [str(flag).lower() for flag in seen]
+        added |= _answers(model, cells, step, rules)
         if scores:
             added |= _scores(model, cells, step, -1 if document.positive == 0 else 1)
     warn(sheet.notes)
@@ -68,6 +79,27 @@ def run(
         write_table(columns, output)
     else:
         print_table(columns)
+
+
+def _stop_on_doubt(sheet: Sheet, cells: NewCells, anyway: bool) -> None:
+    doubts = [f"{sign} The certificate does not cover such rows." for sign in cells.drift]
+    if _may_lack_rows(sheet, cells):
+        doubts.append(
+            "It has blank lines, which get no prediction. If they are cases without a value, add a "
+            "column that is never empty, such as an id, and otherwise remove them."
+        )
+    if doubts and not anyway:
+        raise DataError(f"{' '.join(doubts)} Mend the table, or pass --anyway.")
+    sheet.notes.extend(doubts)
+
+
+def _may_lack_rows(sheet: Sheet, cells: NewCells) -> bool:
+    """In a table of just the few columns that are read, a case without a value is a blank line."""
+    width = cells.cells.reading.width
+    if not sheet.lines or len(sheet.columns) > width or not (cells.part or width == 1):
+        return False
+    breaks = sum(cell.count("\n") for column in sheet.columns.values() for cell in column)
+    return sheet.lines[-1] - sheet.lines[0] >= len(sheet.lines) + breaks
 
 
 def _answers(
@@ -84,7 +116,7 @@ def _answers(
 
 
 def new_cells(model: FittedModel, sheet: Sheet, others: tuple[str, ...] = ()) -> NewCells:
-    """Read new rows by the model's record, and note where they are far from its table."""
+    """Read new rows by the model's record, and find where they are far from its table."""
     # Looking for a name among near spellings is slow, so it is only done for those that it reads.
     part = (
         None if _has_all(sheet, model.reading) else model.narrowed(lambda n: key(n) in sheet.names)
@@ -103,13 +135,10 @@ def new_cells(model: FittedModel, sheet: Sheet, others: tuple[str, ...] = ()) ->
             f"{len(void):,} row(s) have no value in any column that the model uses, the first on "
             f"line {sheet.lines[void[0]]}. Their labels are mere guesses."
         )
-    if part and sheet.lines and sheet.lines[-1] - sheet.lines[0] >= len(sheet.lines):
-        sheet.notes.append(
-            "Blank lines were skipped. If they are cases without a value in these few columns, "
-            "add a column that is never empty, such as an id."
-        )
-    sheet.notes.extend(drift_notes(cells, reading))
-    return NewCells(cells, part)
+    read = None if model.transforms else model.vote.columns_read()
+    if part and read is not None:
+        read = {at for at, c in enumerate(part.kept) if c in read}
+    return NewCells(cells, part, drift_signs(cells, reading, read))
 
 
 def _has_all(sheet: Sheet, reading: Reading) -> bool:

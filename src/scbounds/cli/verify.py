@@ -13,7 +13,7 @@ from scbounds.model_file.document import Document, library_versions, read_docume
 from scbounds.model_file.verify import Verdict, verify
 from scbounds.support.differences import Difference
 from scbounds.support.errors import InconsistentModelError
-from scbounds.tables.cells import EXACT
+from scbounds.tables.cells import EXACT, key
 
 MOST_DIFFERENCES = 10
 CHECKED = (
@@ -58,6 +58,14 @@ def _options(
     if not (document.claims.certificate if document.origin else claimed):
         raise ValueError(f"{path} holds no certificate. Pass one to save, from certify.")
     if origin := document.origin:
+        for flag, given, known in (
+            ("--group", group, origin.options.group),
+            ("--by", by, origin.options.by),
+        ):
+            if given and {*map(key, given)} != {*map(key, known)}:
+                raise ValueError(
+                    f"{path} was not fitted with this {flag}. Leave it out, or fit again with it."
+                )
         return replace(origin.options, label=label or origin.options.label)
     if not label:
         raise ValueError(f"{path} was saved from Python. Name the labels with --label.")
@@ -91,7 +99,7 @@ def _declared(document: Document | None) -> dict[str, Any]:
     columns = {name: names for name, names in columns.items() if names}
     if origin := document.origin:
         recorded = origin.record() | {"group": ", ".join(origin.options.group)}
-        names = ("learner", "seed", "group", "independent", "drop", "numeric", "by")
+        names = ("learner", "seed", "group", "independent", "drop", "keep", "numeric", "by")
         given = {name: recorded[name] for name in names if recorded[name] or name == "seed"}
         settings = {
             name: value

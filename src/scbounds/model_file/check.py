@@ -10,7 +10,13 @@ from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
 from scbounds.certificate.certificate import Certificate, error_guarantees
-from scbounds.certificate.contradiction import Finding, NewRows, alarm_chance, put_to_the_test
+from scbounds.certificate.contradiction import (
+    Finding,
+    NewRows,
+    alarm_chance,
+    limit_of,
+    put_to_the_test,
+)
 from scbounds.certificate.guarantee import Guarantee
 from scbounds.certificate.holdout import held_out
 from scbounds.certificate.metrics import metric_guarantees
@@ -19,7 +25,6 @@ from scbounds.certificate.target import ThresholdCertificate, target_guarantees
 from scbounds.model_file.document import read_document
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.support.arrays import Flags
-from scbounds.support.warning import warn
 from scbounds.tables.cells import ALL
 from scbounds.tables.subgroups import Subgroups, subgroup_name, subgroups_named
 
@@ -40,6 +45,7 @@ def check_guarantees(
     by: Any = None,
     monitor: bool = False,
     delta: float = 0.05,
+    partial: bool = False,
 ) -> pd.DataFrame:
     """Test guarantees on newly labelled rows, as ``scbounds check`` does. An extension.
 
@@ -61,6 +67,8 @@ def check_guarantees(
         Whether the call may be repeated, any number of times, on all rows so far.
     delta : float in (0, 1], default=0.05
         If all guarantees are true, the chance that any is contradicted, over all looks.
+    partial : bool, default=False
+        Whether to return a table in which some guarantees could not be tested.
 
     Returns
     -------
@@ -70,10 +78,10 @@ def check_guarantees(
         the position of the row at which that was clear, `clear_at`. ``attrs["alarm_chance"]`` adds
         to `delta` the chance that a guarantee was false from the start.
 
-    Warns
-    -----
-    GuaranteeWarning
-        If a guarantee cannot be tested with these arguments.
+    Raises
+    ------
+    ValueError
+        If a guarantee cannot be tested, since an argument is lacking or no row is of its kind.
 
     Examples
     --------
@@ -94,7 +102,16 @@ def check_guarantees(
         subgroups = {(of_fit[0], value): rows for (_, value), rows in subgroups.items()}
     new = NewRows(tested, saved_subgroups(subgroups, listed, bool(of_fit)))
     findings = put_to_the_test(listed, new, delta, monitor)
-    warn(untested_notes(findings, "the scores, the subgroups or the abstentions"))
+    if (left := untested(findings)) and not partial:
+        first = left[0]
+        cure = "Add such rows" if first.tested else "Pass scores=, by= or the abstentions"
+        if first.guarantee.measure == "gibbs_error":
+            cure = "Labels cannot test a Gibbs classifier, so use scbounds check"
+        raise ValueError(
+            f"{len(left):,} of the {len(findings):,} guarantees cannot be tested, the first on "
+            f"{first.guarantee.measure} among {first.guarantee.subgroup} cases. {cure}, or pass "
+            "partial=True to test only the others."
+        )
     table = pd.DataFrame(map(_row, findings)).astype({"clear_at": "Int64"})
     table.attrs = {"delta": float(delta), "alarm_chance": alarm_chance(listed, delta)}
     return table
@@ -110,11 +127,9 @@ def saved_subgroups(
     return {subgroup_name(*name): rows for name, rows in found.items()} or None
 
 
-def untested_notes(findings: list[Finding], lacking: str) -> list[str]:
-    untested = sum(not finding.tested for finding in findings)
-    if not untested:
-        return []
-    return [f"{untested:,} of the {len(findings):,} guarantees cannot be tested without {lacking}."]
+def untested(findings: list[Finding]) -> list[Finding]:
+    """Those that no row was counted for. A vacuous guarantee needs no test."""
+    return [each for each in findings if not each.rows and limit_of(each.guarantee) < 1]
 
 
 def _listed(given: Any) -> tuple[list[Guarantee], list[Any], list[str]]:
@@ -141,7 +156,7 @@ def _row(finding: Finding) -> dict[str, Any]:
         "measure": guarantee.measure,
         "subgroup": guarantee.subgroup,
         "bound": guarantee.bound,
-        "tested": finding.tested,
+        "tested": finding.rows > 0,
         "rows": finding.rows,
         "estimate": finding.seen if guarantee.is_upper else 1 - finding.seen,
         "contradicted": finding.contradicted,

@@ -1,7 +1,10 @@
 """Does a table that should be fresh hold a model's training rows?"""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +12,13 @@ from numpy.typing import NDArray
 from scbounds.files.checksums import checksums
 from scbounds.files.sheet import Sheet
 from scbounds.files.typed import file_columns
-from scbounds.files.user_table import by_name, subject_columns, subject_numbers
+from scbounds.files.user_table import by_name, labelled, subject_columns, subject_numbers
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import Document
-from scbounds.support.arrays import Indices
-from scbounds.support.errors import OtherRowsError
+from scbounds.support.arrays import Flags, Indices
+from scbounds.support.errors import DataError, OtherRowsError
 from scbounds.support.randomness import lasting_numbers
+from scbounds.tables.cells import key
 from scbounds.tables.encoding import Cells
 from scbounds.tables.labels import label_key
 
@@ -26,25 +30,61 @@ SHORTEST_STRETCH, LONGEST_STRETCH = 6, 60
 DEALS = 60
 
 
-def repeats_training(
+def recognised(
     document: Document, sheet: Sheet, cells: Cells, y: Indices, others: tuple[str, ...]
-) -> bool:
+) -> Flags:
     """It finds the whole training table in any order and, for a file of `fit`, parts of it.
 
-    `others` names the column of labels, and then those of the subjects.
+    `others` names the column of labels, and then those of the subjects. Once training rows are
+    found, a new row whose short checksum is that of a training row is flagged with them.
     """
     model = document.model
     if (origin := document.origin) is None:
-        return _is_training_set(model, sheet, cells, y, list(others[1:]))
+        return np.full(len(y), _is_training_set(model, sheet, cells, y, list(others[1:])))
     keys = [label_key(label, sheet.version) for label in model.classes]
-    columns = by_name(cells, file_columns(sheet, model.reading, others))
+    columns = by_name(cells, file_columns(sheet, cells.reading, others))
     columns |= {origin.options.label: [keys[at] for at in y]}
     columns |= subject_columns(sheet, [name for name in origin.options.group if sheet.has(name)])
     old, new = (
         np.frombuffer(bytes.fromhex(each["row_checks"]), np.uint16)
         for each in (origin.checksums, checksums(columns))
     )
-    return overlap(old, new)
+    return (np.isin(new, old) & overlap(old, new)) | _has_training_columns(document, cells)
+
+
+def training_rows(document: Document, sheet: Sheet, cells: Cells) -> Flags:
+    """As `recognised`, for a table to predict, whose labels may be absent or incomplete."""
+    found = np.full(len(cells), _has_training_columns(document, cells))
+    known = {label_key(c, sheet.version): at for at, c in enumerate(document.model.classes)}
+    for others in _roles(document, sheet):
+        column = sheet.columns[sheet.find(others[0], "--label")]
+        positions = {cell: known.get(label_key(cell, sheet.version), -1) for cell in set(column)}
+        y = np.array([positions[cell] for cell in column], np.int64)
+        if len(rows := np.flatnonzero(y >= 0)):
+            own = labelled(replace(sheet, notes=[]), y.tolist())
+            # A table that names no subject on some row cannot be the training table.
+            with suppress(DataError):
+                found[rows] |= recognised(document, own, cells.take(rows), y[rows], others)
+    return found
+
+
+def _roles(document: Document, sheet: Sheet) -> Iterator[tuple[str, ...]]:
+    """The columns of labels and subjects. A file from Python does not name them, so try each."""
+    if origin := document.origin:
+        if sheet.has(origin.options.label):
+            yield (origin.options.label,)
+    elif names := document.model.reading.names:
+        used = {*map(key, names)}
+        spare = [name for name in sheet.columns if key(name) not in used]
+        yield from permutations(spare, 2 if document.model.grouped else 1)
+
+
+def _has_training_columns(document: Document, cells: Cells) -> bool:
+    """Whether each column that is there equals its training column, from top to bottom."""
+    if document.origin is None or not len(cells):
+        return False
+    new = checksums(by_name(cells, cells.reading.names or []))["column_checks"]
+    return bool(new.items() <= document.origin.checksums["column_checks"].items())
 
 
 def overlap(old: Checks, new: Checks) -> bool:

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from scbounds.certificate.contradiction import Finding, alarm_chance, limit_of
 from scbounds.certificate.guarantee import Guarantee, joint_delta
 from scbounds.certificate.wording import bound_text
+from scbounds.model_file.check import untested
 from scbounds.report.metric_text import TextTable, metric_name
+from scbounds.report.withheld import withheld_sentences
 from scbounds.support.percent import down, up
 from scbounds.support.records import Record
-from scbounds.tables.cells import ALL
+from scbounds.tables.cells import ALL, quoted
 
 # The guarantees that are sentences. The rows of the table of metrics go by their own names.
 NAMES = {
@@ -30,24 +32,30 @@ class Findings:
     monitored: bool
     # Each row's line in its file.
     lines: Sequence[int]
+    # What to do where the table lacks the columns of the subgroups, and the positive class.
+    advice: str = ""
+    positive: object = None
+    # The subgroups that are not to be named.
+    withheld: frozenset[str] = frozenset()
 
     @property
     def contradicted(self) -> list[Finding]:
         return [finding for finding in self.each if finding.contradicted]
+
+    @property
+    def untested(self) -> list[Finding]:
+        return untested(self.each)
 
     def line(self, finding: Finding) -> int | None:
         return None if finding.clear_at is None else self.lines[finding.clear_at]
 
     def verdict(self) -> list[str]:
         """The first sentence has the answer."""
-        if not any(finding.tested for finding in self.each):
+        if not self.each:
             return ["The model file makes no claim that these rows can test."]
         if not (failed := self.contradicted):
-            return ["These rows do not contradict the certificate. That does not prove it."]
-        names = ", ".join(name_of(finding.guarantee) for finding in failed[:MOST_NAMED])
-        if len(failed) > MOST_NAMED:
-            names += f" and {len(failed) - MOST_NAMED:,} more"
-        first = f"These rows contradict the certificate. What failed: {names}."
+            return self._without_contradiction()
+        first = f"These rows contradict the certificate. What failed: {self._names(failed)}."
         if self.monitored:
             line = min(self.line(finding) or 0 for finding in failed)
             first += f" That became clear on line {line:,}."
@@ -59,7 +67,25 @@ class Findings:
             "start. The likeliest causes are that these rows differ from the training rows, or "
             "that those were not independent."
         )
-        return [first, chance]
+        return [first, *self._which_class(), chance]
+
+    def _without_contradiction(self) -> list[str]:
+        if not self.untested:
+            return ["These rows do not contradict the certificate. That does not prove it."]
+        first = (
+            f"This check is incomplete: {len(self.untested):,} of the {len(self.each):,} "
+            f"guarantees could not be tested ({self._names(self.untested)})."
+        )
+        advice = self.advice or "The table has no row of the kind that they count. Add such rows."
+        return [first, *self._which_class(), f"{advice} No other guarantee is contradicted."]
+
+    def _which_class(self) -> list[str]:
+        return [] if self.positive is None else [f"The positive class is {quoted(self.positive)}."]
+
+    def _names(self, findings: list[Finding]) -> str:
+        names = [name_of(each.guarantee, self.withheld) for each in findings]
+        more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+        return ", ".join(names[:MOST_NAMED]) + more
 
     def text(self) -> TextTable:
         sentences = ["It is for one look. To look again as the table grows, use --monitor."]
@@ -67,7 +93,8 @@ class Findings:
             sentences = ["That is over all looks, as long as rows are only added at the end."]
         chance = _percent(self.delta)
         caption = f"If all guarantees are true, the chance of any alarm is at most {chance}."
-        shown = self.each
+        sentences += [*self._which_class(), *withheld_sentences(self.withheld)]
+        shown = [each for each in self.each if each.guarantee.subgroup not in self.withheld]
         if len(shown) > MOST_SHOWN:
             shown = [f for f in shown if f.contradicted or f.guarantee.subgroup == ALL]
             sentences.append("Of the subgroups, only the guarantees that failed are listed.")
@@ -87,7 +114,7 @@ class Findings:
                 "subgroup": finding.guarantee.subgroup,
                 "bound": finding.guarantee.bound,
                 "limit": limit_of(finding.guarantee),
-                "tested": finding.tested,
+                "tested": finding.rows > 0,
                 "rows": finding.rows,
                 "errors": round(finding.seen * finding.rows) if finding.rows else 0,
                 "least": finding.least,
@@ -102,7 +129,7 @@ class Findings:
         result = "contradicted" if finding.contradicted else "stands"
         start = (
             name_of(guarantee),
-            result if finding.tested else "not tested",
+            result if finding.rows else "not tested",
             bound_text(guarantee),
         )
         if not finding.rows:
@@ -114,15 +141,13 @@ class Findings:
         return *start, f"{finding.rows:,}", f"{seen if guarantee.is_upper else 1 - seen:.2%}", last
 
 
-def name_of(guarantee: Guarantee) -> str:
+def name_of(guarantee: Guarantee, withheld: frozenset[str] = frozenset()) -> str:
     if not guarantee.in_table:
         return NAMES[guarantee.measure]
-    name = "error in the table" if guarantee.measure == "error" else metric_name(guarantee.measure)
-    return (
-        name
-        if guarantee.subgroup == ALL
-        else f"{metric_name(guarantee.measure)} in {guarantee.subgroup}"
-    )
+    name, subgroup = metric_name(guarantee.measure), guarantee.subgroup
+    if subgroup == ALL:
+        return "error in the table" if guarantee.measure == "error" else name
+    return f"{name} in {'a withheld subgroup' if subgroup in withheld else subgroup}"
 
 
 def _name_of_loss(guarantee: Guarantee) -> str:

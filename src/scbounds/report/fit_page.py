@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -19,16 +19,15 @@ from scbounds.certificate.holdout import name_positive
 from scbounds.certificate.issuer import Issuer, issuer_for
 from scbounds.certificate.tested import Tested
 from scbounds.certificate.wording import conditions, sentences
-from scbounds.files.sheet import Sheet
 from scbounds.model.fitted import fitted_model
 from scbounds.model.labels import as_labels
 from scbounds.model_file.document import VERSION, Document, library_versions
 from scbounds.report.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.report.templating import template
+from scbounds.report.withheld import small_in, without_names
 from scbounds.support.atomic import Kind, Output, write_whole
 from scbounds.support.warning import quiet
-from scbounds.tables.cells import quoted, tidy
 from scbounds.tables.subgroups import Subgroups, subgroups_named
 
 # The side of the ROC plot, in the units of its drawing.
@@ -53,7 +52,6 @@ class Page:
     heading: str = "What is guaranteed"
     findings: list[str]
     alarm: bool = False
-    warnings: list[str] = field(default_factory=list)
     model: list[str] = field(default_factory=list)
     rules: list[str] = field(default_factory=list)
     tables: list[TextTable]
@@ -83,7 +81,8 @@ def write_report(
     """Certify a model, and write the HTML page that ``scbounds fit --report`` would.
 
     It has the guarantees, their conditions, the model in words, the confusion matrix and, for a
-    single voter, the metrics with their intervals. It works offline, and holds no training row.
+    single voter, the metrics with their intervals. It works offline, holds no training row, and
+    withholds subgroups with under five counted rows.
 
     Parameters
     ----------
@@ -125,12 +124,12 @@ def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int
     model, claims, origin = document.model, document.claims, document.origin
     assert claims.certificate is not None
     scope, classes = document.scope(origin.unlabelled if origin else 0), model.classes.tolist()
-    tables, roc = [], None
+    tables, roc, withheld = [], None, small_in(claims.metrics)
     if claims.metrics is not None:
         names, positive, delta = (claims.metrics.attrs[n] for n in ("metrics", "positive", "delta"))
         tested, _ = outside_rows(issuer, positive)
         table = metrics_of(issuer, names, subgroups, positive, delta, intervals=True)
-        tables.append(metrics_text(table, scope, document.headlines))
+        tables.append(metrics_text(table, scope, document.headlines, withheld))
         confusion, roc = confusion_of(tested, confusion_caption(model)), roc_of(tested)
     else:
         confusion = confusion_text(confusion_caption(model), classes, issuer.confusion().tolist())
@@ -139,7 +138,7 @@ def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int
         title=f"Guarantees for a {type(model.options).__name__}",
         findings=sentences(document.guarantees, scope),
         model=model_in_words(model),
-        rules=rules_without_rows(model),
+        rules=without_names(rules_without_rows(model), withheld),
         tables=tables,
         confusion=confusion,
         roc=roc,
@@ -174,13 +173,7 @@ def roc_of(tested: Tested) -> dict[str, Any] | None:
     return {"side": SIDE, "points": points, "alarms": alarms, "hits": hits}
 
 
-def without_cells(notes: Iterable[str], sheet: Sheet, classes: Iterable[object]) -> list[str]:
-    """A warning may quote an id or another cell of a column that it names."""
-    found, public = list(notes), {*map(quoted, sheet.columns), *map(quoted, classes)}
-    for name, cells in sheet.columns.items():
-        if about := [at for at, note in enumerate(found) if quoted(name) in note]:
-            texts = {text for cell in set(cells) for text in (cell, tidy(cell))}
-            for shown in set(map(quoted, texts)) - public:
-                for at in about:
-                    found[at] = found[at].replace(shown, "(a cell)")
-    return found
+def warnings_fact(notes: Sequence[str]) -> dict[str, object]:
+    if not notes:
+        return {}
+    return {"warnings": f"{len(set(notes)):,}, which are withheld since they may quote cells"}

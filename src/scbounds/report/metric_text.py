@@ -9,6 +9,7 @@ import pandas as pd
 from scbounds.certificate.guarantee import Guarantee
 from scbounds.certificate.metrics import has_intervals, metric_guarantees
 from scbounds.certificate.wording import Scope, bound_text
+from scbounds.report.withheld import withheld_sentences
 from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import ALL, quoted
 
@@ -30,8 +31,13 @@ def metric_name(name: str) -> str:
     return f"share {name}" if name.startswith("answered") else NAMES.get(name, name)
 
 
-def metrics_text(table: pd.DataFrame, scope: Scope, beside: Sequence[Guarantee] = ()) -> TextTable:
-    """`beside` has the guarantees that are printed as sentences."""
+def metrics_text(
+    table: pd.DataFrame,
+    scope: Scope,
+    beside: Sequence[Guarantee] = (),
+    withheld: frozenset[str] = frozenset(),
+) -> TextTable:
+    """`beside` has the guarantees that are printed as sentences. `withheld` names subgroups."""
     header = ["metric", "subgroup", "count", "estimate", "guarantee"]
     if has_intervals(table):
         header.insert(4, f"{confidence_level(table.attrs['delta'])} interval")
@@ -44,10 +50,10 @@ def metrics_text(table: pd.DataFrame, scope: Scope, beside: Sequence[Guarantee] 
             bound_text(g),
         ]
         for row, g in zip(list[Any](table.itertuples()), metric_guarantees(table), strict=True)
+        if row.subgroup not in withheld
     ]
-    caption = " ".join(
-        [*_what_holds(table, beside), *_which_cases(table, scope, beside), *_estimates(table)]
-    )
+    sentences = [*_what_holds(table, beside), *_which_cases(table, scope, beside)]
+    caption = " ".join([*sentences, *_estimates(table), *withheld_sentences(withheld)])
     if (table.subgroup != ALL).any():
         return TextTable("Metrics", caption, header, rows, words=2)
     return TextTable("Metrics", caption, [header[0], *header[2:]], [[r[0], *r[2:]] for r in rows])

@@ -1,0 +1,38 @@
+"""What a page leaves out, since a subgroup of a few rows would show those rows."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from scbounds.tables.cells import ALL
+
+FEWEST_ROWS = 5
+
+
+def small_subgroups(counts: Iterable[tuple[str, int]]) -> frozenset[str]:
+    """From each guarantee's subgroup and the rows that it counts."""
+    listed = list(counts)
+    large = {name for name, rows in listed if rows >= FEWEST_ROWS}
+    return frozenset(name for name, _ in listed) - large - {ALL}
+
+
+def small_in(metrics: pd.DataFrame | None) -> frozenset[str]:
+    if metrics is None:
+        return frozenset()
+    return small_subgroups(zip(metrics.subgroup, metrics.rows, strict=True))
+
+
+def withheld_sentences(subgroups: frozenset[str]) -> list[str]:
+    if not subgroups:
+        return []
+    return [f"{len(subgroups):,} subgroup(s) with under {FEWEST_ROWS} counted rows are withheld."]
+
+
+def without_names(rules: list[str], subgroups: frozenset[str]) -> list[str]:
+    """A subgroup is named as its value, or as "column=value", where either part may hold "="."""
+    values = {name[at.end() :] for name in subgroups for at in re.finditer("^|=", name)}
+    if not values:
+        return rules
+    named = re.compile(f"(?<!predict )(?:{'|'.join(re.escape(repr(v)) for v in values)})", re.I)
+    return [named.sub("(withheld)", rule) for rule in rules]
