@@ -1,6 +1,6 @@
 """The result of `certify`, and how it reads."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound, apply_own, name_of
@@ -9,6 +9,7 @@ from scbounds.bounds.registry import BOUNDS, marked
 from scbounds.bounds.result import Bound
 from scbounds.certificate.guarantee import Guarantee
 from scbounds.certificate.wording import Scope, printed
+from scbounds.tables.hazards.statements import Statements
 
 # What the name of a caller's own bound starts with.
 OWN = "your own: "
@@ -30,12 +31,15 @@ class Certificate(Bound):
     per_subject : bool
         Whether the model was fitted with groups. The risk is then that on one random row of a new
         subject, and `m` counts subjects.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
     """
 
     bound: str
     target: str
     abstain_cost: float | None
     per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
 
     @property
     def extension(self) -> bool:
@@ -44,7 +48,7 @@ class Certificate(Bound):
 
     def __str__(self) -> str:
         table = "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
-        text = printed(error_guarantees(self), Scope(self.per_subject), table)
+        text = printed(error_guarantees(self), Scope(self.per_subject, stated=self.stated), table)
         if self.bound.startswith(OWN):
             return f"This bound is your own, and is not proved here. If it is valid:\n{text}"
         return text

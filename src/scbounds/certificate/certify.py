@@ -1,5 +1,6 @@
 """`certify`: check that these are a fitted model's rows, count its voters' errors, and bound."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -8,10 +9,11 @@ from scbounds.bounds.checks import check_delta, check_fraction
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
 from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.issuer import issuer_for
+from scbounds.certificate.issuer import checked_issuer
 from scbounds.certificate.rates import RateCertificate
 from scbounds.certificate.seal import sealed
 from scbounds.model.fitted import fitted_model
+from scbounds.tables.hazards.statements import Statements
 
 
 def certify(
@@ -23,6 +25,8 @@ def certify(
     abstain_cost: float = 0.5,
     *,
     groups: ArrayLike | None = None,
+    independent: bool = False,
+    keep: Sequence[str] = (),
 ) -> Certificate:
     """Bound the risk of a fitted model, from its training rows alone.
 
@@ -44,6 +48,11 @@ def certify(
         What an abstention adds to the risk in ``"corollary11"``.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
+    independent : bool, default=False
+        State that the rows are independent, although ids repeat, or rows are copies of others.
+    keep : list of str, default=()
+        State that these columns will say as much about new cases as they do here, although they
+        seem to give the label away.
 
     Returns
     -------
@@ -53,7 +62,8 @@ def certify(
     Raises
     ------
     ValueError
-        If these are not the training rows, or the bound does not apply to the model.
+        If these are not the training rows, if the bound does not apply to the model, or if the
+        rows show a hazard, such as several rows of one subject. The message names the cure.
     TypeError
         If the model is not from this package. The message says how to wrap it.
 
@@ -70,7 +80,7 @@ def certify(
     check_delta(delta)
     check_fraction("abstain_cost", abstain_cost)
     fitted = fitted_model(model)
-    issuer = issuer_for(fitted, X, y, groups)
+    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     if callable(bound):
         return issuer.issue_own(bound, delta)
     name = fitted.plan.bound if bound is None else bound
@@ -78,7 +88,13 @@ def certify(
 
 
 def evidence_of(
-    model: Any, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None
+    model: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    groups: ArrayLike | None = None,
+    independent: bool = False,
+    keep: Sequence[str] = (),
 ) -> Evidence:
     """What a bound takes: each voter's weight, compression size, prior and errors.
 
@@ -88,6 +104,8 @@ def evidence_of(
         As for `certify`.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
+    independent, keep : bool and list of str, default=False and ()
+        As for `certify`.
 
     Returns
     -------
@@ -103,7 +121,8 @@ def evidence_of(
     >>> theorem3(evidence_of(model, X, y), 0.05).upper == certify(model, X, y, "theorem3").upper
     True
     """
-    return issuer_for(fitted_model(model), X, y, groups).plain_evidence
+    stated = Statements.of(independent, keep)
+    return checked_issuer(fitted_model(model), X, y, groups, stated).plain_evidence
 
 
 def certify_rates(
@@ -114,6 +133,8 @@ def certify_rates(
     *,
     positive: Any = None,
     groups: ArrayLike | None = None,
+    independent: bool = False,
+    keep: Sequence[str] = (),
 ) -> RateCertificate:
     """Bound the miss rate and the false-alarm rate of a single voter. An extension.
 
@@ -130,6 +151,8 @@ def certify_rates(
         The class whose errors are misses. None is the model's own `positive`, or ``classes_[1]``.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
+    independent, keep : bool and list of str, default=False and ()
+        As for `certify`.
 
     Returns
     -------
@@ -151,4 +174,5 @@ def certify_rates(
     check_delta(delta)
     fitted = fitted_model(model)
     positive = fitted.plan.positive if positive is None else positive
-    return sealed(issuer_for(fitted, X, y, groups).rates(delta, positive), fitted)
+    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
+    return sealed(issuer.rates(delta, positive), fitted)

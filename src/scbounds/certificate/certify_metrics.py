@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
+from scbounds.certificate.hazards import stated_of
 from scbounds.certificate.holdout import name_positive
-from scbounds.certificate.issuer import ERROR_ONLY, Issuer, issuer_for
+from scbounds.certificate.issuer import ERROR_ONLY, Issuer, checked_issuer
 from scbounds.certificate.metrics import metric_table
 from scbounds.certificate.seal import sealed
 from scbounds.certificate.tested import Tested, chosen_metrics
@@ -17,6 +18,8 @@ from scbounds.model.fitted import fitted_model
 from scbounds.model.labels import as_labels
 from scbounds.support.arrays import Indices
 from scbounds.support.warning import quiet
+from scbounds.tables.hazards.frames import check_same_order
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import positive_position
 from scbounds.tables.subgroups import Subgroups, subgroups_named
 
@@ -32,6 +35,8 @@ def certify_metrics(
     delta: float = 0.05,
     groups: ArrayLike | None = None,
     intervals: bool = False,
+    independent: bool = False,
+    keep: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Bound the usual metrics of a single voter, from its training rows alone. An extension.
 
@@ -50,7 +55,8 @@ def certify_metrics(
     by : array-like, data frame, or names of columns of X, default=None
         Each row's subgroup. Each of several columns gives subgroups of its own.
     positive : label, default=None
-        The positive class. None is the model's own `positive`, or ``classes_[1]``.
+        The positive class. None is the model's own `positive`, or else needs labels that show it,
+        such as 0 and 1, or no and yes.
     delta : float in (0, 1], default=0.05
         The chance that any bound fails.
     groups : array-like, default=None
@@ -58,6 +64,8 @@ def certify_metrics(
     intervals : bool, default=False
         Whether to add `low` and `high`: a two-sided interval at `delta`, for each metric alone. It
         is exact for a rate. For the AUC it is DeLong's, which is approximate and no guarantee.
+    independent, keep : bool and list of str, default=False and ()
+        As for `certify`.
 
     Returns
     -------
@@ -86,10 +94,12 @@ def certify_metrics(
     fitted = fitted_model(model)
     positive = fitted.plan.positive if positive is None else positive
     subgroups = subgroups_named(by, len(as_labels(y)), X)
+    check_same_order(X=X, by=by)
+    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
-        issuer = issuer_for(fitted, X, y, groups)
         table = metrics_of(issuer, metrics, subgroups, positive, delta, intervals=intervals)
     name_positive(table.attrs["metrics"], fitted.classes.tolist(), positive)
+    table.attrs["stated"] = stated_of(issuer.model)
     return sealed(table, fitted)
 
 

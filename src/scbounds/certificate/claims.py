@@ -23,6 +23,7 @@ from scbounds.model.fitted import FittedModel
 from scbounds.support.differences import TOLERANCE, Difference, compare
 from scbounds.support.records import NULL, Fields, Record, plain
 from scbounds.tables.cells import ALL
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups
 
 Claim = TypeVar("Claim")
@@ -37,8 +38,8 @@ class Claims:
     def record(self) -> Record:
         return plain(
             {
-                "certificate": self.certificate and asdict(self.certificate),
-                "rates": self.rates and asdict(self.rates),
+                "certificate": self.certificate and _record(self.certificate),
+                "rates": self.rates and _record(self.rates),
                 "metrics": None if self.metrics is None else metrics_record(self.metrics),
             }
         )
@@ -63,6 +64,13 @@ class Claims:
             _read_claim(fields.optional_part("rates"), RateCertificate),
             _read_metrics(fields.optional_part("metrics")),
         )
+
+    @property
+    def stated(self) -> Statements:
+        found = Statements() if self.metrics is None else self.metrics.attrs["stated"]
+        for claim in filter(None, (self.certificate, self.rates)):
+            found |= claim.stated
+        return found
 
     @property
     def has_subgroups(self) -> bool:
@@ -121,6 +129,11 @@ def usual_claims(
         issuer.rates(delta, positive) if rated else None,
         metrics_of(issuer, metrics, subgroups, positive, delta, **options) if measured else None,
     )
+
+
+def _record(claim: Certificate | RateCertificate) -> Record:
+    """A file holds the user's statements once, for all its claims."""
+    return {name: value for name, value in asdict(claim).items() if name != "stated"}
 
 
 def _read_claim(fields: Fields | None, kind: type[Claim]) -> Claim | None:

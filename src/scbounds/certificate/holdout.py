@@ -15,11 +15,12 @@ from scbounds.certificate.tested import PER_CLASS, Tested, chosen_metrics
 from scbounds.model.labels import as_labels, positions_among
 from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.warning import warn
+from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.labels import (
     check_predicted,
     never_predicted,
     positive_position,
-    unnamed_positive,
+    require_positive,
 )
 from scbounds.tables.subgroups import subgroups_named
 
@@ -57,7 +58,7 @@ def certify_holdout(
     by : array-like or data frame, default=None
         Each row's subgroup. Each of several columns gives subgroups of its own.
     positive : label, default=None
-        The positive class. None is the later of the two in sorted order.
+        The positive class. None needs labels that show it, such as 0 and 1, or no and yes.
     delta : float in (0, 1], default=0.05
         The chance that any bound fails.
     intervals : bool, default=False
@@ -81,6 +82,7 @@ def certify_holdout(
     0  error      all   100      0.01  0.047
     """
     check_delta(delta)
+    check_same_order(y=y, predicted=predicted, scores=scores, by=by)
     if (predicted is None) == (threshold is None):
         raise ValueError("Give either predicted, or scores with a threshold.")
     if threshold is not None:
@@ -110,7 +112,7 @@ def compare_holdout(
     y, predicted, against : array-like of shape (rows,)
         The true labels, one model's, and the other's. Neither model may have seen these rows.
     positive : label, default=None
-        The positive class. None is the later of the two in sorted order.
+        The positive class. None needs labels that show it, such as 0 and 1, or no and yes.
     delta : float in (0, 1], default=0.05
         The chance that an interval misses the true difference. Each has it to itself.
 
@@ -129,6 +131,7 @@ def compare_holdout(
     0  error   200           0          20      -0.1 -0.174 -0.033
     """
     check_delta(delta)
+    check_same_order(y=y, predicted=predicted, against=against)
     tested = held_out(y, predicted, None, positive)
     if np.ma.is_masked(against):
         raise ValueError("against has masked entries. Pass the model that abstains as predicted.")
@@ -167,8 +170,9 @@ def held_out(
 
 
 def name_positive(names: list[str], classes: list[Any], positive: Any) -> None:
-    if positive is None and {*names} - {"error", "auc", *PER_CLASS}:
-        warn(unnamed_positive(classes))
+    """A table's "sensitivity" does not say of which class, so the labels or the user must."""
+    if positive is None and {*names} - {"error", "answered", *PER_CLASS} and len(classes) == 2:
+        require_positive(classes, f"positive={classes[0]!r}")
 
 
 def _labels(predicted: Any, name: str, rows: int) -> NDArray[Any]:
@@ -200,5 +204,6 @@ def _at_threshold(y: Any, scores: Any, threshold: float, positive: Any) -> NDArr
         raise ValueError(f"threshold must be a finite number, got {threshold!r}.")
     true = as_labels(y)
     classes = np.unique(true)
+    name_positive(["sensitivity"], classes.tolist(), positive)
     at = positive_position(classes, positive)
     return classes[np.where(_scores(scores, len(true)) >= threshold, at, 1 - at)]

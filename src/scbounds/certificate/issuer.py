@@ -12,6 +12,7 @@ from scbounds.bounds.own import OwnBound
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, Trait
 from scbounds.certificate.certificate import Certificate, evaluate, evaluate_own
+from scbounds.certificate.hazards import check_rows, stated_of, with_statements
 from scbounds.certificate.rates import RateCertificate, class_rates
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
@@ -20,7 +21,8 @@ from scbounds.compression.vote import TIE, Vote
 from scbounds.model.audit import audit
 from scbounds.model.fitted import FittedModel
 from scbounds.support.arrays import Indices
-from scbounds.support.warning import warn
+from scbounds.support.warning import quiet, warn
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import positive_position
 
 ERROR_ONLY = (
@@ -42,6 +44,16 @@ def issuer_for(model: FittedModel, X: Any, y: ArrayLike, groups: Any = None) -> 
         model, data, warnings = audit(model, X, y, groups)
         warn(warnings)
     return Issuer(model, data)
+
+
+def checked_issuer(
+    model: FittedModel, X: Any, y: ArrayLike, groups: Any, stated: Statements
+) -> "Issuer":
+    """The same for a user's own rows, which must pass the list of hazards too."""
+    with quiet():
+        issuer = issuer_for(with_statements(model, stated), X, y, groups)
+    check_rows(issuer.model, X, y, groups)
+    return issuer
 
 
 @dataclass
@@ -108,14 +120,14 @@ class Issuer:
         self, name: str, delta: float, abstain_cost: float = 0.5, weights: ArrayLike | None = None
     ) -> Certificate:
         certificate = evaluate(name, self.evidence(name, weights), delta, abstain_cost)
-        return replace(certificate, per_subject=self.model.grouped)
+        return replace(certificate, per_subject=self.model.grouped, stated=stated_of(self.model))
 
     def issue_own(self, function: OwnBound, delta: float) -> Certificate:
         """The evidence is about the Gibbs classifier, which for one voter is `predict`."""
         alone = self.has_picks or Trait.ONE_VOTER in self.posterior.traits
         target = "predict" if alone else "gibbs"
         certificate = evaluate_own(function, self.plain_evidence, delta, target)
-        return replace(certificate, per_subject=self.model.grouped)
+        return replace(certificate, per_subject=self.model.grouped, stated=stated_of(self.model))
 
     def class_counts(self, label: int) -> Counts:
         return self.posterior.class_counts(self.data, self.vote, label)
@@ -131,7 +143,9 @@ class Issuer:
         at, names = positive_position(self.model.classes, positive), self.model.classes.tolist()
         rates = class_rates(self.class_counts(at), self.class_counts(1 - at), delta)
         labels = {"positive": names[at], "negative": names[1 - at]}
-        return replace(rates, **labels, per_subject=self.model.grouped)
+        return replace(
+            rates, **labels, per_subject=self.model.grouped, stated=stated_of(self.model)
+        )
 
     def confusion(self) -> Indices:
         """Counted rows by true and predicted class, each judged by voters not built from it.

@@ -1,6 +1,6 @@
 """Extension: the miss rate and the false-alarm rate of one voter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from scbounds.bounds.single import binomial_tail
 from scbounds.certificate.guarantee import Guarantee, Label
 from scbounds.certificate.wording import Scope, printed
 from scbounds.compression.counts import Counts
+from scbounds.tables.hazards.statements import Statements
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +30,8 @@ class RateCertificate:
         The two classes.
     per_subject : bool
         Whether the rates are those on one random row of a new subject.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
     """
 
     miss_rate: float
@@ -41,13 +44,14 @@ class RateCertificate:
     positive: Label = None
     negative: Label = None
     per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
 
     def __str__(self) -> str:
         counts = (
             f"Outside the compression set it missed {self.misses} of {self.positives}, and raised "
             f"{self.false_alarms} false alarms in {self.negatives}."
         )
-        return printed(rate_guarantees(self), Scope(self.per_subject), counts)
+        return printed(rate_guarantees(self), Scope(self.per_subject, stated=self.stated), counts)
 
 
 def rate_guarantees(rates: RateCertificate) -> list[Guarantee]:

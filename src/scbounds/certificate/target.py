@@ -1,10 +1,13 @@
 """What a `CertifiedThreshold` guarantees, and how it reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from scbounds.certificate.guarantee import Guarantee, Label
+from scbounds.certificate.hazards import stated_of
 from scbounds.certificate.wording import Scope, printed
 from scbounds.model.fitted import FittedModel
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.statements import Statements
 
 # For each target, the measure that meeting it makes worse.
 _COSTS = {
@@ -35,6 +38,8 @@ class ThresholdCertificate:
         The two classes.
     per_subject : bool
         Whether a case is one random row of a new subject.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
     """
 
     target: str
@@ -46,18 +51,21 @@ class ThresholdCertificate:
     positive: Label = None
     negative: Label = None
     per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
 
     def __str__(self) -> str:
-        return printed(target_guarantees(self), Scope(self.per_subject))
+        return printed(target_guarantees(self), Scope(self.per_subject, stated=self.stated))
 
 
 def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
     if not model.target_bounds:
         return None
+    if hazard := model.notes.get("hazard"):
+        raise HazardError(hazard)
     bounds, names = dict(model.target_bounds), model.classes.tolist()
     if (at := bounds.pop("positive")) is not None:
         bounds |= {"positive": names[at], "negative": names[1 - at]}
-    return ThresholdCertificate(**bounds, per_subject=model.grouped)
+    return ThresholdCertificate(**bounds, per_subject=model.grouped, stated=stated_of(model))
 
 
 def target_guarantees(met: ThresholdCertificate) -> list[Guarantee]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from scbounds.certificate.guarantee import METRICS, Guarantee, Label, joint_delta
 from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import quoted
+from scbounds.tables.hazards.statements import Statements
 
 PHRASES = {
     "error": "is wrong on {bound} of new cases",
@@ -24,6 +25,7 @@ class Scope(NamedTuple):
     per_subject: bool = False
     # How many training rows were left out because they have no label.
     unlabelled: int = 0
+    stated: Statements = Statements()
 
 
 def sentences(guarantees: Sequence[Guarantee], scope: Scope) -> list[str]:
@@ -55,6 +57,7 @@ def conditions(scope: Scope) -> list[str]:
         "No scaling, feature selection or tuning was done on these rows beforehand.",
         "The learner, its options, its seed and the bound were chosen before any result was seen.",
         "The model's own predictions are used. Another threshold on its scores is not covered.",
+        *scope.stated.sentences(),
     ]
 
 

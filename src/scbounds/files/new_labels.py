@@ -7,11 +7,13 @@ import numpy as np
 
 from scbounds.files.labels import find_word, rank
 from scbounds.files.sheet import Sheet
-from scbounds.files.user_table import guard_subjects, notice_subjects, subject_numbers
+from scbounds.files.user_table import inspected, subject_numbers
 from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
 from scbounds.support.randomness import one_row_each
 from scbounds.tables.cells import MAYBE_MISSING, category, key, listed, quoted, tidy
+from scbounds.tables.hazards.checklist import check_hazards
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import PAIRS, check_predicted, label_key, never_predicted
 
 # A whole number as NumPy's savetxt writes it. Three zeros after a point may be thousands.
@@ -77,18 +79,13 @@ def positions_in(
 
 def guard_folds(sheet: Sheet, independent: bool) -> None:
     """Stop at the output of cross-validation, whose rows come from several fits."""
-    for name, cells in sheet.columns.items():
+    for name, cells in () if independent else sheet.columns.items():
         if (_FOLD_NAME.fullmatch(name) or _FOLD_VALUE.fullmatch(cells[0])) and len(set(cells)) > 1:
-            sign = (
+            raise DataError(
                 f"Column {quoted(name)} seems to name the folds of a cross-validation. Predictions "
-                "from several fits certify no one model."
+                "from several fits certify no one model. Check one fitted model on rows that it "
+                "never saw, or pass --independent if that is what these are."
             )
-            if not independent:
-                raise DataError(
-                    f"{sign} Check one fitted model on rows that it never saw, or pass "
-                    "--independent if that is what these are."
-                )
-            sheet.notes.append(sign)
 
 
 def independent_rows(
@@ -101,6 +98,6 @@ def independent_rows(
     """
     numbers = subject_numbers(sheet, group)
     skipped = skipped | {sheet.find(name, "--group") for name in group}
-    if not guard_subjects(sheet, skipped, numbers, independent):
-        notice_subjects(sheet, skipped, numbers, y)
+    table = inspected(sheet, skipped, y, numbers)
+    check_hazards(table, Statements(independent), with_flags=True)
     return np.arange(len(sheet.lines)) if numbers is None else one_row_each(numbers, seed)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from scbounds.files import subjects, times
+from scbounds.files import times
 from scbounds.files.columns import TEXT, stored_numbers
 from scbounds.files.guesses import doubt_about_text, guess_kind, ticked_boxes
 from scbounds.files.numbers import NumberColumn, marks_of, value_of
@@ -26,6 +26,7 @@ from scbounds.tables.cells import (
     quoted,
 )
 from scbounds.tables.encoding import Cells
+from scbounds.tables.hazards.ids import looks_like_id
 from scbounds.tables.labels import numbered
 from scbounds.tables.reading import (
     CATEGORICAL,
@@ -246,7 +247,7 @@ def _categories(sheet: Sheet, name: str, rule: str) -> Categories:
 
 
 def _refuse(sheet: Sheet, name: str, why: str) -> None:
-    if subjects.looks_like_id(name, sheet.columns[name]):
+    if looks_like_id(name, sheet.columns[name]):
         drop = pasteable("--drop", name)
         why = f"looks like an id, which says nothing about a new case. Pass {drop}."
     raise DataError(f"Column {quoted(name)} {why}")

@@ -1,4 +1,4 @@
-"""A user's labelled file: typed, and guarded against leaks through its layout."""
+"""A user's labelled file: typed, and checked for hazards."""
 
 import secrets
 from collections.abc import Sequence
@@ -8,23 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.files import subjects
 from scbounds.files.checksums import checksums
 from scbounds.files.columns import take
-from scbounds.files.guesses import MANY
+from scbounds.files.frame_notes import size_notes
 from scbounds.files.labels import read_labels
-from scbounds.files.order import order_notes
 from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.files.typed import KEEP_SPELLING, learn_cells, recorded_cells
-from scbounds.files.unnamed_subjects import unnamed_subject
+from scbounds.files.typed import KEEP, KEEP_SPELLING, learn_cells, left_out, recorded_cells
 from scbounds.support.arrays import Indices
 from scbounds.support.errors import DataError
 from scbounds.support.randomness import kept_rows
-from scbounds.tables.cells import number, quoted
+from scbounds.tables.cells import number, pasteable, quoted
 from scbounds.tables.encoding import Cells
+from scbounds.tables.hazards import ids
+from scbounds.tables.hazards.checklist import check_hazards
+from scbounds.tables.hazards.statements import Statements
+from scbounds.tables.hazards.table import Inspected
 from scbounds.tables.labels import label_key, numbered
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
 from scbounds.tables.subgroups import Subgroups, subgroups_of
+
+# The pairs of flags that may name one column.
+_GO_TOGETHER = {
+    ("group", "drop"),
+    (KEEP_SPELLING, CATEGORICAL),
+    *((role, KEEP) for role in (NUMERIC, CATEGORICAL, KEEP_SPELLING)),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +51,10 @@ class TableOptions:
     by: list[str] = field(default_factory=list)
     # None draws a fresh one.
     seed: int | None = None
+
+    @property
+    def stated(self) -> Statements:
+        return Statements.of(self.independent, self.keep)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,15 +115,16 @@ def parse_table(
     keys = [label_key(name, sheet.version) for name in classes]
     digested = {label: [keys[at] for at in y]} | subject_columns(sheet, options.group)
     numbers = subject_numbers(sheet, options.group)
-    warned = sheet.version > 1 and guard_subjects(sheet, {*digested}, numbers, options.independent)
     if recorded:
         cells = recorded_cells(sheet, *recorded, "It was not so when the model was fitted.")
     else:
         cells = learn_cells(sheet, _features(sheet, roles), roles)
     names = recorded[0] if recorded else cells.reading.names or []
-    if not warned:
-        notice_subjects(sheet, {*digested, *names}, numbers, y, cells)
-    _guard_features(sheet, names, cells, y)
+    kept = [sheet.find(name, "--keep") for name in options.keep]
+    # A stored model may spell the name of a column otherwise than the file does.
+    kept += [cells.reading.name(c) for c, name in enumerate(names) if name in kept]
+    stated = Statements.of(options.independent, kept)
+    check_hazards(inspected(sheet, {*digested, *names}, y, numbers, cells), stated, with_flags=True)
     # Cached cells and the reader's line numbers lie among all other cells, and would keep their
     # memory from being given back.
     number.cache_clear()
@@ -161,7 +174,7 @@ def labelled(sheet: Sheet, positions: list[int]) -> Sheet:
 def subject_columns(sheet: Sheet, group: list[str]) -> dict[str, list[str]]:
     columns = {}
     for name in (sheet.find(name, "--group") for name in group):
-        columns[name] = keys = subjects.subject_keys(sheet.columns[name])
+        columns[name] = keys = ids.subject_keys(sheet.columns[name])
         if not all(keys):
             raise DataError(
                 f"Line {sheet.lines[keys.index('')]} has no {quoted(name)}, so its subject is "
@@ -175,49 +188,16 @@ def subject_numbers(sheet: Sheet, group: list[str]) -> Indices | None:
     if not group:
         return None
     numbers = numbered(zip(*subject_columns(sheet, group).values(), strict=True))
-    sheet.notes.extend(subjects.size_notes(numbers))
+    sheet.notes.extend(size_notes(numbers))
     return numbers
 
 
-def guard_subjects(
-    sheet: Sheet, skipped: set[str], numbers: Indices | None, independent: bool
-) -> bool:
-    """Stop at ids that repeat, also in dropped columns. Returns whether it warned instead."""
-    known, before = None if numbers is None else numbers.tolist(), len(sheet.notes)
-    for name, cells in sheet.columns.items():
-        # Row names, and cells that are merged in many places, are ids whatever they hold.
-        in_runs = name in (*sheet.unnamed, *sheet.merged) and len(set(cells)) >= MANY
-        if name in skipped or not (in_runs or subjects.may_be_id(name, cells)):
-            continue
-        is_id = in_runs or subjects.looks_like_id(name, cells)
-        sign = subjects.repeats(name, cells, known) if is_id else ""
-        advice = f"Pass --group {quoted(name)}, once for each column that names the subject"
-        if not sign and numbers is None and "" in cells:
-            sign = subjects.left_blank(name, cells)
-            advice = f"Write it on every row and pass --group {quoted(name)}"
-        # Row names also repeat where two tables were joined, and then count up again.
-        joined = name in sheet.unnamed and subjects.starts_again(cells)
-        if sign and not (independent or joined):
-            raise DataError(
-                f"{sign} Several rows of one subject give a false certificate. {advice}, or "
-                "--independent if the rows are independent all the same."
-            )
-        if sign:
-            sheet.notes.append(f"{sign} The certificate is false unless they are independent.")
-    return len(sheet.notes) > before
-
-
-def notice_subjects(
-    sheet: Sheet, skipped: set[str], numbers: Indices | None, y: Indices, cells: Cells | None = None
-) -> None:
-    """Warn of a column that the labels show to hold ids, whatever its name."""
-    others = {name: column for name, column in sheet.columns.items() if name not in skipped}
-    if found := unnamed_subject(y, numbers, others, cells):
-        name, sign = found
-        sheet.notes.append(
-            f"{sign} Several rows of one subject give a false certificate. If so, pass --group "
-            f"{quoted(name)}, or the column that names the subject."
-        )
+def inspected(
+    sheet: Sheet, used: set[str], y: Indices, numbers: Indices | None, cells: Cells | None = None
+) -> Inspected:
+    """Columns that are not `used` in any role can still show that subjects repeat."""
+    others = {name: column for name, column in sheet.columns.items() if name not in used}
+    return Inspected(y, numbers, cells, others, [*sheet.unnamed, *sheet.merged])
 
 
 def _roles(sheet: Sheet, options: TableOptions) -> dict[str, str]:
@@ -226,41 +206,34 @@ def _roles(sheet: Sheet, options: TableOptions) -> dict[str, str]:
         NUMERIC: options.numeric,
         KEEP_SPELLING: options.keep_spelling,
         CATEGORICAL: options.categorical,
+        KEEP: options.keep,
     }
     roles: dict[str, str] = {}
     for role, names in given.items():
         for name in names:
             first = roles.setdefault(sheet.find(name, f"--{role}"), role)
-            if first != role and (first, role) not in (
-                ("group", "drop"),
-                (KEEP_SPELLING, CATEGORICAL),
-            ):
+            if first != role and (first, role) not in _GO_TOGETHER:
                 raise DataError(f"Column {quoted(name)} is given to both --{first} and --{role}.")
     return roles
 
 
 def _features(sheet: Sheet, roles: dict[str, str]) -> list[str]:
-    row_names = [name for name in sheet.unnamed if name not in roles]
-    sheet.notes.extend(
-        f"Column {quoted(name)} has no name in the file, so it was taken for row names and left "
-        "out. To use it, give it a name."
-        for name in row_names
-    )
-    unused = {*row_names, *(name for name in roles if roles[name] in ("label", "group", "drop"))}
-    if not (names := [name for name in sheet.columns if name not in unused]):
-        raise DataError("No column is left to predict from.")
+    """A flag that says how to read a column also says to use it."""
+    names = []
+    for name in sheet.columns:
+        if name not in roles and (why := _why_left_out(sheet, name)):
+            sheet.notes.append(f"{why} To use it, pass {pasteable('--keep', name)}.")
+        elif roles.get(name) not in ("label", "group", "drop"):
+            names.append(name)
+    if not names:
+        raise DataError(" ".join(["No column is left to predict from.", *sheet.notes[-3:]]))
     return names
 
 
-def _guard_features(sheet: Sheet, names: list[str], cells: Cells, y: Indices) -> None:
-    notes = dict(order_notes(cells, y))
-    for c, name in enumerate(names):
-        column = sheet.columns[name]
-        if subjects.may_be_id(name, column) and subjects.looks_like_id(name, column):
-            notes[c] = subjects.used_as_feature(name)
-        if name in sheet.hidden:
-            notes[c] = (
-                f"Column {quoted(name)} is hidden in the workbook, yet is used to predict. If it "
-                "was worked out from the label, the certificate misleads."
-            )
-    sheet.notes.extend(f"{note} Pass --drop {quoted(names[c])}." for c, note in notes.items())
+def _why_left_out(sheet: Sheet, name: str) -> str:
+    """These rules read no label."""
+    if name in sheet.unnamed:
+        return f"Column {quoted(name)} has no name in the file, and was left out as row names."
+    if ids.is_only_an_id(name):
+        return f"Column {quoted(name)} is named like an id, and was left out."
+    return left_out(sheet, name)

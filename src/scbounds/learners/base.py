@@ -5,9 +5,9 @@ The estimator keeps the `FittedModel` that comes back, and its other methods are
 
 from abc import abstractmethod
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any, ClassVar, Literal, Self
 
+import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
@@ -16,11 +16,11 @@ from sklearn.utils import Tags
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.checks import check_choice
 from scbounds.compression.posterior import Proposal, Rows, TrainingSet
 from scbounds.compression.vote import Tally
-from scbounds.files.drift import drift_notes
-from scbounds.files.frame_guards import frame_notes, index_notes
+from scbounds.files.drift import drift_signs
+from scbounds.files.frame_notes import frame_notes
 from scbounds.model.fitted import FittedModel, HasFittedModel
 from scbounds.model.forms import as_cells, read_cells, show_columns
 from scbounds.model.labels import as_labels
@@ -31,17 +31,13 @@ from scbounds.support.randomness import resolve_seed, stream
 from scbounds.support.records import Fields, Record
 from scbounds.support.warning import quiet, warn
 from scbounds.tables.encoding import Cells
-from scbounds.tables.frames import with_names
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.narrowed import Narrowed
 from scbounds.tables.reading import Reading
 
 # Rules are on distances to training rows, or on columns.
 RuleKind = Literal["balls", "columns"]
-FEW_ROWS = 30
-REPEATED_DRAWS = (
-    "predict_gibbs draws the same voters in every call with this integer random_state, and the "
-    "bound needs a fresh draw for each case. Pass one numpy.random.default_rng(seed) to all calls."
-)
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
@@ -65,7 +61,8 @@ class Estimator(ClassifierMixin, BaseEstimator):
         -------
         float
         """
-        predicted, labels = self.predict(X), as_labels(y)
+        with quiet():
+            predicted, labels = self.predict(X), as_labels(y)
         check_consistent_length(predicted, labels, sample_weight)
         return float(np.average(predicted == labels, weights=sample_weight))  # type: ignore[arg-type]
 
@@ -90,7 +87,9 @@ class Certifiable(HasFittedModel, Estimator):
     def _propose(self, offer: Any) -> Proposal:
         """The search. A mistake in it can only give a poor certificate, or an error."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None, **others: Any
+    ) -> Self:
         """Learn a posterior, and rebuild its voters.
 
         Parameters
@@ -101,6 +100,8 @@ class Certifiable(HasFittedModel, Estimator):
             Labels of any one type, with none missing.
         groups : None, default=None
             This learner needs one row for each subject, and its error says how to draw them.
+        **others : none
+            Refused, with the reason. In particular, rows take no weights.
 
         Returns
         -------
@@ -110,32 +111,31 @@ class Certifiable(HasFittedModel, Estimator):
         ------
         ValueError
             If an option is out of range, or the learner cannot take these rows or labels.
-
-        Warns
-        -----
-        GuaranteeWarning
-            If a column looks like an id, follows the order of the rows, or may have been misread.
         """
+        refuse_others(others)
         return self._fit(X, y, groups)
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike, *, on_drift: str = "raise") -> NDArray[Any]:
         """The label of the weighted vote, which is what the default certificate is about.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
 
-        Warns
-        -----
-        GuaranteeWarning
-            If a column is far from the training table in its values, categories or gaps.
+        Raises
+        ------
+        ValueError
+            If a column that the model reads is far from the training table in its values,
+            categories or gaps.
         """
-        return self._ask(X, lambda model, rows: model.classes[model.decide(rows)])
+        return self._ask(X, on_drift, lambda model, rows: model.classes[model.decide(rows)])
 
     @property
     def compression_indices_(self) -> list[Indices]:
@@ -164,8 +164,8 @@ class Certifiable(HasFittedModel, Estimator):
         with quiet() as speaks:
             training = Training.read(plan.form.read, plan.classes, X, y, groups)
             if speaks:
-                warn_of_leaks(X, y, groups, training)
-                warn(self._option_warnings(training.classes))
+                check_input(X, y, groups, training)
+                self._check_classes(training.classes)
             model, data = FittedModel.fit(plan, options, training, self._propose)
             return self._adopt(model.with_notes(self._take_notes(model, data)))
 
@@ -196,12 +196,11 @@ class Certifiable(HasFittedModel, Estimator):
     def _read_notes(self, model: FittedModel, fields: Fields) -> Record:
         return {}
 
-    def _option_warnings(self, classes: Labels) -> list[str]:
-        """Options that do not do what a user would take them to."""
-        return []
+    def _check_classes(self, classes: Labels) -> None:
+        """Refuse options that would not do, on these classes, what a user takes them to."""
 
-    def _ask(self, X: Any, question: Callable[[FittedModel, Rows], Any]) -> Any:
-        """Read new rows, warn if they are unlike the training rows, and put the question."""
+    def _ask(self, X: Any, on_drift: str, question: Callable[[FittedModel, Rows], Any]) -> Any:
+        """Read new rows, stop if they are unlike the training rows, and put the question."""
         model = self.__fitted_model__()
         with quiet() as speaks:
             if part := _narrowed(model, X):
@@ -210,18 +209,16 @@ class Certifiable(HasFittedModel, Estimator):
             else:
                 rows = given = model.rows(X)
                 reading = model.reading
-            if speaks:
-                warn_of_drift(given, reading)
+            if stops_on_drift(on_drift) and speaks:
+                check_drift(given, reading, None if part else model.vote.columns_read())
             return question(model, rows)
 
-    def _tally(self, X: ArrayLike) -> Tally:
-        return self._ask(X, lambda model, rows: model.vote.tally(rows))
+    def _tally(self, X: ArrayLike, on_drift: str) -> Tally:
+        return self._ask(X, on_drift, lambda model, rows: model.vote.tally(rows))
 
-    def _gibbs_draws(self, rows: int, random_state: Any) -> np.random.Generator:
-        varies = Trait.ONE_VOTER not in self._fitted.posterior.traits
-        if varies and isinstance(random_state, Integral) and rows < FEW_ROWS:
-            warn([REPEATED_DRAWS])
-        return stream(resolve_seed(random_state), "gibbs")
+    def _gibbs_draws(self, X: ArrayLike, random_state: Any) -> np.random.Generator:
+        """The bound needs a fresh draw for each case, so a seed must not repeat on other rows."""
+        return stream(resolve_seed(random_state), f"gibbs {joblib.hash(X)}")
 
 
 def _narrowed(model: FittedModel, X: Any) -> Narrowed | None:
@@ -232,13 +229,34 @@ def _narrowed(model: FittedModel, X: Any) -> Narrowed | None:
     return part if part and {*X.columns} == {*(part.reading.names or ())} else None
 
 
-def warn_of_leaks(X: Any, y: Any, groups: Any, training: Training) -> None:
-    warn(index_notes(X, y=y, groups=groups))
-    # Cells come from a file, which has been through the guards already.
-    if not isinstance(X, Cells) and (cells := as_cells(training.rows, training.reading)):
-        warn(frame_notes(with_names(X), cells, training.y, training.groups))
+def refuse_others(arguments: dict[str, Any]) -> None:
+    """`fit` has no parameter for weights, since scikit-learn would then take it to use them."""
+    if "sample_weight" in arguments:
+        raise TypeError(
+            "fit takes no sample_weight, since a certificate counts every row alike, as new cases "
+            "will come. To make one class count more, set miss_cost on CertifiedClassifier or "
+            "RuleClassifier."
+        )
+    if arguments:
+        raise TypeError(f"fit got an unexpected keyword argument {min(arguments)!r}.")
 
 
-def warn_of_drift(rows: Rows, reading: Reading) -> None:
-    if (cells := as_cells(rows, reading)) is not None:
-        warn(drift_notes(cells, reading))
+def check_input(X: Any, y: Any, groups: Any, training: Training) -> None:
+    check_same_order(X=X, y=y, groups=groups)
+    # The command line passes cells, and has said already how it read them.
+    if not isinstance(X, Cells) and isinstance(training.rows, Cells):
+        warn(frame_notes(training.rows, training.groups))
+
+
+def stops_on_drift(on_drift: str) -> bool:
+    check_choice("on_drift", on_drift, ("raise", "ignore"))
+    return on_drift == "raise"
+
+
+def check_drift(rows: Rows, reading: Reading, read: set[int] | None) -> None:
+    cells = as_cells(rows, reading)
+    if cells is not None and (signs := drift_signs(cells, reading, read)):
+        raise HazardError(
+            f"{' '.join(signs)} The certificate does not cover such rows. To predict all the same, "
+            "pass on_drift='ignore'."
+        )

@@ -23,7 +23,7 @@ class CertifiedClassifier(SubsetClassifier):
         For two classes, what missing a positive row costs against 1 for a false
         alarm. It sets the models' thresholds, so fix it beforehand. See `certify_rates`.
     positive : label or None, default=None
-        The class whose errors are misses. None is ``classes_[1]``.
+        The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     n_jobs : int or None, default=None
         Processes. The model does not depend on it.
     random_state : int or None, default=None

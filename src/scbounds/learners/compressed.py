@@ -44,7 +44,7 @@ class CompressedClassifier(Certifiable):
         return False
 
     @available_if(lambda self: self._kind() == "single")
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """A score that is positive just where `predict` gives the second class.
 
         It is no probability. A wrapper that calibrates it or moves its threshold makes another
@@ -54,30 +54,36 @@ class CompressedClassifier(Certifiable):
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        return self._ask(X, lambda model, rows: model.vote.scores(rows))
+        return self._ask(X, on_drift, lambda model, rows: model.vote.scores(rows))
 
     @available_if(lambda self: self._kind() != "single")
-    def predict_proba(self, X: ArrayLike) -> Floats:
+    def predict_proba(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """Each class's share of the votes cast, which is not a calibrated probability.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows, classes)
             Where the vote ties, these are the tied classes' shares of their training rows.
         """
-        return self._ask(X, FittedModel.shares)
+        return self._ask(X, on_drift, FittedModel.shares)
 
-    def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
+    def predict_gibbs(
+        self, X: ArrayLike, random_state: Any = None, *, on_drift: str = "raise"
+    ) -> NDArray[Any]:
         """Predict as the Gibbs classifier, with a voter drawn afresh for each row.
 
         Parameters
@@ -85,8 +91,10 @@ class CompressedClassifier(Certifiable):
         X : array-like of shape (rows, columns)
             As for `predict`.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one. To predict in several calls, pass one
-            Generator to all of them: an integer repeats the same draws, which voids the bound.
+            The source of the draws. None is a fresh one. An integer repeats the draws on the same
+            X, and gives others on any other.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
@@ -96,28 +104,30 @@ class CompressedClassifier(Certifiable):
             1 − 1/k.
         """
         # The classes share out the unit interval from the last to the first. The rest is silence.
-        ends = self._tally(X).weights[::-1].cumsum(axis=0)
+        ends = self._tally(X, on_drift).weights[::-1].cumsum(axis=0)
         classes, rows = ends.shape
-        rng = self._gibbs_draws(rows, random_state)
+        rng = self._gibbs_draws(X, random_state)
         u = rng.random(rows)
         silent, drawn = u >= ends[-1], (u < ends).sum(axis=0) - 1
         labels = self._fitted.classes[np.where(silent, rng.choice(classes, rows), drawn)]
         return np.ma.masked_array(labels, silent) if self._fitted.vote.abstains else labels
 
     @available_if(lambda self: self._kind() == "abstaining")
-    def abstains(self, X: ArrayLike) -> Flags:
+    def abstains(self, X: ArrayLike, *, on_drift: str = "raise") -> Flags:
         """Where no ball speaks or the balls tie, so that `predict` only guesses.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of bool, of shape (rows,)
         """
-        return self._tally(X).ties
+        return self._tally(X, on_drift).ties
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -30,19 +30,21 @@ class RuleLearner(Learner):
         check_is_fitted(self)
         return "\n".join(self._rule_lines(self.compression_indices_[0].tolist(), None))
 
-    def explain(self, X: ArrayLike) -> NDArray[Any]:
+    def explain(self, X: ArrayLike, *, on_drift: str = "raise") -> NDArray[Any]:
         """The rule that decides each row, as `describe` words it.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of str, of shape (rows,)
         """
-        return self._ask(X, self._explain)
+        return self._ask(X, on_drift, self._explain)
 
     def _explain(self, model: FittedModel, rows: Rows) -> NDArray[Any]:
         (machine,), (own,) = model.vote.classifiers, model.compression_sets() or []

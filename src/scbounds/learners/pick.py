@@ -101,7 +101,7 @@ class PickToLearn(Certifiable):
         self.verbose = verbose
         self.random_state = random_state
 
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The last model's scores, which grow with the evidence for a class.
 
         The certificate is about `predict`, and not about any other threshold on them.
@@ -110,27 +110,31 @@ class PickToLearn(Certifiable):
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,) for the second of two classes, or else (rows, classes)
         """
-        return self._ask(X, lambda model, rows: model.vote.scores(rows))
+        return self._ask(X, on_drift, lambda model, rows: model.vote.scores(rows))
 
     @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
-    def predict_proba(self, X: ArrayLike) -> Floats:
+    def predict_proba(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The last model's class shares. It saw mostly hard rows, so they are not calibrated.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows, classes)
         """
-        return self._ask(X, FittedModel.shares)
+        return self._ask(X, on_drift, FittedModel.shares)
 
     @property
     def start_indices_(self) -> Indices:

@@ -9,7 +9,13 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from scbounds.learners.base import Estimator, warn_of_drift, warn_of_leaks
+from scbounds.learners.base import (
+    Estimator,
+    check_drift,
+    check_input,
+    refuse_others,
+    stops_on_drift,
+)
 from scbounds.model.encoder import TableEncoder
 from scbounds.model.fitted import ONE_ROW_EACH, FittedModel, HasFittedModel, fitted_model
 from scbounds.model.forms import show_columns
@@ -77,7 +83,9 @@ class PilotPipeline(HasFittedModel, Estimator):
         self.size = size
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None, **others: Any
+    ) -> Self:
         """Fit on independent rows with any two labels. X may hold text and missing cells.
 
         Parameters
@@ -88,6 +96,8 @@ class PilotPipeline(HasFittedModel, Estimator):
             Labels of any one type.
         groups : None, default=None
             This learner needs one row for each subject, and its error says how to draw them.
+        **others : none
+            Refused, with the reason. In particular, rows take no weights.
 
         Returns
         -------
@@ -98,6 +108,7 @@ class PilotPipeline(HasFittedModel, Estimator):
         ValueError
             If the transformer's output for a row depends on other rows, which voids the bound.
         """
+        refuse_others(others)
         self.__dict__.pop("estimator_", None)
         if groups is not None:
             raise ValueError(ONE_ROW_EACH)
@@ -108,56 +119,64 @@ class PilotPipeline(HasFittedModel, Estimator):
         with quiet() as speaks:
             training = Training.read(plan.read, classes_of, X, y)
             if speaks:
-                warn_of_leaks(X, y, None, training)
+                check_input(X, y, None, training)
             transform, rows, labels = PilotTransform.fit(plan, training)
             return self._adopt(transform, _seeded_clone(self.estimator, seed).fit(rows, labels))
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
+    def predict(self, X: ArrayLike, *, on_drift: str = "raise") -> NDArray[Any]:
         """The estimator's prediction on the transformed rows.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        return self._ask("predict", X)
+        return self._ask("predict", X, on_drift)
 
     @_inner_has("predict_proba")
-    def predict_proba(self, X: ArrayLike) -> Floats:
+    def predict_proba(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The estimator's shares of the vote on the transformed rows.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows, 2)
         """
-        return self._ask("predict_proba", X)
+        return self._ask("predict_proba", X, on_drift)
 
     @_inner_has("decision_function")
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The estimator's scores on the transformed rows.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        return self._ask("decision_function", X)
+        return self._ask("decision_function", X, on_drift)
 
     @_inner_has("predict_gibbs")
-    def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
+    def predict_gibbs(
+        self, X: ArrayLike, random_state: Any = None, *, on_drift: str = "raise"
+    ) -> NDArray[Any]:
         """The estimator's Gibbs prediction on the transformed rows.
 
         Parameters
@@ -165,14 +184,16 @@ class PilotPipeline(HasFittedModel, Estimator):
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one. To predict in several calls, pass one
-            Generator to all of them: an integer repeats the same draws, which voids the bound.
+            The source of the draws. None is a fresh one. An integer repeats the draws on the same
+            X, and gives others on any other.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        return self._ask("predict_gibbs", X, random_state)
+        return self._ask("predict_gibbs", X, on_drift, random_state)
 
     @_inner_has("describe")
     def describe(self) -> str:
@@ -191,38 +212,43 @@ class PilotPipeline(HasFittedModel, Estimator):
         return "\n".join([*lines, "Values and distances are those after the transformer."])
 
     @_inner_has("explain")
-    def explain(self, X: ArrayLike) -> NDArray[Any]:
+    def explain(self, X: ArrayLike, *, on_drift: str = "raise") -> NDArray[Any]:
         """The rule that decides each row, with rows numbered as in `fit`.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of str, of shape (rows,)
         """
         model = self.__fitted_model__()
+        self.predict(X, on_drift=on_drift)
         return model.options._explain(model, model.rows(X))
 
     def _rule_lines(self, rows: list[int], names: Any) -> list[str]:
         return self.estimator_._rule_lines(rows, names)
 
     @_inner_has("abstains")
-    def abstains(self, X: ArrayLike) -> Flags:
+    def abstains(self, X: ArrayLike, *, on_drift: str = "raise") -> Flags:
         """Where the estimator abstains on the transformed rows.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of bool, of shape (rows,)
         """
-        return self._ask("abstains", X)
+        return self._ask("abstains", X, on_drift)
 
     @property
     def compression_indices_(self) -> list[Indices]:
@@ -261,12 +287,12 @@ class PilotPipeline(HasFittedModel, Estimator):
         show_columns(self, transform.inputs.reading)
         return self
 
-    def _ask(self, method: str, X: ArrayLike, *arguments: Any) -> Any:
+    def _ask(self, method: str, X: ArrayLike, on_drift: str, *arguments: Any) -> Any:
         check_is_fitted(self)
         with quiet() as speaks:
             table = self._transform.table(X)
-            if speaks:
-                warn_of_drift(table, self._transform.inputs.reading)
+            if stops_on_drift(on_drift) and speaks:
+                check_drift(table, self._transform.inputs.reading, None)
             return getattr(self.estimator_, method)(self._transform.transform(table), *arguments)
 
 

@@ -47,7 +47,7 @@ class RuleClassifier(SubsetClassifier):
     delta : float in (0, 1], default=0.05
         The chance that the target is not met.
     positive : label or None, default=None
-        The class whose errors are misses. None is ``classes_[1]``.
+        The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     random_state : int or None, default=None
         None draws a fresh seed. It is not a parameter to tune.
 
@@ -126,19 +126,21 @@ class RuleClassifier(SubsetClassifier):
             lines.append(f"{MARK} A missing cell meets this condition too.")
         return "\n".join([*lines, f"Counts are of the {tested} that the rules were not grown on."])
 
-    def explain(self, X: ArrayLike) -> NDArray[Any]:
+    def explain(self, X: ArrayLike, *, on_drift: str = "raise") -> NDArray[Any]:
         """The rule that decides each row, as `describe` words it.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             As for `predict`.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of str, of shape (rows,)
         """
-        return self._ask(X, self._explain)
+        return self._ask(X, on_drift, self._explain)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -55,7 +55,7 @@ class Subsampling(SubsetClassifier):
         With "best" and two classes, what missing a positive row costs against 1 for
         a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
     positive : label or None, default=None
-        The class whose errors are misses. None is ``classes_[1]``.
+        The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     n_jobs : int or None, default=None
         Processes. The model does not depend on it.
     random_state : int or None, default=None
@@ -119,7 +119,9 @@ class Subsampling(SubsetClassifier):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def predict_gibbs(self, X: ArrayLike, random_state: Any = None) -> NDArray[Any]:
+    def predict_gibbs(
+        self, X: ArrayLike, random_state: Any = None, *, on_drift: str = "raise"
+    ) -> NDArray[Any]:
         """Predict as the Gibbs classifier, with a voter drawn afresh for each row.
 
         Parameters
@@ -127,15 +129,17 @@ class Subsampling(SubsetClassifier):
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
         random_state : int, Generator or None, default=None
-            The source of the draws. None is a fresh one. To predict in several calls, pass one
-            Generator to all of them: an integer repeats the same draws, which voids the bound.
+            The source of the draws. None is a fresh one. An integer repeats the draws on the same
+            X, and gives others on any other.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,)
         """
-        totals = self._tally(X).weights.T.cumsum(axis=1)
-        drawn = self._gibbs_draws(len(totals), random_state).random((len(totals), 1))
+        totals = self._tally(X, on_drift).weights.T.cumsum(axis=1)
+        drawn = self._gibbs_draws(X, random_state).random((len(totals), 1))
         return self._fitted.classes[(drawn * totals[:, -1:] < totals).argmax(axis=1)]
 
     @property
@@ -170,14 +174,14 @@ class Subsampling(SubsetClassifier):
         tags.classifier_tags.multi_class = all(kind.multi_class for kind in kinds)
         return tags
 
-    def _option_warnings(self, classes: Labels) -> list[str]:
-        if self.miss_cost == 1 or self._has_own_models() or self.n_estimators != 1:
-            return super()._option_warnings(classes)
-        return [
-            "miss_cost only steers the choice among your voters, and there is just one, so it does "
-            "nothing. Give the estimator class weights, or use CertifiedThreshold with "
-            "max_miss_rate."
-        ]
+    def _check_classes(self, classes: Labels) -> None:
+        if self.miss_cost != 1 and not self._has_own_models() and self.n_estimators == 1:
+            raise ValueError(
+                "miss_cost only steers the choice among your voters, and there is just one, so it "
+                "would do nothing. Give the estimator class weights, or use CertifiedThreshold with "
+                "max_miss_rate."
+            )
+        super()._check_classes(classes)
 
     def _has_own_models(self) -> bool:
         return isinstance(self.estimators, str) and self.estimators == "menu"

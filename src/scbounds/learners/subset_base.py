@@ -1,13 +1,15 @@
 """What the learners over seeded subsets share: any table, and two or more classes."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 
+from scbounds.certificate.hazards import check_rows, with_statements
 from scbounds.compression.posterior import Proposal
-from scbounds.learners.base import Certifiable
+from scbounds.learners.base import Certifiable, refuse_others
 from scbounds.model.fitted import FittedModel
 from scbounds.model.forms import Form
 from scbounds.model.subset_plans import Candidates
@@ -15,7 +17,11 @@ from scbounds.model.training import Labels
 from scbounds.search import options
 from scbounds.search.selection import best_voter
 from scbounds.support.arrays import Floats
-from scbounds.tables.labels import unnamed_positive
+from scbounds.support.warning import quiet
+from scbounds.tables.encoding import Cells
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.statements import Statements
+from scbounds.tables.labels import require_positive
 
 
 class SubsetClassifier(Certifiable):
@@ -30,7 +36,17 @@ class SubsetClassifier(Certifiable):
         """Whether the voters are this package's own models, which take any table."""
         return True
 
-    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        *,
+        independent: bool = False,
+        keep: Sequence[str] = (),
+        fresh: bool = False,
+        **others: Any,
+    ) -> Self:
         """Fit voters on random subsets, and test each on the other rows.
 
         Parameters
@@ -42,6 +58,12 @@ class SubsetClassifier(Certifiable):
         groups : array-like of shape (rows,) or (rows, columns), default=None
             Each row's subject. Voters then train on all rows of their subjects, and the guarantee
             is about one random row of a new subject. None says that the rows are independent.
+        independent, keep : bool and list of str, default=False and ()
+            As for `certify`. A fit with a target issues a guarantee, and so checks for hazards.
+        fresh : bool, default=False
+            State that a frozen estimator was fitted and tuned on none of these rows.
+        **others : none
+            Refused, with the reason. In particular, rows take no weights.
 
         Returns
         -------
@@ -50,17 +72,31 @@ class SubsetClassifier(Certifiable):
         Raises
         ------
         ValueError
-            If an option is out of range, or the learner cannot take these rows or labels.
-
-        Warns
-        -----
-        GuaranteeWarning
-            If a column looks like an id, follows the order of the rows, or may have been misread.
+            If an option is out of range, or the learner cannot take these rows or labels. With a
+            target, also if the rows show a hazard.
         """
-        return self._fit(X, y, groups)
+        refuse_others(others)
+        stated = Statements.of(independent, keep, fresh)
+        model = with_statements(self._fit(X, y, groups)._fitted, stated)
+        # The command line passes cells, which have been through the list of hazards.
+        if model.target_bounds and not isinstance(X, Cells):
+            try:
+                self._check_fresh(stated)
+                check_rows(model, X, y, groups)
+            except HazardError as error:
+                with quiet() as speaks:
+                    if speaks:
+                        del self._fitted
+                        raise
+                # A fold of a cross-validation may go on, but gives no guarantee.
+                model = model.with_notes(model.notes | {"hazard": str(error)})
+        return self._adopt(model)
+
+    def _check_fresh(self, stated: Statements) -> None:
+        """Refuse a scorer that may have seen the rows which test it."""
 
     @available_if(lambda self: self._has_one_voter())
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The chosen voter's scores, which grow with the evidence for a class.
 
         A wrapper that calibrates them or moves their threshold makes another classifier, which the
@@ -70,15 +106,17 @@ class SubsetClassifier(Certifiable):
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows,) for the second of two classes, or else (rows, classes)
         """
-        return self._ask(X, lambda model, rows: model.vote.scores(rows))
+        return self._ask(X, on_drift, lambda model, rows: model.vote.scores(rows))
 
     @available_if(lambda self: self._has_shares())
-    def predict_proba(self, X: ArrayLike) -> Floats:
+    def predict_proba(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
         """The class shares of the chosen voter's model, or each class's share of a vote.
 
         They are not calibrated, and no certificate says that they are. They ignore `miss_cost`.
@@ -87,12 +125,14 @@ class SubsetClassifier(Certifiable):
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
         ndarray of shape (rows, classes)
         """
-        return self._ask(X, FittedModel.shares)
+        return self._ask(X, on_drift, FittedModel.shares)
 
     def _has_one_voter(self) -> bool:
         return True
@@ -117,9 +157,9 @@ class SubsetClassifier(Certifiable):
             "n_jobs": self.n_jobs,
         }
 
-    def _option_warnings(self, classes: Labels) -> list[str]:
-        unnamed = self.positive is None and self._speaks_of_misses()
-        return unnamed_positive(classes.tolist()) if unnamed else []
+    def _check_classes(self, classes: Labels) -> None:
+        if self.positive is None and self._speaks_of_misses():
+            require_positive(classes.tolist(), f"positive={classes.tolist()[0]!r}")
 
     def _speaks_of_misses(self) -> bool:
         return self.miss_cost != 1

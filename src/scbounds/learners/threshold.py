@@ -20,13 +20,9 @@ from scbounds.model.forms import FOR_MENU, FOR_SCORER
 from scbounds.model.plan import Plan
 from scbounds.model.subset_plans import EstimatorPlan, FrozenPlan, SubsetPlan, TablePlan
 from scbounds.model.target_plan import TargetPlan
-from scbounds.model.training import Labels
 from scbounds.support.arrays import Flags
-
-FROZEN = (
-    "A frozen classifier is tested on every row. If it was fitted or tuned on any of these rows, "
-    "the guarantee is false, and no program can tell."
-)
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.statements import Statements
 
 
 class CertifiedThreshold(SubsetClassifier):
@@ -40,7 +36,7 @@ class CertifiedThreshold(SubsetClassifier):
     estimator : classifier or pipeline, default=None
         Unfitted, with ``decision_function`` or ``predict_proba``. None is a blend of the menu's
         models, which takes text and gaps and tunes itself. Wrap a model that was fitted on other
-        data in scikit-learn's ``FrozenEstimator``. A threshold of its own, as in
+        data in scikit-learn's ``FrozenEstimator``, and fit with ``fresh=True``. A threshold of its own, as in
         ``FixedThresholdClassifier``, is replaced by the target's, or refused with `max_error_rate`.
     max_miss_rate : float in (0, 1), default=None
         The largest share of the positive class that may be missed.
@@ -50,7 +46,7 @@ class CertifiedThreshold(SubsetClassifier):
         The largest share of errors among the cases that get an answer. The model then `abstains`
         where it is unsure. This target takes more than two classes as well.
     positive : label or None, default=None
-        The class whose errors are misses. None is ``classes_[1]``.
+        The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     delta : float in (0, 1], default=0.05
         The chance that the target is not met.
     size : float in (0, 1), default=0.38
@@ -111,13 +107,15 @@ class CertifiedThreshold(SubsetClassifier):
         return cast(ThresholdCertificate, target_certificate(self.__fitted_model__()))
 
     @available_if(lambda self: self.max_error_rate is not None)
-    def abstains(self, X: ArrayLike) -> Flags:
+    def abstains(self, X: ArrayLike, *, on_drift: str = "raise") -> Flags:
         """Where the model is too unsure for the guarantee to cover what `predict` says.
 
         Parameters
         ----------
         X : array-like of shape (rows, columns)
             The columns of `fit`, in the same units.
+        on_drift : {"raise", "ignore"}, default="raise"
+            Whether to stop at rows that are far from the training rows.
 
         Returns
         -------
@@ -125,7 +123,7 @@ class CertifiedThreshold(SubsetClassifier):
         """
         if not self.__fitted_model__().plan.abstains:
             raise ValueError("This model was fitted without max_error_rate. Fit it again.")
-        return self._ask(X, lambda model, rows: model.vote.abstentions(rows))
+        return self._ask(X, on_drift, lambda model, rows: model.vote.abstentions(rows))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -146,9 +144,13 @@ class CertifiedThreshold(SubsetClassifier):
     def _speaks_of_misses(self) -> bool:
         return self.max_error_rate is None
 
-    def _option_warnings(self, classes: Labels) -> list[str]:
-        warnings = super()._option_warnings(classes)
-        return [*warnings, FROZEN] if isinstance(self.estimator, FrozenEstimator) else warnings
+    def _check_fresh(self, stated: Statements) -> None:
+        if isinstance(self.estimator, FrozenEstimator) and not stated.fresh:
+            raise HazardError(
+                "A frozen classifier is tested on every row, so the guarantee is false if it was "
+                "fitted or tuned on any of these. Pass it unfitted, or bring other rows. If it saw "
+                "none of these, state that with fit(X, y, fresh=True)."
+            )
 
     def _fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> Self:
         moved = FixedThresholdClassifier | TunedThresholdClassifierCV

@@ -5,7 +5,7 @@ import math
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 
 from scbounds.certificate.claims import Claims
 from scbounds.certificate.guarantee import Guarantee
+from scbounds.certificate.hazards import stated_of, with_statements
 from scbounds.certificate.target import ThresholdCertificate, target_certificate
 from scbounds.certificate.wording import Scope
 from scbounds.model.fitted import FittedModel
@@ -22,6 +23,7 @@ from scbounds.model_file.origin import Origin
 from scbounds.support.atomic import Kind
 from scbounds.support.errors import InconsistentModelError, ModelFileError
 from scbounds.support.records import Fields, Record
+from scbounds.tables.hazards.statements import Statements
 
 FORMAT, VERSION = "scbounds-model", 4
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
@@ -60,10 +62,14 @@ class Document:
         """The guarantees that are not rows of the table of metrics."""
         return [guarantee for guarantee in self.guarantees if not guarantee.in_table]
 
+    @property
+    def stated(self) -> Statements:
+        return stated_of(self.model) | (self.origin.options.stated if self.origin else Statements())
+
     def scope(self, unlabelled: int = 0) -> Scope:
         """Under --group, the paper's learners are given one row of each subject."""
         grouped = self.model.grouped or bool(self.origin and self.origin.options.group)
-        return Scope(grouped, unlabelled)
+        return Scope(grouped, unlabelled, self.stated)
 
 
 def library_versions(options: Any = None) -> dict[str, str]:
@@ -94,13 +100,16 @@ MODEL_FILE = Kind("a model file", _is_model_file, holds_rows=True)
 
 def document_text(document: Document, path: str | Path) -> str:
     """What the model file at this path is to hold."""
+    notes = {name: note for name, note in document.model.notes.items() if name != "stated"}
+    document.target  # noqa: B018 (it raises for a target whose rows showed a hazard)
     record = {
         "format": FORMAT,
         "version": document.version,
         "libraries": library_versions(document.model.options),
         **document.claims.record(),
+        "stated": asdict(document.stated),
         "table": document.origin and document.origin.record(),
-        **model_record(document.model),
+        **model_record(document.model.with_notes(notes)),
     }
     text = _layout(record, 0) + "\n"
     if len(text) > MAX_BYTES:
@@ -116,6 +125,7 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
             version, written = fields.whole("version"), fields.part("libraries")
             libraries = {name: written.text(name) for name in written.record}
             claims = Claims.read(fields)
+            stated = Statements.read(fields.part("stated")) if version > 3 else Statements()
             origin = (
                 Origin.read(table, version) if (table := fields.optional_part("table")) else None
             )
@@ -130,6 +140,7 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
         raise InconsistentModelError(error.where, error.what, path) from error
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from error
+    model = with_statements(model, stated | origin.options.stated if origin else stated)
     return Document(model, claims, origin, version, libraries)
 
 

@@ -1,5 +1,6 @@
 """`save` and `load`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from scbounds.certificate.certificate import Certificate
 from scbounds.certificate.claims import Claims
-from scbounds.certificate.issuer import issuer_for
+from scbounds.certificate.hazards import with_statements
+from scbounds.certificate.issuer import checked_issuer
 from scbounds.certificate.rates import RateCertificate
 from scbounds.certificate.seal import is_about
 from scbounds.learners.pilot import PilotPipeline
@@ -22,6 +24,7 @@ from scbounds.model_file.model_record import Given
 from scbounds.model_file.verify import claim_differences
 from scbounds.support.atomic import Output, write_whole
 from scbounds.support.warning import quiet
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import subgroups_named
 
 _SOURCES = {"certificate": "certify", "rates": "certify_rates", "metrics": "certify_metrics"}
@@ -89,7 +92,8 @@ def save(
                 "about another model or fit, was changed, or has a bound of your own. Call "
                 f"{_SOURCES[name]} on this model, and pass its result."
             )
-    text = document_text(Document(fitted, Claims(**claims)), path)
+    made = Claims(**claims)
+    text = document_text(Document(with_statements(fitted, made.stated), made), path)
     write_whole({Output(Path(path), MODEL_FILE, overwrite): text})
 
 
@@ -110,6 +114,8 @@ def load(
     y: ArrayLike | None = None,
     groups: ArrayLike | None = None,
     by: Any = None,
+    independent: bool = False,
+    keep: Sequence[str] = (),
 ) -> Any:
     """Read a model that `save` or ``scbounds fit`` wrote. No code of the file's runs.
 
@@ -126,6 +132,8 @@ def load(
         The training rows, in their order.
     groups, by : array-like, default=None
         The groups that the model was fitted with, and the subgroups of its saved metrics, if any.
+    independent, keep : bool and list of str, default=False and ()
+        As for `certify`, in addition to what the file has stored.
 
     Returns
     -------
@@ -148,7 +156,7 @@ def load(
                 f"Pass by= just if the file's metrics have subgroups, and those of {path} have "
                 f"{'some' if by is None else 'none'}."
             )
-        issuer = issuer_for(document.model, X, y, groups)
+        issuer = checked_issuer(document.model, X, y, groups, Statements.of(independent, keep))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
         recomputed = document.claims.recomputed(issuer, subgroups, document.version)
         for where, what, _ in claim_differences(document, issuer, recomputed):

@@ -57,8 +57,6 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
         names = _model_columns(sheet, reading, options)
         try:
             table = parse_table(sheet, options, (names, reading))
-            if reading.version == 1:
-                version_1.refuse_repeated_ids(sheet, table, options)
         except DataError as error:
             raise DataError(f"With the model's options, fit would refuse it: {error}") from error
     if origin and (found := list(_table(origin.checksums, table))):

@@ -1,13 +1,11 @@
 """What a model file of format version 1 leaves unsaid, and what we now know to be unsafe in it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scbounds.files import subjects
-from scbounds.files.sheet import Layout, Sheet, read_sheet
-from scbounds.files.user_table import TableOptions, UserTable, labelled, parse_table
+from scbounds.files.sheet import Layout, read_sheet
+from scbounds.files.user_table import TableOptions, UserTable, parse_table
 from scbounds.support.errors import DataError
 from scbounds.tables.cells import FOLDED, key
 from scbounds.tables.labels import numbered
@@ -31,21 +29,6 @@ def old_reading(
     }
     categorical = {c: Categories(FOLDED, known[c]) for c in sorted(known)}
     return Reading(width, names, categorical, notations, version=1)
-
-
-def refuse_repeated_ids(sheet: Sheet, table: UserTable, options: TableOptions) -> None:
-    """The one guard that `fit` had then."""
-    if options.independent:
-        return
-    lines = set(table.lines)
-    sheet = labelled(replace(sheet, notes=[]), [0 if line in lines else -1 for line in sheet.lines])
-    at = {line: row for row, line in enumerate(sheet.lines)}
-    kept = [at[line] for line in table.one_row_each().lines]
-    skipped = {sheet.find(name, "its options") for name in (options.label, *options.group)}
-    for name, cells in sheet.columns.items():
-        is_id = name not in skipped and subjects.looks_like_id(name, cells)
-        if is_id and (sign := subjects.repeats(name, [cells[row] for row in kept])):
-            raise DataError(f"{sign} Several rows of one subject give a false certificate.")
 
 
 def unsafe_reading_notes(

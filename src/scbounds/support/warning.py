@@ -1,6 +1,7 @@
 """Warnings to users of the library. The command line prints the same sentences."""
 
 import inspect
+import traceback
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -8,12 +9,13 @@ from contextvars import ContextVar
 
 
 class GuaranteeWarning(UserWarning):
-    """Something about the input may void a certificate, or make it about something else.
+    """The input was read in a way that you may not expect. A certificate still holds as worded.
 
     To make these errors, call ``warnings.simplefilter("error", GuaranteeWarning)``.
     """
 
 
+_TRIALS = ("sklearn.model_selection._validation", "sklearn.inspection", "sklearn.utils.estimator_")
 _QUIET = ContextVar("quiet", default=False)
 
 
@@ -23,11 +25,27 @@ def quiet() -> Iterator[bool]:
 
     A model's parts see only pieces of the user's table, so only the outermost one judges it.
     """
-    outermost, token = not _QUIET.get(), _QUIET.set(True)
+    outermost = not (_QUIET.get() or _is_scikit_learns_trial())
+    token = _QUIET.set(True)
     try:
         yield outermost
     finally:
         _QUIET.reset(token)
+
+
+def _is_scikit_learns_trial() -> bool:
+    """Whether scikit-learn is fitting or scoring on rows of its own choice, as in a grid search.
+
+    It passes no argument that would say so, which leaves only the callers to look at.
+    """
+    for frame, _ in traceback.walk_stack(inspect.currentframe()):
+        module, function = frame.f_globals.get("__name__", ""), frame.f_code.co_name
+        if module.startswith(_TRIALS):
+            return True
+        is_wrapper = module.startswith("sklearn.") and module != "sklearn.pipeline"
+        if is_wrapper and ("fit" in function or "score" in function):
+            return True
+    return False
 
 
 def warn(notes: Iterable[str]) -> None:

@@ -1,0 +1,1 @@
+"""Signs in a table that its certificate would be false. `checklist` lists them all."""

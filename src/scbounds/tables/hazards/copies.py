@@ -1,0 +1,89 @@
+"""Rows that are copies of others, exactly or nearly."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from scbounds.support.arrays import Floats, Indices
+from scbounds.support.randomness import lasting_numbers
+from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.tables.labels import numbered
+
+# Near copies are looked for around this many rows, in this many columns of measurements.
+PROBES, FEWEST_COLUMNS, MOST_COLUMNS = 100, 3, 10
+# A clump has at most this many rows, and the next row is this many times further than its last.
+LARGEST_CLUMP, JUMP = 100, 4
+
+
+def copied_rows(table: Inspected) -> Iterator[Sign]:
+    """Coarse columns give equal rows by chance, and as many if each column is shuffled."""
+    if table.features is not None:
+        values = table.features.values
+    elif table.others:
+        values = np.column_stack([numbered(cells) for cells in table.others.values()]).astype(float)
+    else:
+        return
+    values, y = values[table.rows], table.y[table.rows]
+    copies = _copies(values, y)
+    # Copying a rare class's rows ruins its rate, however few they are among all rows.
+    suspect = (5 * copies >= np.bincount(y)) & (copies >= MANY // 2)
+    if not suspect.any():
+        return
+    rng = np.random.default_rng(0)
+    for label in np.flatnonzero(suspect):
+        values[y == label] = rng.permuted(values[y == label], axis=0)
+    by_chance = _copies(values, y)
+    if (suspect := suspect & (copies >= 10 * by_chance)).any():
+        yield Sign(
+            f"{copies[suspect].sum():,} rows are copies of others, where about "
+            f"{by_chance[suspect].sum():,} would be by chance."
+        )
+
+
+def clumped_rows(table: Inspected) -> Iterator[Sign]:
+    """Most rows lie in tight clumps that share a label, as one subject's rows do."""
+    if (values := _measurements(table)) is None:
+        return
+    y, most = table.y[table.rows], min(LARGEST_CLUMP, len(values) // 8)
+    clumps, differ = [], 0
+    for row in range(min(PROBES, len(values))):
+        distances = cdist(values[row, None], values)[0]
+        # Exact copies have their own test, which allows for coarse columns.
+        distances[distances == 0] = np.inf
+        nearest = np.sort(np.partition(distances, most)[: most + 1])
+        if np.isfinite(nearest[-1]) and len(
+            at := np.flatnonzero(nearest[1:] > JUMP * nearest[:-1])
+        ):
+            clumps.append(at[-1] + 2)
+            differ += y[row] != y[distances.argmin()]
+    if 2 * len(clumps) > min(PROBES, len(values)) and 4 * differ <= table.unlike * len(clumps):
+        yield Sign(
+            f"Most rows lie in clumps of about {np.median(clumps):.0f}, which are almost alike and "
+            "share their label."
+        )
+
+
+def _copies(values: Floats, y: Indices) -> Indices:
+    """For each class, how many of its rows are the same as an earlier one."""
+    bits = np.ascontiguousarray(np.where(np.isnan(values), np.inf, values + 0.0)).view(np.uint64)
+    factors = lasting_numbers(0, "copies", values.shape[1]) | np.uint64(1)
+    hashes = (bits ^ (bits >> np.uint64(31))) @ factors + y.astype(np.uint64)
+    distinct = y[np.unique(hashes, return_index=True)[1]]
+    return np.bincount(y) - np.bincount(distinct, minlength=y.max() + 1)
+
+
+def _measurements(table: Inspected) -> Floats | None:
+    """Some scaled columns with many values, or None if there are too few to tell."""
+    if (features := table.features) is None or len(table.rows) < 2 * MANY:
+        return None
+    sample = np.sort(features.values[table.rows[:PROBES]], axis=0)
+    distinct = (np.diff(sample, axis=0) > 0).sum(axis=0) + 1
+    distinct[list(features.names)] = 0
+    columns = np.flatnonzero(3 * distinct > len(sample))[:MOST_COLUMNS]
+    if len(columns) < FEWEST_COLUMNS:
+        return None
+    values = features.values[:, columns][table.rows]
+    values = np.where(np.isfinite(values), values, np.nan)
+    low, middle, high = np.nanpercentile(values, [10, 50, 90], axis=0)
+    return np.nan_to_num((values - middle) / np.where(high > low, high - low, np.inf))

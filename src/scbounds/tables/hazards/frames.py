@@ -1,0 +1,64 @@
+"""Data frames and arrays, as the hazards look at them."""
+
+from collections import Counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from scbounds.support.arrays import Indices
+from scbounds.tables.encoding import Cells
+from scbounds.tables.frames import cells_of, reading_of, texts_of, with_names
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.table import Inspected
+
+# Of a larger table, evenly spaced columns are looked at. A frame's may each be a hazard by itself.
+FRAME_CELLS, ARRAY_CELLS, FEWEST_COLUMNS = 20_000_000, 2_000_000, 50
+
+
+def inspected(X: Any, y: Indices, groups: Indices | None) -> Inspected:
+    X, index = with_names(X), {}
+    if isinstance(X, pd.DataFrame):
+        for level, name in enumerate(X.index.names):
+            if not (values := X.index.get_level_values(level)).is_unique:
+                default = "id" if X.index.nlevels > 1 else "index"
+                index[str(name or default)] = texts_of(pd.Series(values))
+    return Inspected(y, groups, _cells(X), index)
+
+
+def check_same_order(**arguments: Any) -> None:
+    """Rows are paired by position, where a user of pandas may count on their index."""
+    indexes = {
+        name: value.index
+        for name, value in arguments.items()
+        if isinstance(value, pd.DataFrame | pd.Series)
+    }
+    first = next(iter(indexes), "")
+    for name, index in indexes.items():
+        if not index.equals(indexes[first]) and Counter(index) == Counter(indexes[first]):
+            raise HazardError(
+                f"{first} and {name} have the same index in different orders. To pair their rows "
+                f"by index, pass {name}.loc[{first}.index]. To pair them by position, pass "
+                f"{name}.to_numpy()."
+            )
+
+
+def _cells(X: Any) -> Cells | None:
+    if isinstance(X, pd.DataFrame):
+        table = X.iloc[:, :: _step(X.shape, FRAME_CELLS)]
+    elif sparse.issparse(X):
+        X = sparse.csc_array(X)
+        # Rows would look alike in columns that are nearly empty, so the fullest are taken.
+        fullest = np.argsort(-np.diff(X.indptr))[: -(-X.shape[1] // _step(X.shape, ARRAY_CELLS))]
+        table = pd.DataFrame(X[:, np.sort(fullest)].toarray())
+    else:
+        array = X if isinstance(X, np.ndarray) else np.array(X, object)
+        if array.ndim != 2:
+            return None
+        table = pd.DataFrame(array[:, :: _step(array.shape, ARRAY_CELLS)]).infer_objects()
+    return cells_of(table, reading_of(table, strict=False))
+
+
+def _step(shape: tuple[int, ...], cells: int) -> int:
+    return -(-shape[1] // max(FEWEST_COLUMNS, cells // shape[0]))
