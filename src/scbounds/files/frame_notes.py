@@ -18,7 +18,7 @@ def frame_notes(cells: Cells, groups: Indices | None) -> Iterator[str]:
     for c in cells.names:
         convert = "pandas.to_numeric(..., errors='coerce')"
         if doubt := doubt_about_text(Counter(cells.spelled(c)), convert):
-            yield f"{cells.reading.called([c])} {doubt}. As it is, the model may learn little from it."
+            yield f"{cells.reading.called([c])} {doubt}. As it is, it may teach the model little."
 
 
 def size_notes(subjects: Indices) -> list[str]:

@@ -178,8 +178,8 @@ class Subsampling(SubsetClassifier):
         if self.miss_cost != 1 and not self._has_own_models() and self.n_estimators == 1:
             raise ValueError(
                 "miss_cost only steers the choice among your voters, and there is just one, so it "
-                "would do nothing. Give the estimator class weights, or use CertifiedThreshold with "
-                "max_miss_rate."
+                "would do nothing. Give the estimator class weights, or use CertifiedThreshold "
+                "with max_miss_rate."
             )
         super()._check_classes(classes)
 

@@ -25,20 +25,22 @@ def copied_rows(table: Inspected) -> Iterator[Sign]:
     else:
         return
     values, y = values[table.rows], table.y[table.rows]
-    copies = _copies(values, y)
+    copies, sizes = _copies(values, y), np.bincount(y)
     # Copying a rare class's rows ruins its rate, however few they are among all rows.
-    suspect = (5 * copies >= np.bincount(y)) & (copies >= MANY // 2)
-    if not suspect.any():
+    parts = [copies >= 0] if 5 * copies.sum() >= len(y) else []
+    parts += [np.arange(len(sizes)) == label for label in np.flatnonzero(2 * copies >= sizes)]
+    if not parts:
         return
     rng = np.random.default_rng(0)
-    for label in np.flatnonzero(suspect):
+    for label in range(len(sizes)):
         values[y == label] = rng.permuted(values[y == label], axis=0)
     by_chance = _copies(values, y)
-    if (suspect := suspect & (copies >= 10 * by_chance)).any():
-        yield Sign(
-            f"{copies[suspect].sum():,} rows are copies of others, where about "
-            f"{by_chance[suspect].sum():,} would be by chance."
-        )
+    for classes in parts:
+        found, expected = copies[classes].sum(), by_chance[classes].sum()
+        if found >= 10 * (expected + 1):
+            yield Sign(
+                f"{found:,} rows are copies of others, where chance gives about {expected:,}."
+            )
 
 
 def clumped_rows(table: Inspected) -> Iterator[Sign]:

@@ -65,7 +65,11 @@ def _suspects(table: Inspected, columns: Floats) -> Iterator[tuple[int, str]]:
     ranked = np.sort(columns)
     repeats = ranked[:, 1:] == ranked[:, :-1]
     values = (repeats[:, 1:] & ~repeats[:, :-1]).sum(axis=1) + repeats[:, :1].sum(axis=1)
-    for c in np.flatnonzero((values >= FEWEST_SUBJECTS) & (repeats.sum(axis=1) >= MANY)).tolist():
+    # No subject has half of the rows, as the 0 in a column of amounts may.
+    half = len(y) // 2
+    is_spread = ~(ranked[:, half:] == ranked[:, : len(y) - half]).any(axis=1)
+    tested = is_spread & (values >= FEWEST_SUBJECTS) & (repeats.sum(axis=1) >= MANY)
+    for c in np.flatnonzero(tested).tolist():
         pairs, differ, expected = _pairs(columns[c], y, all_rows=values[c] < MANY)
         expected = min(expected, table.unlike)
         # A few categories may well predict the label, but they seldom settle it.
