@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.randomness import lasting_numbers
-from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
 from scbounds.tables.labels import numbered
 
 # Near copies are looked for around this many rows, in this many columns of measurements.
@@ -31,10 +31,13 @@ def copied_rows(table: Inspected) -> Iterator[Sign]:
     parts += [np.arange(len(sizes)) == label for label in np.flatnonzero(2 * copies >= sizes)]
     if not parts:
         return
+    # Coarse columns that go together, such as votes, give as many rows that are almost equal.
+    coarse = np.flatnonzero(distinct_values(values[:PROBES]) < MANY)
+    almost = _copies(np.delete(values, coarse[3::4], axis=1), y) - copies
     rng = np.random.default_rng(0)
     for label in range(len(sizes)):
         values[y == label] = rng.permuted(values[y == label], axis=0)
-    by_chance = _copies(values, y)
+    by_chance = np.maximum(_copies(values, y), almost)
     for classes in parts:
         found, expected = copies[classes].sum(), by_chance[classes].sum()
         if found >= 10 * (expected + 1):
@@ -79,8 +82,8 @@ def _measurements(table: Inspected) -> Floats | None:
     """Some scaled columns with many values, or None if there are too few to tell."""
     if (features := table.features) is None or len(table.rows) < 2 * MANY:
         return None
-    sample = np.sort(features.values[table.rows[:PROBES]], axis=0)
-    distinct = (np.diff(sample, axis=0) > 0).sum(axis=0) + 1
+    sample = features.values[table.rows[:PROBES]]
+    distinct = distinct_values(sample)
     distinct[list(features.names)] = 0
     columns = np.flatnonzero(3 * distinct > len(sample))[:MOST_COLUMNS]
     if len(columns) < FEWEST_COLUMNS:

@@ -8,7 +8,7 @@ import numpy as np
 from scbounds.support.arrays import Floats, Indices
 from scbounds.tables.cells import quoted
 from scbounds.tables.hazards.ids import is_id_name
-from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
 
 # A copy of the label has at most this many values for each class, and errs on at most this share
 # of the rows that guessing the largest class gets wrong.
@@ -21,8 +21,8 @@ def copy_of_label(table: Inspected) -> Iterator[Sign]:
     if table.features is None or not table.feature_names:
         return
     y, gaps = table.y, table.features.gaps()
-    sample = np.sort(np.nan_to_num(table.features.values[table.rows[:SAMPLE]]), axis=0)
-    is_coarse = (np.diff(sample, axis=0) > 0).sum(axis=0) < VALUES_PER_CLASS * (y.max() + 1)
+    sample = table.features.values[table.rows[:SAMPLE]]
+    is_coarse = distinct_values(sample) <= VALUES_PER_CLASS * (y.max() + 1)
     for c in np.flatnonzero(is_coarse | gaps.any(axis=0)).tolist():
         name = table.feature_names[c]
         if gaps[:, c].any() and _settles(gaps[:, c], y):
@@ -38,7 +38,7 @@ def ids_by_class(table: Inspected) -> Iterator[Sign]:
     sample = features.values[:: 1 + len(features) // SAMPLE]
     steps, whole = np.diff(sample, axis=0), (sample == np.rint(sample)).all(axis=0)
     in_order = np.minimum((steps > 0).mean(axis=0), (steps < 0).mean(axis=0)) <= 0.02
-    distinct = (np.diff(np.sort(sample, axis=0), axis=0) > 0).sum(axis=0) + 1
+    distinct = distinct_values(sample)
     numbers_rows = (whole & (distinct >= 0.98 * len(sample))) | in_order
     for c, name in enumerate(table.feature_names):
         if c in features.names or distinct[c] < MANY or not (numbers_rows[c] or is_id_name(name)):

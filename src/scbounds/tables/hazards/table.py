@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.support.arrays import Indices
+from scbounds.support.arrays import Floats, Indices
 from scbounds.tables.cells import exact_number
 from scbounds.tables.encoding import Cells
 
@@ -59,3 +59,9 @@ class Inspected:
             return self.features.spelled(c)
         values = self.features.values[:, c].tolist()
         return [exact_number(value) if value == value else "" for value in values]
+
+
+def distinct_values(values: Floats) -> Indices:
+    """How many different numbers each column holds."""
+    ranked = np.sort(values, axis=0)
+    return (ranked[1:] > ranked[:-1]).sum(axis=0) + 1
