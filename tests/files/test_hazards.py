@@ -136,7 +136,8 @@ def test_repeated_subjects_stop_until_the_user_states_independence(fit, tmp_path
     model = ThresholdSCM().fit(X, y)
     with pytest.raises(ValueError, match=f"{finding}.*groups=.*independent=True"):
         certify(model, X, y)
-    assert "stated that the rows are independent" in str(certify(model, X, y, independent=True))
+    stated = certify(model, X, y, independent=True, keep=["patient_id"])
+    assert "stated that the rows are independent" in str(stated)
 
 
 @pytest.mark.parametrize("kind", [np.array, sparse.csr_array, np.ndarray.tolist])
@@ -376,7 +377,7 @@ def test_unread_columns_rare_categories_and_folds_do_not_stop_a_prediction():
 def test_sound_tables_pass():
     rng = np.random.default_rng(0)
     wide = pd.DataFrame(rng.integers(0, 40, (120, 300))).add_prefix("x")
-    wide = wide.mask(rng.random(wide.shape) < 0.1).assign(outcome=rng.integers(0, 2, 120))
+    wide = wide.mask(rng.random(wide.shape) < 0.1).copy().assign(outcome=rng.integers(0, 2, 120))
     strong = noise().assign(a=lambda t: t.a.round(1), outcome=lambda t: t.a > 0.3)
     for table in (wide, strong, noise().sort_values("outcome"), noise().sort_values("a")):
         X, y = split(table)

@@ -33,7 +33,7 @@ def copied_rows(table: Inspected) -> Iterator[Sign]:
         return
     # Coarse columns that go together, such as votes, give as many rows that are almost equal.
     coarse = np.flatnonzero(distinct_values(values[:PROBES]) < MANY)
-    almost = _copies(np.delete(values, coarse[3::4], axis=1), y) - copies
+    almost = _copies(np.delete(values, coarse[: len(coarse) // 4], axis=1), y) - copies
     rng = np.random.default_rng(0)
     for label in range(len(sizes)):
         values[y == label] = rng.permuted(values[y == label], axis=0)
