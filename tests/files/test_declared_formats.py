@@ -294,6 +294,11 @@ def test_arffs_dates_are_left_out(path, kind, cell):
     assert read(to_arff(path, kind, [cell, "?"])).X.reading.names == ["b"]
 
 
+def test_arffs_dates_in_a_form_of_their_own_are_not_kept_as_numbers(path):
+    with pytest.raises(DataError, match="'02012020', which is not a date with exactly one"):
+        read(to_arff(path, 'date "ddMMyyyy"', ["02012020", "?"]), keep=["a"])
+
+
 def test_version_2_keeps_its_spelling_of_arff_and_the_limit_on_cells_stays(path):
     path.write_text(to_arff(path, "{x,y}", ["x", "?"]).read_text().replace(" a ", " 'K' "))
     longest = csv.field_size_limit()

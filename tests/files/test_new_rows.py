@@ -36,7 +36,7 @@ def labels(result):
     ("spell", "flags", "alike", "unlike", "message"),
     [
         ("{}:00".format, [], ["3:30 am", "8:15 pm"], "200", "held times"),
-        ("2020-01-{}".format, ["--keep", "a"], ["3.1.2020", "20 Jan 2020"], "43850", "held dates"),
+        ("2020-01-{}".format, ["--keep", "a"], ["3.1.2020", "20 Jan 2020"], "43850", "not a date"),
         ("${}".format, [], ["3", "20"], "€20", "held amounts in $"),
         (str, [], ["3", "20"], "20:00", "held plain numbers"),
         ("{},25".format, [], ["3,125", "20,5"], "3,125", "--decimal"),

@@ -141,10 +141,11 @@ class NumberColumn:
         return next((cell for cell in self.numbers if re.fullmatch(r"0[0-9]+", tidy(cell))), None)
 
     def _number(self, cell: str) -> Number | None:
-        if (found := number(cell)) or self.sheet.version < 4:
-            return found
         if self.dates and (days := times.days(cell)) is not None:
             return Number(days, days, times.DAYS)
+        # Among dates, a number such as 02012020 is no count of days.
+        if not self.dates and ((found := number(cell)) or self.sheet.version < 4):
+            return found
         hours = times.hours(cell)
         return None if hours is None else Number(hours, hours, times.HOURS)
 
