@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from tables import as_text, command_line, write
+from tables import as_text, command_line, with_column, write
 
 FLAGS = ("--label", "outcome", "--seed", 1, "--learner", "threshold_scm", "--out", "model.json")
 
@@ -75,3 +75,10 @@ def test_the_output_of_predict_can_be_read_again(scbounds, name):
     at = again.rows[0].index("new_prediction")
     assert [row[at] for row in again.rows[1:]] == labels(first)
     assert set(labels(first)) == {"no", "yes"}
+
+
+def test_a_table_whose_dates_were_left_out_verifies_and_new_rows_need_none(scbounds):
+    rows = with_column(table(str), "seen", lambda t: f"{t % 28 + 1}/3/2020")
+    assert scbounds("fit", write(Path("t.csv"), rows), *FLAGS).status == 0
+    assert scbounds("verify", "model.json", "t.csv").status == 0
+    assert labels(predict(scbounds, ["3", "20"])) == ["no", "yes"]

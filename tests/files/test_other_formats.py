@@ -1,6 +1,8 @@
 """SPSS and SAS files are read, and the advice for a format that is refused leads to its table."""
 
 import datetime
+import json
+import pathlib
 import sys
 from pathlib import Path
 
@@ -93,7 +95,7 @@ def converted():
     with pytest.raises(DataError, match="in Python: ") as stop:
         read()
     code = str(stop.value).partition("in Python: ")[2].removesuffix(".")
-    exec(code, {"pandas": pd, "sklearn": sklearn, "FILE": "t"})
+    exec(code, {"json": json, "pathlib": pathlib, "pandas": pd, "sklearn": sklearn, "FILE": "t"})
     (path,) = Path().glob("table.*")
     return path
 

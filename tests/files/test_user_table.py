@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from tables import HEADER, as_text, changed, patients, with_column, write
 
 from scbounds.files import limits
-from scbounds.files.subjects import looks_like_id
 from scbounds.files.user_table import read_table
 from scbounds.support.errors import DataError
 from scbounds.support.randomness import kept_rows
 from scbounds.tables.cells import number
+from scbounds.tables.hazards.ids import looks_like_id
 
 ROWS = patients()
 TEXT = as_text(ROWS)
@@ -346,7 +346,7 @@ def test_a_repeated_id_stops_the_reader_even_when_dropped(read, name):
     with pytest.raises(DataError, match=r"on 3 rows.*--group.*--independent"):
         read(visits, drop=[name])
     assert len(read(visits, group=[name]).one_row_each().y) == 30
-    assert "certificate is false unless" in read(visits, drop=[name], independent=True).notes[0]
+    assert len(read(visits, drop=[name], independent=True).y) == 90
 
 
 def test_codes_and_row_numbers_are_ids_and_measurements_are_not():

@@ -31,10 +31,9 @@ _READ = {
     "xport": rb"HEADER RECORD\*{7}LIB",
     "arff": rb"(?i)(?:[ \t]*+(?:%.*+)?\r?\n)*+\s*+@relation\s",
 }
-# Left to itself, pandas would round numbers, and turn text such as 007 into a number.
+# The JSON reader of pandas would round numbers, and turn text such as 007 into a number.
 _FROM_JSON = (
-    "Convert it in Python: pandas.read_json(FILE, {}dtype=False, convert_dates=False, "
-    "precise_float=True).to_csv('table.csv', index=False)"
+    "Convert it in Python: pandas.DataFrame({}, dtype=object).to_csv('table.csv', index=False)"
 )
 _FROM_R = (
     "an R data file. In R, save the table with write.csv(table, 'table.csv', row.names = FALSE)"
@@ -52,8 +51,10 @@ _OTHERS = {
     rb"SQLite format 3": "an SQLite database. Export the table as CSV",
     rb"\x93NUMPY|\x89HDF|MATLAB \d|\x80[\2-\5].{0,9}[\x8c}c]": "an array or object saved by NumPy, "
     "HDF5, MATLAB or pickle. Load it there, and save the table as CSV",
-    rb"\s*\[\s*\{\s*\"[^\"\n]*\"\s*:": f"JSON. {_FROM_JSON.format('')}",
-    rb"\{\s*\".*\}\s*\n\{": f"JSON, a record to a line. {_FROM_JSON.format('lines=True, ')}",
+    rb"\s*\[\s*\{\s*\"[^\"\n]*\"\s*:": "JSON. "
+    + _FROM_JSON.format("json.loads(pathlib.Path(FILE).read_bytes())"),
+    rb"\{\s*\".*\}\s*\n\{": "JSON, a record to a line. "
+    + _FROM_JSON.format("map(json.loads, pathlib.Path(FILE).read_bytes().splitlines())"),
     rb"\s*\{\s*\"[^\"\n]*\"\s*:": "JSON, and no list of records. Save its table as CSV",
     rb"(?i)\s*<(\?xml|!doctype|html|table)": "a web page or XML. Open it in a spreadsheet, "
     "and save it as CSV",

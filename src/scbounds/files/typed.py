@@ -42,7 +42,6 @@ _FLAGS = {"True": "1", "TRUE": "1", "true": "1", "False": "0", "FALSE": "0", "fa
 KEEP, KEEP_SPELLING = "keep", "keep-spelling"
 _SPELLING_RULE = {KEEP_SPELLING: EXACT, CATEGORICAL: USUAL, NUMERIC: None}
 _STATED_UNITS = {times.HOURS: "a number of hours", times.DAYS: "days since 1970-01-01"}
-AS_IT_IS = "As it is, each value is a category of its own."
 
 
 def left_out(sheet: Sheet, name: str) -> str:
