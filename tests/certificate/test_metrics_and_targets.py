@@ -21,7 +21,6 @@ from scbounds import (
     Bagging,
     CertifiedClassifier,
     CertifiedThreshold,
-    GuaranteeWarning,
     PilotPipeline,
     RuleClassifier,
     SetCoveringMachine,
@@ -65,8 +64,7 @@ def test_the_table_has_the_usual_estimates_and_exact_intervals():
 def test_the_positive_class_swaps_the_metrics_and_is_named():
     names = np.array(["good", "bad"])
     said = names[(X.u > 1).astype(int)]
-    with pytest.warns(GuaranteeWarning, match="positive='bad'"):
-        usual = certify_holdout(names[Y], said).set_index("metric")
+    usual = certify_holdout(names[Y], said, positive="good").set_index("metric")
     chosen = certify_holdout(names[Y], said, positive="bad").set_index("metric")
     assert (chosen.bound["sensitivity"], chosen.attrs["positive"]) == (
         usual.bound["specificity"],
@@ -186,15 +184,12 @@ def test_the_threshold_is_the_order_statistic_of_the_target(positive):
 
 
 def test_too_few_positives_are_told_how_many_it_takes():
-    with pytest.warns(GuaranteeWarning, match="frozen"):
-        model = CertifiedThreshold(FrozenEstimator(OWN.fit(X, Y)), max_miss_rate=0.1).fit(
-            X, np.arange(500) < 29
-        )
-    with (
-        pytest.warns(GuaranteeWarning),
-        pytest.raises(ValueError, match="needs 29 rows of class True to test on, and there are 28"),
+    model = CertifiedThreshold(FrozenEstimator(OWN.fit(X, Y)), max_miss_rate=0.1)
+    model.fit(X, np.arange(500) < 29, fresh=True)
+    with pytest.raises(
+        ValueError, match="needs 29 rows of class True to test on, and there are 28"
     ):
-        model.fit(X, np.arange(500) < 28)
+        model.fit(X, np.arange(500) < 28, fresh=True)
     with pytest.raises(ValueError, match="Bring about 58 in all"):
         CertifiedThreshold(max_miss_rate=0.1, random_state=0).fit(X, np.arange(500) % 20 == 0)
     assert (
@@ -303,7 +298,7 @@ def test_single_precision_cannot_move_tied_rows_across_the_threshold():
             LogisticRegression(solver="liblinear"), max_miss_rate=0.1, random_state=seed
         )
         rows, y = patterns[at], rng.random(600) < (at + 1) / 7
-        labels = model.fit(rows, y).predict(rows).tolist()
+        labels = model.fit(rows, y, independent=True).predict(rows).tolist()
         assert [model.predict(row[None])[0] for row in rows[:30]] == labels[:30]
         assert model.predict(rows.astype(float)).tolist() == labels
 

@@ -12,7 +12,6 @@ from support import disc
 
 from scbounds import (
     Bagging,
-    GuaranteeWarning,
     PACBayesSCM,
     PilotPipeline,
     RCENetwork,
@@ -135,10 +134,10 @@ def test_a_printed_certificate_has_its_sentence_its_terms_and_its_conditions(scm
     }
 
 
-def test_only_an_unnamed_positive_class_is_warned_of():
+def test_only_an_unnamed_positive_class_is_refused():
     names = np.where(Y > 0, "ill", "well")
     model = SetCoveringMachine(max_rules=1).fit(X, names)
-    with pytest.warns(GuaranteeWarning, match="Say which class is meant"):
+    with pytest.raises(ValueError, match="positive='ill'"):
         certify_metrics(model, X, names)
     with warnings.catch_warnings(action="error"):
         certify_metrics(model, X, names, positive="ill")

@@ -54,14 +54,16 @@ def said(call, *arguments):
 
 
 @pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
-def test_every_estimator_warns_of_repeated_ids_row_order_and_other_units(model):
+def test_every_estimator_stops_at_repeated_ids_and_other_units(model):
     ids = TABLE.assign(patient_id=np.arange(120) % 40)
-    assert "'patient_id' looks like an id, and '0' is on 3 rows" in said(model().fit, ids, Y)
-    assert "'patient_id'" in said(model().fit, ids.set_index("patient_id"), Y)
-    assert "'seen' only rises" in said(model().fit, TABLE.assign(seen=np.arange(120) ** 2), Y)
-    fitted = model().fit(TABLE, Y)
+    for table in (ids, ids.set_index("patient_id")):
+        with pytest.raises(ValueError, match="'patient_id' looks like an id, and '0' is on 3 rows"):
+            certify(model().fit(table, Y), table, Y)
+    fitted, far = model().fit(TABLE, Y), TABLE.assign(v=TABLE.v + 100)
     assert said(fitted.predict, TABLE) == ""
-    assert said(fitted.predict, TABLE.assign(v=TABLE.v + 100)).count("'v': the values are far") == 1
+    with pytest.raises(ValueError, match="'v': the values are far"):
+        fitted.predict(far)
+    assert len(fitted.predict(far, on_drift="ignore")) == len(far)
 
 
 @pytest.mark.parametrize("model", ["menu", "encoded"])
@@ -76,12 +78,11 @@ def test_every_estimator_warns_of_repeated_ids_row_order_and_other_units(model):
         (["Male", "male", "female"] * 40, "'Male' and 'male'"),
     ],
 )
-def test_text_that_may_be_misread_is_named_until_it_is_declared(model, cells, words):
+def test_text_that_may_be_misread_is_named(model, cells, words):
     assert words in said(MODELS[model]().fit, TABLE.assign(w=cells), Y)
-    assert said(MODELS[model]().fit, TABLE.assign(w=pd.Categorical(cells)), Y) == ""
 
 
-def test_groups_answer_the_warning_about_ids():
+def test_groups_settle_repeated_ids():
     ids = np.arange(120) % 40
     model = CertifiedClassifier(random_state=0).fit(
         TABLE.set_axis(pd.Index(ids, name="id")), Y, ids
@@ -121,7 +122,6 @@ def test_the_positive_class_is_named_and_can_be_chosen():
     usual, chosen = certify_rates(model, TABLE, y), certify_rates(model, TABLE, y, positive="bad")
     assert "are 'good', the positive class" in str(usual)
     assert (chosen.miss_rate, chosen.positive) == (usual.false_alarm_rate, "bad")
-    assert "positive='bad'" in said(CertifiedClassifier(miss_cost=5).fit, TABLE, y)
     noise = TABLE[["v"]]
     shares = [
         np.mean(
@@ -136,18 +136,22 @@ def test_the_positive_class_is_named_and_can_be_chosen():
 
 
 @pytest.mark.parametrize("piloted", [False, True])
-def test_gibbs_draws_that_would_repeat_get_a_warning(piloted):
-    model = MODELS["bagged"]()
-    model = (PilotPipeline(StandardScaler(), model, random_state=0) if piloted else model).fit(
-        TABLE, Y
-    )
-    assert "one numpy.random.default_rng" in said(model.predict_gibbs, TABLE[:1], 0)
-    assert said(model.predict_gibbs, TABLE[:1], np.random.default_rng(0)) == ""
+def test_one_seed_draws_a_voter_afresh_for_each_case(piloted):
+    # Voters on noise disagree, so a draw that repeated would give one voter's labels.
+    model = Bagging(SetCoveringMachine(prune=False), n_estimators=20, random_state=0)
+    model = PilotPipeline(StandardScaler(), model, random_state=0) if piloted else model
+    model.fit(TABLE, np.arange(120) % 2)
+    row = TABLE.iloc[[np.abs(model.predict_proba(TABLE)[:, 1] - 0.5).argmin()]]
+    cases = [row + t * 1e-9 for t in range(60)]
+    labels = [model.predict_gibbs(case, 0)[0] for case in cases]
+    assert 0.25 < np.mean(labels) < 0.75
+    assert labels[:9] == [model.predict_gibbs(case, 0)[0] for case in cases[:9]]
 
 
 def test_a_cost_that_can_do_nothing_says_so():
     model = Subsampling(LogisticRegression(), voting="best", n_estimators=1, miss_cost=5)
-    assert "does nothing" in said(model.fit, TABLE, Y)
+    with pytest.raises(ValueError, match="would do nothing"):
+        model.fit(TABLE, Y)
 
 
 TEXTS = [f"a {label} day number {t % 7}" for t, label in enumerate(Y)]

@@ -46,7 +46,10 @@ def check_same_order(**arguments: Any) -> None:
 
 def _cells(X: Any) -> Cells | None:
     if isinstance(X, pd.DataFrame):
-        table = X.iloc[:, :: _step(X.shape, FRAME_CELLS)]
+        table = X.iloc[:, :: _step(X.shape, FRAME_CELLS)].copy(deep=False)
+        for c in np.flatnonzero([dtype.kind == "M" for dtype in table.dtypes]).tolist():
+            # Only the order of dates matters here.
+            table.isetitem(c, table.iloc[:, c].rank(method="dense"))
     elif sparse.issparse(X):
         X = sparse.csc_array(X)
         # Rows would look alike in columns that are nearly empty, so the fullest are taken.
