@@ -40,10 +40,26 @@ def test_optimal_weights_beat_the_default_uniform_ones_and_every_member(ensemble
     )
     scheme, pilot = plain._fitted.posterior.scheme, plain._fitted.posterior.pilot
     uniform = [(member, 1) for member, _ in plain._members]
-    for members in [plain._members, uniform, *([each] for each in uniform)]:
+    # A member of an abstaining vote may be one ball, which has a small bound and is no classifier.
+    alone = [] if scheme.abstains else [[each] for each in uniform]
+    for members in [plain._members, uniform, *alone]:
         mixed = replace(ListedPosterior.mix(scheme, members), pilot=pilot)
         rival = bound(mixed.evidence(TrainingSet(X, y))).upper
         assert certify(best, X, y, name).upper <= rival + 1e-12
+
+
+@pytest.mark.parametrize("ensemble", [Bagging, Boosting])
+@pytest.mark.parametrize("centres", [[0, 4], [0, 4, 8]], ids=["two classes", "three classes"])
+def test_optimal_weights_keep_the_balls_of_every_class(ensemble, centres):
+    # The first class is so tight that one ball covers it, and the bound prefers that ball.
+    rng = np.random.default_rng(0)
+    y = rng.choice([0, *range(len(centres))], 1000)
+    X = np.take(centres, y)[:, None] + rng.normal(size=(1000, 4)) * np.where(y, 2, 0.2)[:, None]
+    plain = seeded(ensemble(RCENetwork(), n_estimators=5)).fit(X[:200], y[:200])
+    best = seeded(plain).set_params(weights="optimal").fit(X[:200], y[:200])
+    assert set(best.predict(X[200:])) == set(y)
+    assert best.score(X[200:], y[200:]) > plain.score(X[200:], y[200:]) - 0.03
+    assert certify(best, X[:200], y[:200]).upper < certify(plain, X[:200], y[:200]).upper - 0.05
 
 
 def test_a_voter_that_uses_every_row_gets_no_weight():

@@ -29,6 +29,9 @@ from scbounds.support.arrays import Floats, Indices
 LOG_LAMBDAS = np.linspace(-5, 4, 37)
 # Voters below this share of the largest weight cost prediction time and gain nothing.
 NEGLIGIBLE = 1e-7
+# The share of an abstaining vote that keeps the ensemble's own weights. The bound is least on a few
+# large balls, often of one class, and alone they would leave most rows without a vote.
+OWN_SHARE = 0.1
 
 
 def optimised(
@@ -37,18 +40,31 @@ def optimised(
     members: Iterable[Member] = (),
     bound: str | None = None,
 ) -> ListedPosterior:
-    """The same voters reweighted: never worse than they were, than uniform, or than a member.
+    """The same voters reweighted: never worse than they were, or than uniform.
 
+    Unless they abstain, they are also never worse than a member, which may be a single voter.
     `bound` names another bound to minimise than the paper's.
     """
-    data = TrainingSet(sample.X, sample.y)
-    rivals = [np.array(posterior.weights), np.ones(len(posterior.voters))]
+    data, own = TrainingSet(sample.X, sample.y), np.array(posterior.weights)
+    if posterior.scheme.abstains:
+        return posterior.reweighted(_covering_weights(posterior.counts(data), own))
+    rivals = [own, np.ones(len(posterior.voters))]
     rivals += [np.array([member.get(v, 0.0) for v in posterior.voters]) for member in members]
     if bound and bound != "factor_two":
         mistakes = posterior.mistakes(data)
         return posterior.reweighted(vote_weights(mistakes, bound, rivals=rivals))
     counts = posterior.counts(data)
-    return posterior.reweighted(optimal_weights(counts, posterior.scheme.abstains, rivals))
+    return posterior.reweighted(optimal_weights(counts, abstains=False, rivals=rivals))
+
+
+def _covering_weights(counts: Counts, own: Floats) -> Floats:
+    """Nearly optimal weights that keep every voter of an abstaining vote."""
+    best = optimal_weights(counts, abstains=True)
+    mixed = (1 - OWN_SHARE) * best / best.sum() + OWN_SHARE * own
+    return min(
+        [mixed, own, np.ones(len(own))],
+        key=lambda weights: corollary11(counts.evidence(weights), TRAINING_DELTA).upper,
+    )
 
 
 def optimal_weights(counts: Counts, abstains: bool, rivals: Iterable[Floats] = ()) -> Floats:
