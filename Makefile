@@ -27,8 +27,9 @@ ensembles: .venv/workflow.stamp
 	@$(MAKE) --no-print-directory all ARGS='ensembles $(ARGS)'
 	@echo "The table and the figures are in results/ensembles/"
 
+# Snakemake ignores a site's SNAKEMAKE_PROFILE once --profile is given, so it is passed on.
 cluster: .venv/cluster.stamp
-	$(RUN) snakemake --profile profiles/slurm $(ARGS)
+	$(RUN) snakemake --profile profiles/slurm $${SNAKEMAKE_PROFILE:+--profile "$$SNAKEMAKE_PROFILE"} $(ARGS)
 
 # Not in CI: the quick config on a Slurm node that is started for it on this machine.
 try-slurm: .venv/cluster.stamp

@@ -1,6 +1,7 @@
+%YAML 1.1
 ---
 # The author's part of a CODECHECK: the files that `make` writes, for a checker to make again.
-# The checker adds the other fields.
+# The checker adds `codechecker` and `report`.
 version: https://codecheck.org.uk/spec/config/1.0/
 manifest:
   - file: results/report.html
@@ -15,3 +16,11 @@ manifest:
     comment: Our error counts beside those of the companion papers
   - file: results/figures/gaps.pdf
     comment: The figure in the README
+paper:
+  title: "scbounds: PAC-Bayes risk certificates for sample-compressed classifiers"
+  authors:
+    - name: The scbounds maintainers
+  reference: >-
+    A reproduction of F. Laviolette and M. Marchand (2007), PAC-Bayes Risk Bounds for Stochastic
+    Averages and Majority Votes of Sample-Compressed Classifiers, Journal of Machine Learning
+    Research 8

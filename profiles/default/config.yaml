@@ -5,7 +5,4 @@ nolock: true
 show-failed-logs: true
 # The default scheduler starts a solver for each batch of jobs, which gains nothing here.
 scheduler: greedy
-# What a job asks a cluster for, unless its rule fits models. Each retry doubles it.
-default-resources:
-  mem_mb: 1000 * 2 ** (attempt - 1)
-  runtime: 10 * 2 ** (attempt - 1)
+# No default-resources here: they would replace all of a site's, such as its Slurm account.

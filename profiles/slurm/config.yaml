@@ -12,5 +12,5 @@ retries: 2
 keep-going: true
 # Seconds for a node's files to show on a shared file system.
 latency-wait: 60
-# If your site needs an account or a partition, add slurm_account and slurm_partition to the
-# default-resources of profiles/default/config.yaml.
+# A site's account and partition hold if its profile is given too, with a second --profile.
+# Without such a profile, add: --default-resources slurm_account=NAME slurm_partition=NAME

@@ -14,6 +14,7 @@ class Reply:
     cut_at: int | None = None  # announce the whole body, but send only this many bytes
     stall: bool = False  # fall silent: at the cut if there is one, else before the headers
     retry_after: str | None = None
+    encoding: str | None = None
 
 
 class LocalServer(ThreadingHTTPServer):
@@ -39,6 +40,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header("Content-Length", str(len(reply.body)))
             if reply.retry_after:
                 self.send_header("Retry-After", reply.retry_after)
+            if reply.encoding:
+                self.send_header("Content-Encoding", reply.encoding)
             self.end_headers()
             self.wfile.write(reply.body[: reply.cut_at])
         if reply.stall:

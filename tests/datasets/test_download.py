@@ -1,7 +1,9 @@
+import gzip
 import hashlib
 import io
 import time
 import zipfile
+import zlib
 from dataclasses import replace
 from email.utils import formatdate
 from pathlib import Path
@@ -240,3 +242,27 @@ def test_a_users_table_is_kept_only_with_its_checksum(server, network, out):
     assert not out.exists()
     download_table("mine", url, sha256.upper(), out, network=network)
     assert out.read_bytes() == SECOND
+
+
+PACKED = gzip.compress(SECOND, mtime=0)
+
+
+@pytest.mark.parametrize(
+    ("file", "reply"),
+    [
+        (SECOND, Reply(PACKED, encoding="gzip")),
+        (SECOND, Reply(zlib.compress(SECOND), encoding="deflate")),
+        (SECOND, Reply(SECOND, encoding="gzip")),
+        (PACKED, Reply(PACKED)),
+        (PACKED, Reply(PACKED, encoding="gzip")),
+        (PACKED, Reply(gzip.compress(PACKED), encoding="gzip")),
+    ],
+    ids=["gzip", "deflate", "false header", ".gz", ".gz with the header", ".gz packed again"],
+)
+def test_a_content_encoding_does_not_change_the_file(server, network, out, file, reply):
+    server.serve("/t", reply)
+    url = f"{server.url}/t"
+    with pytest.raises(DataError, match="cannot download"):
+        download_table("mine", url, "0" * 64, out, network=network)
+    download_table("mine", url, hashlib.sha256(file).hexdigest(), out, network=network)
+    assert out.read_bytes() == file

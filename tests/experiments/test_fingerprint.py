@@ -1,5 +1,4 @@
 import re
-import sys
 
 import pytest
 from checkout import copy_checkout
@@ -85,26 +84,19 @@ def test_another_version_of_a_numerical_library_changes_the_hash(monkeypatch):
     assert Code().of_modules([]) != before
 
 
-@pytest.mark.parametrize("reference", ["mine.py:make", "mine.make"])
-def test_a_users_code_counts_with_all_that_it_imports(edit, tmp_path, monkeypatch, reference):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", [*sys.path])
-    (tmp_path / "parts").mkdir()
-    files = {
-        "mine.py": "def make():\n    import beside\n",
-        "beside.py": "from parts import inner\nfrom scbounds import RCENetwork\n",
-        "parts/inner.py": "import json\n",
-        "unused.py": "",
-    }
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    seen = [Code().of_user([reference])]
-    for name, text in files.items():
-        (tmp_path / name).write_text(text + ADDED)
-        seen.append(Code().of_user([reference]))
-    edit("search/rce_loops.py", r"\Z", ADDED)
-    seen.append(Code().of_user([reference]))
-    assert [seen.index(each) for each in seen] == [0, 1, 2, 3, 3, 5]
+@pytest.mark.parametrize(
+    ("reference", "reused"),
+    [
+        ("sklearn.svm.SVC", True),
+        ("scbounds:RCENetwork", True),
+        ("mine.py:make", False),
+        ("sklearn.py:make", False),
+        ("sklearn_extras.make", False),
+    ],
+)
+def test_only_code_whose_inputs_are_all_known_keeps_its_hash(reference, reused):
+    first, second = (Code().of_config(["sklearn.svm.SVC", reference]) for _ in range(2))
+    assert (first == second) == reused
 
 
 @pytest.mark.parametrize("table", sorted(PACKAGE.rglob("*.toml")), ids=lambda path: path.name)

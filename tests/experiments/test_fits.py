@@ -15,7 +15,8 @@ from scbounds import certify, evidence_of, load_run
 from scbounds.datasets.table import Table
 from scbounds.experiments import fits
 from scbounds.experiments.results import read_results
-from scbounds.pipeline.steps import data, evaluation, training
+from scbounds.pipeline.ledger import Ledger
+from scbounds.pipeline.steps import data, evaluation, store, training
 from scbounds.support.errors import DataError
 
 MODELS = """
@@ -105,13 +106,26 @@ def test_one_changed_label_is_noticed():
     assert run()[1] == 4
 
 
-def test_a_users_learner_is_fitted_again_for_its_code_and_options_but_not_for_its_name():
-    run(own=MINE)
-    Path("models.py").write_text(f'"""Reworded."""{MODELS}# A comment.\n')
-    assert run(own={"renamed": MINE["mine"]})[1] == 0
-    assert run(own={"mine": MINE["mine"] | {"options": {"memory": None}}})[1] == 2
-    Path("models.py").write_text(MODELS.replace("max_depth=2", "max_depth=1"))
-    assert run(own=MINE)[1] == 2
+def test_a_learner_of_scikit_learn_is_fitted_again_for_its_options_but_not_for_its_name():
+    tree = MINE["mine"] | {"estimator": ["sklearn.tree.DecisionTreeClassifier"]}
+    run(own={"tree": tree})
+    assert run(own={"renamed": tree})[1] == 0
+    assert run(own={"tree": tree | {"options": {"max_depth": 1}}})[1] == 2
+
+
+@pytest.mark.parametrize("depth", ["int(Path('depth').read_text())", "int(os.environ['DEPTH'])"])
+def test_a_users_code_is_fitted_again_since_it_may_read_anything(monkeypatch, depth):
+    code = MODELS.replace("max_depth=2", f"max_depth={depth}")
+    Path("models.py").write_text(f"import os\nfrom pathlib import Path\n{code}")
+
+    def run_at(value):
+        Path("depth").write_text(value)
+        monkeypatch.setenv("DEPTH", value)
+        return run(learners=[], own=MINE)[0]
+
+    first, second = run_at("1"), run_at("4")
+    shutil.rmtree("results/store")
+    assert first != second == run_at("4")
 
 
 def test_a_learners_code_counts_for_the_learners_that_import_it(monkeypatch):
@@ -127,11 +141,23 @@ def test_a_learners_code_counts_for_the_learners_that_import_it(monkeypatch):
     assert run(learners=["scm"])[1] == 0
 
 
-def test_nothing_is_stored_once_the_code_has_been_edited_under_a_job():
-    Path("models.py").write_text(MODELS + "open(__file__, 'a').write('EDITED = True')")
-    with pytest.raises(DataError, match=r"models\.py was edited during the run"):
-        run(learners=[], own=MINE)
+def test_nothing_is_stored_once_the_code_has_been_edited_under_a_job(monkeypatch):
+    monkeypatch.setattr(fits.Code, "edited", lambda code: [Path("scm.py")])
+    with pytest.raises(DataError, match=r"scm\.py was edited during the run"):
+        run()
     assert not entries()
+
+
+def test_forgetting_deletes_the_fits_and_nothing_of_the_users():
+    run()
+    Ledger(Path()).claim([Path("results/fits/ours.json")])
+    folder = next(iter(entries())).parent
+    users = [Path("results/store/notes.txt"), folder / "data.csv.gz", Path("results/fits/a.json")]
+    for file in [*users, folder / f"{'0' * 16}.part", Path("results/fits/ours.json")]:
+        file.touch()
+    store.forget(Path("results"))
+    left = [*Path("results/store").rglob("*.*"), *Path("results/fits").glob("[ao]*")]
+    assert sorted(left) == sorted(users)
 
 
 class Touches:
@@ -196,7 +222,7 @@ def test_an_opened_run_never_passes_off_a_fit_of_other_code():
     with pytest.raises(ValueError, match="gave another model"):
         _ = load_run(".").fit("disc", 0, "mine").model
     shutil.rmtree("results/store")
-    with pytest.raises(DataError, match="is lost, and its code or rows changed"):
+    with pytest.raises(DataError, match="is lost, and its code or rows may have changed"):
         load_run(".").fit("disc", 0, "mine")
 
 

@@ -4,7 +4,7 @@ from scbounds.pipeline.resources import MOST_MINUTES, costs
 
 def fitting(tables=None, **per_dataset):
     config = {"datasets": ["glass", "spambase", "adult"], "tables": tables or {}, "splits": 10}
-    return costs(Plan(config | {"per_dataset": per_dataset, "train_share": 0.5}))[0]
+    return costs(Plan(config | {"per_dataset": per_dataset, "train_share": 0.5}))[1]
 
 
 def needs(cost, dataset, attempt=1):

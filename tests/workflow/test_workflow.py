@@ -37,6 +37,10 @@ from scbounds.report.reference import keep
 pytestmark = pytest.mark.slow
 NO_STUDIES = ["claims=[]", "published=none"]
 SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
+ON_THE_LOGIN_NODE = {
+    *("download", "prepare", "check_tables", "split", "nest", "fit_plane"),
+    *("compare", "manifest", "page", "all"),
+}
 SMALL = ["--config", "datasets=[glass]", "learners=[scm,bagged_rce]", *NO_STUDIES]
 
 
@@ -176,9 +180,29 @@ def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
 
 
 def test_one_command_empties_the_store(moved):
+    (notes := moved / "results/store/notes.txt").touch()
     snakemake(moved, "forget")
-    assert not (moved / "results/store").exists()
+    assert list(notes.parent.iterdir()) == [notes]
     assert planned(moved)["train"] == 2
+
+
+def test_a_first_run_does_not_replace_a_users_file(fresh):
+    (mine := fresh / "results/tables/summary.csv").parent.mkdir(parents=True)
+    mine.write_text("mine")
+    output = snakemake(fresh, *SMALL, fails=True)
+    assert "no record of writing these files:\n  results/tables/summary.csv\n" in output
+    assert "Traceback" not in output
+    assert [path.read_text() for path in fresh.glob("results/**/*.*")] == ["mine"]
+
+
+@pytest.mark.parametrize("option", ["--lint", "--summary", "--dag", "-n"])
+def test_a_command_that_only_looks_writes_nothing(finished, option):
+    def dates():
+        return {path: path.stat().st_mtime_ns for path in finished.glob("results/**/*")}
+
+    before = dates()
+    snakemake(finished, option, "--config", "delta=0.01")
+    assert dates() == before
 
 
 def test_cluster_jobs_declare_their_needs_and_give_the_same_tables(fresh, small):
@@ -207,12 +231,17 @@ def test_the_slurm_plugin_takes_the_profile_and_every_job_of_the_full_run_has_re
     monkeypatch.setenv("PYTHONPATH", str(Path(sys.prefix) / "slurm"))
     if not [*Path(sys.prefix).glob("slurm/*"), *filter(None, [find_spec(SLURM_PLUGIN)])]:
         pytest.skip("`make test` installs the Slurm plugin")
-    output = snakemake(
-        fresh, "-n", "--profile", "profiles/slurm", "--configfile", "config/full.yaml"
+    (fresh / "site").mkdir()
+    (fresh / "site/config.yaml").write_text(
+        "default-resources: {slurm_account: lab, slurm_partition: short}"
     )
-    jobs = re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)+)", output, re.MULTILINE)
-    assert {"download", "train", "study", "page"} <= {rule for rule, _ in jobs}
-    declared = r"(?=.* mem_mb=\d)(?=.* runtime=\d)    resources:"
+    profiles = ["--profile", "site", "--profile", "profiles/slurm"]
+    output = snakemake(fresh, "-n", *profiles, "--configfile", "config/full.yaml")
+    jobs = re.findall(r"^rule (\w+):\n((?:    .*\n)+)", output, re.MULTILINE)
+    jobs = [(rule, text) for rule, text in jobs if rule not in ON_THE_LOGIN_NODE]
+    assert {"train", "study", "draw_claims", "tabulate_sizes"} <= {rule for rule, _ in jobs}
+    needs = (r"mem_mb=\d", r"runtime=\d", "slurm_account=lab", "slurm_partition=short")
+    declared = "".join(f"(?=.* {each})" for each in needs) + "    resources:"
     assert {rule for rule, text in jobs if not re.search(declared, text)} == set()
 
 
@@ -331,6 +360,7 @@ def test_sample_sizes_cut_the_training_half_and_reach_the_report(uneven):
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
+        ("tables={a: {label: x, label: y}}", "tables.a.label: it is given twice in --config"),
         ("split=3", "unknown key 'split'. Did you mean 'splits'?"),
         ("own_bounds={b: {function: math.lg, like: theorem3}}", "own_bounds.b.function: Attribute"),
     ],
@@ -433,7 +463,8 @@ def own(tmp_path_factory):
         server.serve("/v.csv", vehicles)
         address = {"url": f"{server.url}/v.csv", "sha256": hashlib.sha256(vehicles).hexdigest()}
         config["tables"] = {
-            NAME: {"path": "data {v2}.csv", "label": "outcome", "positive": 1, "drop": "id"},
+            NAME: {"path": "data {v2}.csv", "label": "outcome", "positive": 1, "drop": "id"}
+            | {"independent": True, "keep": "u"},
             "vehicles": address | {"label": "kind"},
         }
         (folder / "config").mkdir()
@@ -453,6 +484,8 @@ def test_a_users_table_runs_under_a_name_that_stays_text(own):
     assert not re.search("<b>R|<i>tree", page)
     assert "Always guessing the larger class is wrong on" in page
     assert "False alarms" in page
+    assert page.count("You stated that the rows are independent") == 1
+    assert re.search(r"You stated that these columns.*\s+“u”", page)
     assert not re.search("Does the paper hold|synthetic", page)
     assert rb"R\&D\textless{}/b\textgreater{} \$5 \{x\}\_1" in tables(own)["overview.tex"]
 
@@ -490,3 +523,21 @@ def test_a_users_files_are_watched_by_their_contents(own, tmp_path):
         os.utime(folder / name, (0, 0))
     jobs = planned(folder, "--snakefile", ROOT / "Snakefile")
     assert [jobs[rule] for rule in ("prepare_own", "train", "simulate_own", "page")] == [1, 2, 1, 1]
+
+
+def test_a_users_code_is_run_again_although_no_watched_file_changed(own):
+    jobs = planned(own, "--snakefile", ROOT / "Snakefile")
+    assert [jobs[rule] for rule in ("prepare_own", "train", "simulate_own")] == [0, 2, 1]
+
+
+def test_a_hazard_in_one_table_stops_the_run_before_any_fit_of_any_set(fresh):
+    X, y = disc(240)
+    visits = pd.DataFrame({"patient_id": np.arange(240) // 3, "u": X[:, 0], "outcome": y})
+    visits.to_csv(fresh / "visits.csv", index=False)
+    settings = ["--config", "datasets=[glass]", "learners=[scm]", "claims=[coverage]"]
+    table = "tables={{visits: {{path: visits.csv, label: outcome{}}}}}"
+    output = snakemake(fresh, "--keep-going", *settings, table.format(""), fails=True)
+    assert re.search(r"tables\.visits: .*\n.*`group: \[COLUMN\]`.*`independent: true`", output)
+    assert not re.search(r"rule (train|reproduce|simulate|fit_plane):", output)
+    snakemake(fresh, "results/fits/own-visits.json", *settings, table.format(", group: patient_id"))
+    assert json.loads((fresh / "results/data/own-visits.json").read_text())["rows"] == 80

@@ -4,7 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11
-  - chardet >=7.8
   - jinja2 >=3.1
   - llvmlite >=0.44
   - matplotlib-base >=3.9
@@ -12,10 +11,14 @@ dependencies:
   - numpy >=2.0
   - pandas >=2.2.2
   - pyarrow >=16
-  - pyreadstat >=1.3.9
-  - python-calamine >=0.11
   - pyyaml >=6.0.1
   - requests >=2.33
   - scikit-learn >=1.6
   - scipy >=1.13
   - urllib3 >=2.6
+  # conda-forge lacks these versions.
+  - pip
+  - pip:
+      - chardet>=7.8
+      - pyreadstat>=1.3.9
+      - python-calamine>=0.11

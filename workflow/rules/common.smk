@@ -1,21 +1,29 @@
+import atexit
 import json
 import os
 import sys
 import time
+from functools import cache
 
 sys.path.insert(0, str(ROOT / "src"))
 
 from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.experiments.fingerprint import Code, digest_of
-from scbounds.pipeline import leftovers, lock, own_tables
+from scbounds.pipeline import lock, own_tables
 from scbounds.pipeline.announce import announce
+from scbounds.pipeline.folder_errors import clear_folder_errors
 from scbounds.pipeline.keys import Keys
+from scbounds.pipeline.ledger import Ledger
 from scbounds.pipeline.plan import ENSEMBLES, Plan
+from scbounds.pipeline.repeated_keys import check_keys_are_given_once
 from scbounds.pipeline.resources import costs
 from scbounds.pipeline.settings import ConfigError, read_settings
 from scbounds.report.contents import figures_of
 
 try:
+    check_keys_are_given_once(
+        workflow.configfiles, workflow.config_settings.config_args
+    )
     settings = read_settings(config, ROOT)
     if workflow.is_main_process and (
         settings["own_learners"] or settings["own_bounds"]
@@ -27,11 +35,9 @@ try:
 except ConfigError as error:
     sys.exit(str(error))
 plan = Plan(settings)
-fitting, studying = costs(plan)
+light, fitting, studying = costs(plan)
 started = time.time()
 code = Code()
-# A cluster job reads this file too, and a dry run must change nothing.
-RUNS = workflow.is_main_process and not workflow.output_settings.dryrun
 
 ENV = "../envs/scbounds.yaml"
 # Jobs run this checkout with this interpreter. Both come through the environment, so that
@@ -45,8 +51,6 @@ folders = [
 os.environ.update(PATH=os.pathsep.join(map(str, folders)))
 
 os.environ.setdefault("SCBOUNDS_RUN", "")
-if RUNS:
-    os.environ["SCBOUNDS_RUN"] = lock.begin_run(Path.cwd())
 
 
 envvars:
@@ -58,13 +62,27 @@ wildcard_constraints:
     dataset="|".join([*CATALOGUE, own_tables.KEY_PATTERN]),
 
 
+def runs_jobs():
+    """A cluster job reads this file too, and a dry run or --summary must change nothing."""
+    executes = workflow.execution_settings is not None
+    return executes and workflow.is_main_process and not workflow.output_settings.dryrun
+
+
+def lock_folder(_=None):
+    """It is also the input function of a rule that has no key."""
+    if runs_jobs():
+        with clear_folder_errors():
+            os.environ["SCBOUNDS_RUN"] = lock.begin_run(Path.cwd())
+    return []
+
+
 def own_learners_code():
     learners = plan.roster.own_learners.values()
-    return code.of_user(name for learner in learners for name in learner.estimator)
+    return code.of_config(name for learner in learners for name in learner.estimator)
 
 
 def own_bounds_code():
-    return code.of_user(bound.function for bound in plan.roster.own_bounds.values())
+    return code.of_config(bound.function for bound in plan.roster.own_bounds.values())
 
 
 def matching(datasets):

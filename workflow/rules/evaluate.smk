@@ -40,6 +40,9 @@ rule tabulate:
     localrule: True
     conda:
         ENV
+    resources:
+        mem_mb=light.mem_mb,
+        runtime=light.runtime,
     params:
         order=plan.datasets,
     shell:

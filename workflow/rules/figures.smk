@@ -12,6 +12,9 @@ rule draw:
     localrule: True
     conda:
         ENV
+    resources:
+        mem_mb=light.mem_mb,
+        runtime=light.runtime,
     params:
         width=settings["figure_width"],
     shell:

@@ -1,13 +1,29 @@
+@cache
+def begin():
+    """Lock the folder and write the keys, if jobs are going to run.
+
+    Only when Snakemake asks for a job's key is that known, since --lint, --summary and --dag read
+    the rules in the same way as a run.
+    """
+    with clear_folder_errors():
+        if runs_jobs():
+            lock_folder()
+            ledger.claim(keys.possible)
+            atexit.register(ledger.settle)
+        keys.update(writes=runs_jobs())
+    # Snakemake may have listed the folders before the keys were there.
+    workflow.iocache.clear()
+
+
 # This file comes last, since it gives a key to each rule before it.
-keys = Keys(plan.datasets, code, writes=RUNS)
+keys = Keys(plan.datasets, code, workflow.snakemake_tmp_dir)
+ledger = Ledger(Path(rules.page.output[0]).absolute().parents[1])
 if workflow.is_main_process:
-    keys.attach(workflow.rules)
-if RUNS:
-    leftovers.note(keys.possible)
+    keys.attach(workflow.rules, first=begin)
 
 
 onsuccess:
     page = Path(rules.page.output[0])
     if page in keys.needed:
-        leftovers.remove(keep=keys.needed)
+        ledger.remove_leftovers(keep=keys.needed)
     announce(Path(rules.compare.output[0]), page, started)

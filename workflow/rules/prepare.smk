@@ -44,12 +44,27 @@ rule prepare_own:
         mem_mb=fitting.mem_mb,
         runtime=fitting.runtime,
     params:
+        name=lambda w: plan.names[w.dataset],
         file=lambda w: plan.own_file(w.dataset),
         contents=lambda w: plan.own_contents(w.dataset),
         options=lambda w: plan.own_options(w.dataset),
         seed=settings["seed"],
         pilot_size=settings["pilot_size"],
     shell:
-        "step own_table.prepare --file={params.file:q} --options {params.options:q}"
+        "step own_table.prepare --name={params.name:q} --file={params.file:q}"
+        " --options {params.options:q}"
         " --seed {params.seed} --pilot-size {params.pilot_size} --out {output.table:q}"
         " --about {output.about:q} 2>&1 | tee {log:q}"
+
+
+rule check_tables:
+    """Hold back every fit until all of the user's tables have been read and found sound."""
+    input:
+        expand(rules.prepare_own.output, dataset=plan.own),
+    output:
+        touch("results/keys/tables.checked"),
+    localrule: True
+
+
+# Its date does not count, so that a change to one table does not rerun the jobs of other sets.
+CHECKED = ancient(rules.check_tables.output[0])

@@ -46,6 +46,8 @@ use rule study as study_fits with:
 
 rule simulate:
     """Count how often each bound fails where the true risk is known."""
+    input:
+        checked=CHECKED,
     output:
         measurements=expand(MEASUREMENTS, claim=plan.claims("nothing")),
         verdicts=expand(VERDICTS, claim=plan.claims("nothing")),
@@ -53,7 +55,7 @@ rule simulate:
         logged("study/simulations"),
     benchmark:
         timed("study/simulations")
-    # It is the longest job and needs no input, so it should not come last.
+    # It is the longest job and needs no data, so it should not come last.
     priority: 1
     conda:
         ENV
@@ -70,6 +72,8 @@ rule simulate:
 
 rule simulate_own:
     """Count the same for the user's bounds, on the samples of the bounds that they are like."""
+    input:
+        checked=CHECKED,
     output:
         OWN_COVERAGE,
     log:
@@ -94,6 +98,8 @@ rule simulate_own:
 
 rule fit_plane:
     """Fit an SCM and an RCE network on points in the plane."""
+    input:
+        checked=CHECKED,
     output:
         rows="results/studies/plane_rows.csv",
         grid="results/studies/plane_grid.csv",
@@ -114,7 +120,8 @@ rule fit_plane:
 rule reproduce:
     """Repeat the companion papers' experiments on one set."""
     input:
-        TABLE,
+        table=TABLE,
+        checked=CHECKED,
     output:
         "results/studies/published/{dataset}.csv",
     log:
@@ -132,7 +139,7 @@ rule reproduce:
         seed=settings["seed"],
         scope=settings["published"],
     shell:
-        "step published.reproduce --dataset {wildcards.dataset} --table {input:q}"
+        "step published.reproduce --dataset {wildcards.dataset} --table {input.table:q}"
         " --seed {params.seed} --scope {params.scope} --out {output:q} 2> {log:q}"
 
 

@@ -3,6 +3,7 @@ rule train:
     input:
         table=TABLE,
         splits=rules.split.output,
+        checked=CHECKED,
     output:
         "results/fits/{dataset}.json",
     log:
@@ -31,6 +32,8 @@ rule train:
 
 rule forget:
     """Empty the store, so that the next run does every fit again."""
+    input:
+        lock_folder,
     log:
         logged("forget"),
     localrule: True
@@ -39,4 +42,4 @@ rule forget:
     params:
         results=lambda _: Path(rules.train.output[0]).parents[1],
     shell:
-        "(cd {params.results:q} && rm -rf store fits */*/fits.json) 2> {log:q}"
+        "step store.forget --results {params.results:q} 2> {log:q}"

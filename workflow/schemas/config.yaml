@@ -23,6 +23,7 @@ properties:
         positive: *text
         independent: { type: boolean }
         drop: &texts { type: array, items: *text }
+        keep: *texts
         group: *texts
         numeric: *texts
         keep_spelling: *texts

@@ -7,13 +7,15 @@ import time
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
 import requests
-from urllib3.exceptions import InvalidHeader
+from urllib3 import HTTPResponse
+from urllib3.exceptions import DecodeError, HTTPError, InvalidHeader, ProtocolError
 from urllib3.util import Retry
 
 from scbounds.datasets.catalogue import Dataset, File, is_html, lookup
@@ -132,9 +134,9 @@ def _fetch(url: str, accept: Callable[[bytes], _T], network: Network) -> _T:
         if attempt:
             time.sleep(max(asked, network.backoff * 2 ** (attempt - 1)))
         try:
-            response = requests.get(url, timeout=network.timeout)
-            if response.ok:
-                return accept(response.content)
+            with requests.get(url, timeout=network.timeout, stream=True) as response:
+                if response.ok:
+                    return _accepted(response, accept)
             cause = f"HTTP {response.status_code} {response.reason}"
             absent, asked = response.status_code == 404, _retry_after(response)
             if response.status_code < 500 and response.status_code not in (408, 429):
@@ -142,11 +144,26 @@ def _fetch(url: str, accept: Callable[[bytes], _T], network: Network) -> _T:
             if asked > network.patience:
                 cause += f", and the server asks for a pause of more than {network.patience:g} s"
                 break
-        except requests.RequestException as error:
+        except (requests.RequestException, HTTPError) as error:
             cause = _describe(error, network)
         except _Failure as failure:
             cause = str(failure)
     raise _Failure(f"{url}: {cause}", absent)
+
+
+def _accepted(response: requests.Response, accept: Callable[[bytes], _T]) -> _T:
+    """The body without its Content-Encoding, or else as it was sent.
+
+    Some servers also give that header to a file that is itself gzipped, and pinned as such.
+    """
+    sent = response.raw.read(decode_content=False)
+    encoding = {"Content-Encoding": response.headers.get("Content-Encoding", "")}
+    try:
+        return accept(HTTPResponse(io.BytesIO(sent), encoding).data)
+    except (DecodeError, _Failure):
+        with suppress(_Failure):
+            return accept(sent)
+        raise
 
 
 def _retry_after(response: requests.Response) -> float:
@@ -157,14 +174,14 @@ def _retry_after(response: requests.Response) -> float:
         return 0
 
 
-def _describe(error: requests.RequestException, network: Network) -> str:
-    # requests wraps the cause several times, and calls a stall in the body a ConnectionError.
+def _describe(error: Exception, network: Network) -> str:
+    # The libraries wrap the cause several times.
     root: BaseException = error
     while inner := root.__cause__ or root.__context__:
         root = inner
     if isinstance(error, requests.Timeout) or isinstance(root, TimeoutError):
         return f"timed out after {network.timeout:g} s of silence"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError):
+    if isinstance(error, ProtocolError):
         return "the transfer was truncated"
     return f"the request failed ({root})"
 

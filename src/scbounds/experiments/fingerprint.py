@@ -6,12 +6,12 @@ again is safe, and to compute too little is not.
 
 import hashlib
 import json
+import secrets
 import sys
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,7 @@ class Code:
         self._read: dict[Path, tuple[int, Syntax]] = {}
         self._files_of = cache(_files_of)
         self._libraries = [sys.version_info[:2], *map(metadata.version, NUMERICAL)]
+        self._this_run = secrets.token_hex(16)
 
     def of_step(self, module: str) -> str:
         """All that a module of `pipeline.steps` can run or read, with any learner."""
@@ -59,25 +60,12 @@ class Code:
         """What these modules can run. The registry's other learners are left out."""
         return self._of_files(self.reached(modules))
 
-    def of_user(self, references: Iterable[str]) -> str:
-        """What a config names: its files with all that they import, or its installed package."""
-        files, modules = [], []
-        for reference in references:
-            user_code.open_folder(reference)
-            if file := user_code.file_of(reference):
-                files.append(file.resolve())
-            else:
-                modules.append(reference.replace(":", "."))
-        modules += [name for file in files for name in self._syntax(file).imports]
-        libraries, seen = [], {"scbounds", *sys.stdlib_module_names}
-        while tops := {name.partition(".")[0] for name in modules} - seen:
-            seen.add(top := min(tops))
-            libraries.append(_installed(top))
-            for file in _own_files(top):
-                files.append(file)
-                modules += self._syntax(file).imports
-        own = [(file.name, self._syntax(file).digest) for file in files]
-        return hashed([own, libraries, self.of_modules(modules)])
+    def of_config(self, references: Iterable[str]) -> str:
+        """What a config names. A user's code gets a new hash in each run, so it is run again."""
+        references = list(references)
+        if not all(map(user_code.is_known, references)):
+            return self._this_run
+        return self.of_modules(user_code.modules_of(references))
 
     def reached(self, modules: Iterable[str], by_name: bool = False) -> list[Path]:
         """The files of this package that importing these modules can load."""
@@ -145,24 +133,3 @@ def _entries(table: Path, with_wording: bool) -> dict[str, Any]:
         name: {key: value for key, value in entry.items() if key not in WORDING}
         for name, entry in entries.items()
     }
-
-
-def _own_files(top: str) -> list[Path]:
-    """The source of a module or a whole package, unless it is installed or not found."""
-    spec = find_spec(top)
-    if spec is None:
-        return []
-    files = []
-    for place in map(Path, spec.submodule_search_locations or [spec.origin or "built-in"]):
-        if not {"site-packages", "dist-packages"} & {*place.parts}:
-            files += sorted(place.rglob("*.py")) if place.is_dir() else [place]
-    return [file for file in files if file.suffix == ".py"]
-
-
-def _installed(top: str) -> str:
-    """Its version, and the checksums that its installer recorded: a version may be reused."""
-    packages = map(metadata.distribution, sorted(_distributions().get(top, [])))
-    return hashed([top, [(each.version, each.read_text("RECORD")) for each in packages]])
-
-
-_distributions = cache(metadata.packages_distributions)

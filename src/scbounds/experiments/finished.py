@@ -60,8 +60,8 @@ class StoredFit:
 
         with quiet(), chdir(self._home):
             estimator = unfitted(self._task).fit(self.X, self.y)
-        again = fitted_model(estimator)
-        test_error = float((again.predict(self.X_test) != self.y_test).mean())
+            again = fitted_model(estimator)
+            test_error = float((again.predict(self.X_test) != self.y_test).mean())
         stored_error, _ = self._outcome.stages[0].tested["predict"]
         if (as_text(again.posterior), test_error) != (self._outcome.posterior, stored_error):
             raise ValueError(

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from scbounds.datasets.splits import Split, read_splits
 from scbounds.datasets.table import Table
+from scbounds.experiments import user_code
 from scbounds.experiments.fingerprint import Code, hashed
 from scbounds.experiments.outcome import Outcome
 from scbounds.experiments.roster import Roster
@@ -69,11 +70,15 @@ class Fits:
         return Store(self.table_file.parents[1] / "store")
 
     def complete(self, learners: list[str]) -> int:
-        """Fit whatever the store lacks of these learners. Returns the number of those fits."""
+        """Fit whatever the store lacks or cannot vouch for. Returns the number of those fits."""
         self.keys = {name: self._current_keys(name) for name in learners}
         own, done = self.roster.own_learners, 0
         for number in range(len(self.splits)):
-            missing = [name for name in learners if not self.store.has(self.keys[name][number])]
+            missing = [
+                name
+                for name in learners
+                if not (self._reusable(name) and self.store.has(self.keys[name][number]))
+            ]
             with sharing_voters():
                 for name in (name for name in missing if name not in own):
                     self._fit(name, number)
@@ -89,8 +94,10 @@ class Fits:
             return Outcome("failed", self.failures[key])
         if stored := self.store.get(key):
             return stored
-        if self._current_keys(learner)[number] != key:
-            raise DataError(f"A fit of {learner} is lost, and its code or rows changed. {AGAIN}")
+        if not self._reusable(learner) or self._current_keys(learner)[number] != key:
+            raise DataError(
+                f"A fit of {learner} is lost, and its code or rows may have changed. {AGAIN}"
+            )
         return self._fit(learner, number)
 
     def task(self, learner: str, number: int) -> Task:
@@ -111,11 +118,17 @@ class Fits:
             for s in self.splits
         ]
 
+    def _references(self, name: str) -> list[str]:
+        own = self.roster.own_learners
+        return own[name].estimator if name in own else []
+
+    def _reusable(self, name: str) -> bool:
+        return all(map(user_code.is_known, self._references(name)))
+
     def _current_keys(self, name: str) -> list[str]:
         learner = self.roster.learners[name]
-        code = [self._code.of_modules(["scbounds.experiments.training", *learner.modules])]
-        if name in self.roster.own_learners:
-            code.append(self._code.of_user(self.roster.own_learners[name].estimator))
+        modules = [*learner.modules, *user_code.modules_of(self._references(name))]
+        code = self._code.of_modules(["scbounds.experiments.training", *modules])
         tasks = (self.task(name, number) for number in range(len(self.splits)))
         return [
             hashed([rows, learner.settings(self.members), task.seed, task.scaling_rows, code])

@@ -7,6 +7,7 @@ share a store with no locks. The checksum of gzip shows a damaged one.
 import gzip
 import io
 import pickle
+import re
 import secrets
 import zlib
 from dataclasses import dataclass
@@ -26,6 +27,8 @@ _ALLOWED = {
     *(("numpy", name) for name in ("dtype", "ndarray")),
     *(("numpy._core.multiarray", name) for name in ("_reconstruct", "scalar")),
 }
+# An entry, which lies under the first character of its key, or a draft of one.
+_OURS = re.compile(r"([0-9a-f])/(\1[0-9a-f]{31}\.gz|[0-9a-f]{16}\.part)")
 _DAMAGE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, pickle.PickleError)
 
 
@@ -55,6 +58,15 @@ class Store:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+    def empty(self) -> None:
+        """Delete the entries. Any other file stays, and so does a folder that holds one."""
+        for path in [*self.folder.glob("?/*")]:
+            if _OURS.fullmatch(path.relative_to(self.folder).as_posix()):
+                path.unlink()
+        for folder in [*self.folder.glob("[0-9a-f]"), self.folder]:
+            if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
+                folder.rmdir()
 
     def _path(self, key: str) -> Path:
         return self.folder / key[:1] / f"{key}.gz"

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pkgutil
+import re
 import sys
 import textwrap
 from functools import cache
@@ -20,7 +21,19 @@ def file_of(reference: str) -> Path | None:
     return Path(os.path.expanduser(file)) if file.endswith(".py") else None  # noqa: PTH111
 
 
-def open_folder(reference: str) -> None:
+def is_known(reference: str) -> bool:
+    """Whether it names this package or scikit-learn, whose results follow from their versions.
+
+    Any other code may read a data file, a setting or a server, so its results are never reused.
+    """
+    return file_of(reference) is None and re.split("[.:]", reference)[0] in ("scbounds", "sklearn")
+
+
+def modules_of(references: list[str]) -> list[str]:
+    return [reference.replace(":", ".") for reference in references]
+
+
+def _open_folder(reference: str) -> None:
     """Let Python import the modules beside the user's file, or else those in the run's folder."""
     file = file_of(reference)
     folder = str(file.resolve().parent if file else Path.cwd())
@@ -30,7 +43,7 @@ def open_folder(reference: str) -> None:
 
 def load(reference: str) -> Any:
     file = file_of(reference)
-    open_folder(reference)
+    _open_folder(reference)
     if file is None:
         return pkgutil.resolve_name(reference)
     names, name = vars(_module(file.resolve(), file.read_bytes())), reference.rpartition(":")[2]

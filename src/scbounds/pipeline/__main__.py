@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, get_args, get_origin, get_type_hints
 
 from scbounds.pipeline import KEY_SUFFIX
+from scbounds.pipeline.folder_errors import clear_folder_errors
 from scbounds.pipeline.lock import join_run
 from scbounds.support.errors import DataError
 
@@ -27,6 +28,7 @@ def parse(step: Callable[..., None], arguments: list[str]) -> dict[str, Any]:
     return vars(parser.parse_args(arguments))
 
 
+@clear_folder_errors()
 def main(arguments: list[str]) -> None:
     if not arguments:
         sys.exit(__doc__)

@@ -7,7 +7,7 @@ its key as one more input, and a key is written again only when what it says has
 import json
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
@@ -19,49 +19,61 @@ from scbounds.pipeline import KEY_SUFFIX
 STEP = re.compile(r"step (\w+)\.\w+")
 # What these steps fetch is pinned by its checksum, whichever code fetched it.
 PINNED = ("download",)
-# An input that is always new. It stands in for a key that has changed and is not to be written.
-CHANGED = Path(".snakemake", f"changed{KEY_SUFFIX}")
 
 
 class Keys:
-    """The keys of one run. Without `writes`, as in a dry run, the results are left as they are."""
+    """The keys of one run. `scratch` is a folder outside the results."""
 
-    def __init__(self, datasets: list[str], code: Code, writes: bool) -> None:
-        self._datasets, self._code_of, self._writes = datasets, cache(code.of_step), writes
+    def __init__(self, datasets: list[str], code: Code, scratch: Path) -> None:
+        self._datasets, self._code_of = datasets, cache(code.of_step)
+        # An input that is always new. It stands in for a changed key that is not to be written.
+        self._changed = scratch / f"changed{KEY_SUFFIX}"
+        # By rule and data set: each job's rule and code, and the input that is its key.
+        self._jobs: dict[tuple[str, str], tuple[Any, str]] = {}
+        self._inputs: dict[tuple[str, str], str | None] = {}
         # The files that this config's rules can make, and those of the jobs that the targets need.
         self.possible: set[Path] = set()
         self.needed: set[Path] = set()
 
-    def attach(self, rules: Iterable[Any]) -> None:
+    def attach(self, rules: Iterable[Any], first: Callable[[], None]) -> None:
         """Give a key to each of Snakemake's rules that runs a step, so that none can forget it.
 
-        All are written now, because Snakemake lists a folder once, and would miss a later file.
+        `first` is called before a key is handed out, and has to call `update` once.
         """
-        CHANGED.parent.mkdir(exist_ok=True)
-        CHANGED.write_text(secrets.token_hex(8), encoding="utf-8")
         for rule in rules:
             if rule.output and (step := STEP.match(rule.shellcmd or "")):
-                self._attach(rule, "" if step[1] in PINNED else self._code_of(step[1]))
+                self._attach(rule, "" if step[1] in PINNED else self._code_of(step[1]), first)
 
-    def _attach(self, rule: Any, code: str) -> None:
-        jobs = self._datasets if rule.has_wildcards() else [""]
-        made = [name for name in jobs if rule.is_producer(str(_files(rule, name)[0]))]
-        current = {name: self._current(rule, name, code) for name in made}
-        self.possible.update(file for name in made for file in _files(rule, name))
+    def update(self, writes: bool) -> None:
+        """Without `writes`, as in a dry run, the results are left as they are.
+
+        All are written at once, since Snakemake lists a folder once, and would miss a later file.
+        """
+        self._changed.write_text(secrets.token_hex(8), encoding="utf-8")
+        for (name, dataset), (rule, code) in self._jobs.items():
+            self._inputs[name, dataset] = self._current(rule, dataset, code, writes)
+
+    def _attach(self, rule: Any, code: str, first: Callable[[], None]) -> None:
+        for dataset in self._datasets if rule.has_wildcards() else [""]:
+            if rule.is_producer(str(_files(rule, dataset)[0])):
+                self._jobs[rule.name, dataset] = rule, code
+                self.possible.update(_files(rule, dataset))
 
         def key(wildcards: Any) -> str:
+            first()
             dataset = wildcards.get("dataset", "")
             self.needed.update(_files(rule, dataset))
-            return current.get(dataset) or str(CHANGED.resolve())
+            return self._inputs.get((rule.name, dataset)) or str(self._changed)
 
         rule.set_input(key=key)
 
-    def _current(self, rule: Any, dataset: str, code: str) -> str | None:
+    def _current(self, rule: Any, dataset: str, code: str, writes: bool) -> str | None:
         """The job's key, if the file is up to date, or has been brought up to date."""
         wildcards = SimpleNamespace(dataset=dataset)
+        inputs = [each for each in rule.input if each is not rule.input.key]
         given = [
             [each(wildcards) if callable(each) else each for each in section]
-            for section in (rule.input, rule.params)
+            for section in (inputs, rule.params)
         ]
         made_from = {"command": rule.shellcmd, "input": given[0], "params": given[1], "code": code}
         text = json.dumps(made_from, indent=1, default=str).encode()
@@ -70,7 +82,7 @@ class Keys:
         name = f"results/keys/{job.removesuffix('.log')}{KEY_SUFFIX}"
         path = Path(prefix + name)
         if not (path.is_file() and path.read_bytes() == text):
-            if not self._writes:
+            if not writes:
                 return None
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(text)

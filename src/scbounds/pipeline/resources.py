@@ -56,6 +56,6 @@ class Cost:
         return int(min(rows, self.plan.max_rows(dataset) or rows) * self.plan.train_share(dataset))
 
 
-def costs(plan: Plan) -> tuple[Cost, Cost]:
-    """Jobs that fit on one set, and studies of a whole run."""
-    return Cost(plan, 1000, 20, 100, 5), Cost(plan, 2000, 60, 100, 1)
+def costs(plan: Plan) -> tuple[Cost, Cost, Cost]:
+    """Tables and figures, jobs that fit on one set, and studies of a whole run."""
+    return Cost(plan, 1000, 10), Cost(plan, 1000, 20, 100, 5), Cost(plan, 2000, 60, 100, 1)

@@ -1,6 +1,7 @@
 """Prepare a user's own table."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -12,14 +13,25 @@ from scbounds.model.encoder import TableEncoder
 from scbounds.support.errors import DataError
 from scbounds.support.randomness import draw_pilot
 
+# How a table's entry in the config says what a flag of `scbounds fit` says.
+KEYS = {
+    **dict.fromkeys(["drop", "keep", "group", "numeric", "categorical"], "[COLUMN]"),
+    **dict.fromkeys(["label", "positive", "separator", "decimal", "encoding", "sheet"], "TEXT"),
+    "keep_spelling": "[COLUMN]",
+    "independent": "true",
+    "header": "NUMBER",
+}
 
-def prepare(file: Path, options: str, seed: int, pilot_size: int, out: Path, about: Path) -> None:
+
+def prepare(
+    name: str, file: Path, options: str, seed: int, pilot_size: int, out: Path, about: Path
+) -> None:
     """Turn a user's table into numbers, by an encoder fitted on rows that no split will hold."""
+    entry = json.loads(options)
     try:
-        table = read_table(file, seed=seed, **json.loads(options)).one_row_each()
+        table = read_table(file, seed=seed, **entry).one_row_each()
     except DataError as error:
-        hint = "In the config, each flag is a key of the table's entry, as in `group: patient`."
-        raise DataError(f"{error}\n{hint}" if "--" in str(error) else str(error)) from error
+        raise DataError(f"tables.{name}: {error}{_as_keys(str(error))}") from error
     if len(table.classes) > MOST_CLASSES:
         raise DataError(
             f"{file} has {len(table.classes)} classes, and the workflow takes {MOST_CLASSES}. "
@@ -38,5 +50,13 @@ def prepare(file: Path, options: str, seed: int, pilot_size: int, out: Path, abo
     Table(X, y.astype(np.int8), names, multiclass).write(out)
     facts = {"rows": len(table.y), "pilot": len(pilot), "columns": table.X.reading.width}
     facts |= {"unlabelled": table.unlabelled}
+    facts |= {"independent": entry.get("independent", False), "keep": entry.get("keep", [])}
     named = {"key": out.stem, "classes": table.classes, "notes": table.notes}
     about.write_text(json.dumps(facts | named, indent=1) + "\n", encoding="utf-8")
+
+
+def _as_keys(message: str) -> str:
+    """The reader's advice names flags, and a config has keys."""
+    named = dict.fromkeys(flag.replace("-", "_") for flag in re.findall("--([a-z-]+)", message))
+    keys = ", ".join(f"`{key}: {KEYS[key]}`" for key in named if key in KEYS)
+    return f"\nIn the config, these flags are keys of the table's entry: {keys}." if keys else ""

@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from scbounds.experiments.plane import tables
+from scbounds.experiments.trusting import trusting_inputs
 
 
 def fit(seed: int, rows: Path, grid: Path) -> None:
     """Fit an SCM and an RCE network on points in the plane, and write what drawing needs."""
-    for table, path in zip(tables(seed), (rows, grid), strict=True):
+    with trusting_inputs():
+        fitted = tables(seed)
+    for table, path in zip(fitted, (rows, grid), strict=True):
         table.to_csv(path, index=False, float_format="%.6g", lineterminator="\n")

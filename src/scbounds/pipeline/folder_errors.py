@@ -1,0 +1,22 @@
+"""A folder that is read-only or full is the user's to mend, so it gets no traceback."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+CAUSES = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+@contextmanager
+def clear_folder_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in CAUSES:
+            raise
+        sys.exit(
+            f"The workflow cannot use {error.filename or 'its folder'}: {error.strerror}. Check "
+            "the permissions and the free space, or run in another --directory. Finished fits "
+            "are kept."
+        )
