@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from scbounds.support.atomic import atomic_write
+
 # These folders hold the files of one run. Downloads, stored fits and other targets' files stay.
 OF_ONE_RUN = re.compile(
     r"results/(data|splits|fits|evaluations|sample_size|studies|tables|figures|logs|times)"
@@ -68,8 +70,6 @@ class Ledger:
         return {*self._path.read_text("utf-8").splitlines()} if self._path.exists() else set()
 
     def _write(self, names: set[str]) -> None:
-        # Renaming comes last, so that a full disk cannot cut the list short.
-        draft = self._path.with_suffix(".part")
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
-        draft.replace(self._path)
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(self._path) as file:
+            file.writelines(f"{name}\n" for name in sorted(names))
