@@ -1,10 +1,12 @@
 import errno
 import os
+import tempfile
 
 import pytest
 
 from scbounds.datasets.table import Table
 from scbounds.pipeline import __main__ as step
+from scbounds.pipeline.folder_errors import check_writable
 
 
 @pytest.mark.parametrize("cause", [errno.ENOSPC, errno.EROFS, errno.EACCES])
@@ -18,3 +20,14 @@ def test_a_job_names_a_file_that_it_cannot_write(monkeypatch, cause):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
     with pytest.raises(SystemExit, match=f"cannot use glass.csv: {os.strerror(cause)}"):
         step.main(["data.prepare", "--dataset", "glass", "--originals", "--out", "glass.csv"])
+
+
+def test_a_full_folder_is_found_before_snakemake_writes_to_it(tmp_path, monkeypatch):
+    def refuse(**options):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    check_writable(tmp_path)
+    assert list(tmp_path.glob("*/*")) == []
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    with pytest.raises(SystemExit, match="cannot use its folder: No space left"):
+        check_writable(tmp_path)

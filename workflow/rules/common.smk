@@ -11,7 +11,7 @@ from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.experiments.fingerprint import Code, digest_of
 from scbounds.pipeline import lock, own_tables
 from scbounds.pipeline.announce import announce
-from scbounds.pipeline.folder_errors import clear_folder_errors
+from scbounds.pipeline.folder_errors import check_writable, clear_folder_errors
 from scbounds.pipeline.keys import Keys
 from scbounds.pipeline.ledger import Ledger
 from scbounds.pipeline.plan import ENSEMBLES, Plan
@@ -34,6 +34,8 @@ try:
         additions.check(settings)
 except ConfigError as error:
     sys.exit(str(error))
+if workflow.is_main_process:
+    check_writable(Path.cwd())
 plan = Plan(settings)
 light, fitting, studying = costs(plan)
 started = time.time()

@@ -2,8 +2,10 @@
 
 import errno
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 CAUSES = (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -20,3 +22,11 @@ def clear_folder_errors() -> Iterator[None]:
             "the permissions and the free space, or run in another --directory. Finished fits "
             "are kept."
         )
+
+
+@clear_folder_errors()
+def check_writable(folder: Path) -> None:
+    """Snakemake keeps its records in the working folder, and gives a traceback if it cannot."""
+    (records := folder / ".snakemake").mkdir(exist_ok=True)
+    with tempfile.TemporaryFile(dir=records) as probe:
+        probe.write(b"\0")
