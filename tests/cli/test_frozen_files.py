@@ -27,6 +27,13 @@ FROZEN = [
 ]
 
 
+# Their certificates are withdrawn: a column's type came from rows that test a voter.
+WITHDRAWN = {
+    "every_kind/rare_certified": "column 'lab1' is empty on a voter's own rows",
+    "every_kind/rare_scm": "column 'lab2' is empty on a voter's own rows",
+}
+
+
 def initials(result):
     header, *rows = result.rows
     return "".join(row[header.index("prediction")][0] for row in rows)
@@ -45,7 +52,11 @@ def test_a_file_of_a_plain_table_verifies_and_predicts(scbounds, name, labels):
 def test_a_file_of_an_untidy_table_verifies_and_predicts(scbounds, folder, name, expected):
     model = folder / f"{name}.json"
     said = scbounds("verify", model, folder / expected["table"], "--json", *expected["verify"]).json
-    assert (said["differences"], said["upper"]) == ([], pytest.approx(expected["upper"], rel=1e-10))
+    if cause := WITHDRAWN.get(f"{folder.name}/{name}"):
+        assert (said["verified"], cause in said["differences"][0]) == (False, True)
+    else:
+        assert said["differences"] == []
+        assert said["upper"] == pytest.approx(expected["upper"], rel=1e-10)
     for part in ("table", "new"):
         if labels := expected[f"on_{part}"]:
             assert initials(scbounds("predict", model, folder / expected[part])) == labels
@@ -67,16 +78,12 @@ def test_a_file_around_an_estimator_of_the_user_is_rebuilt_and_verified():
     assert certify(model, X, y).upper == pytest.approx(0.17353654234840496, rel=1e-10)
 
 
-def test_an_old_file_that_learned_from_row_names_verifies_with_a_warning(scbounds):
-    def warnings(model, table):
-        said = scbounds("verify", FIRST / model, FIRST / table, "--json").json
-        assert said["verified"]
-        return " ".join(said["warnings"])
-
-    assert "reading this table is unsafe" in warnings(
-        "unsafe/row_names.json", "unsafe/row_names.csv"
-    )
-    assert "unsafe" not in warnings("scm.json", "synthetic.csv")
+def test_an_old_file_that_learned_from_row_names_predicts_and_is_not_verified(scbounds):
+    model, table = FIRST / "unsafe/row_names.json", FIRST / "unsafe/row_names.csv"
+    done = scbounds("verify", model, table, "--json")
+    assert done.status == 1
+    assert "learned from the row names" in done.json["differences"][0]
+    assert len(set(initials(scbounds("predict", model, table)))) == 2
 
 
 @pytest.mark.parametrize("name", ["python_encoder", "python_text"])

@@ -105,12 +105,9 @@ def test_texts_in_messages_are_cut_short():
     assert [cells.exact_number(x) for x in (10.0, 0.1)] == ["10", "0.1"]
 
 
-def test_yaml_words_and_usual_pairs_of_labels_are_known():
+def test_yaml_words_and_spellings_of_labels_are_known():
     words = {"Yes": 1, "true": 1, "ON": 1, "no": 0, "False": 0, "off": 0, "a": 2, "A": 2, "b": 3}
     assert all(cells.same_word(a, b) == (words[a] == words[b]) for a in words for b in words)
-    for pair in (["0", "1"], ["-1", "1"], ["No", "Yes"], ["N", "Y"], ["False", "True"], [3, 7]):
-        assert labels.unnamed_positive(pair) == []
-    assert "row of 'b' that is taken for 'a'" in labels.unnamed_positive(["a", "b"])[0]
     assert [labels.label_key("Aa", version) for version in (1, 2)] == ["aa", "Aa"]
     assert labels.label_key("NA") == "na"
 
@@ -138,7 +135,7 @@ def test_predictions_in_another_code_are_refused_and_strays_warned_of(true, said
         assert len(labels.check_predicted(true, said)) == warnings
 
 
-def test_a_columns_type_and_spelling_rule_follow_from_its_dtype():
+def test_every_column_that_is_not_numeric_has_one_spelling_rule():
     table = pd.DataFrame(
         {
             "objects": pd.Series([1, Decimal("2.5"), None], dtype=object),
@@ -146,20 +143,25 @@ def test_a_columns_type_and_spelling_rule_follow_from_its_dtype():
             "flags": pd.Series([True, False, None], dtype=object),
             "apart": pd.Categorical(["Yes", "yes", "yes"]),
             "words": ["Yes", "yes", "yes"],
+            "codes": pd.Categorical([3, 1, 3]),
         }
     )
     reading = frames.reading_of(table)
     assert reading.names == list(table)
     assert reading.categorical == {
-        1: ("guessed", {"1": ["1"], "true": ["True"], "2": ["2"]}),
-        2: ("usual", {"true": ["True"], "false": ["False"], "": [""]}),
-        3: ("exact", {"yes": ["yes"], "Yes": ["Yes"]}),
-        4: ("usual", {"yes": ["yes", "Yes"]}),
+        1: ("own cells", {"1": ["1"], "true": ["True"], "2": ["2"]}),
+        2: ("own cells", {"true": ["True"], "false": ["False"], "": [""]}),
+        3: ("own cells", {"yes": ["yes", "Yes"]}),
+        4: ("own cells", {"yes": ["yes", "Yes"]}),
     }
     assert np.array_equal(frames.cells_of(table, reading).values[:, 0], [1, 2.5, np.nan], True)
     described = forms.read_for_estimator(table, None)[1].categorical
-    assert [each.rule for each in described.values()] == ["exact"] * 5
-    assert [each.merged for each in reading.categorical.values()] == [[], [], [], [["yes", "Yes"]]]
+    assert [each.rule for each in described.values()] == ["exact"] * 6
+    assert [each.merged for each in reading.categorical.values()] == [
+        [],
+        [],
+        *[[["yes", "Yes"]]] * 2,
+    ]
     assert [reading.categorical[1].quoted(name) for name in "13"] == ["'1' or 'True'", "'3'"]
 
 
@@ -235,7 +237,7 @@ def test_a_reading_comes_back_from_its_record_and_no_other_does():
     ]:
         with pytest.raises(ValueError, match=rf"^{name}\[0\]\.{field} "):
             Reading.read(Fields(record | {name: [record[name][0] | {field: value}]}), 3, None)
-    for version in (0, 4):
+    for version in (0, 5):
         with pytest.raises(ValueError, match="version is out of range"):
             Reading.read(Fields(record | {"version": version}), 3, None)
 

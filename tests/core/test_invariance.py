@@ -1,5 +1,6 @@
 """Change any rows outside a voter's set, and the voter does not change. For the whole registry."""
 
+import io
 from dataclasses import replace
 
 import numpy as np
@@ -8,21 +9,31 @@ import pytest
 from message_spaces import likeliest_voters
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.utils import get_tags
 from support import disc, every_recipe
 
-from scbounds import PilotPipeline, SetCoveringMachine, Subsampling, TableEncoder
+from scbounds import (
+    PickToLearn,
+    PilotPipeline,
+    RuleClassifier,
+    SetCoveringMachine,
+    Subsampling,
+    TableEncoder,
+)
 from scbounds.compression.picking.posterior import PickPosterior
 from scbounds.compression.product import ProductPosterior
+from scbounds.files.user_table import read_table
 from scbounds.learners.registry import RECIPES
 from scbounds.model.fitted import FittedModel, fitted_model
 from scbounds.model.labels import several_classes
 from scbounds.model.pilot import PilotTransform
 from scbounds.model.training import Training
-from scbounds.tables.reading import Reading
+from scbounds.support.errors import DataError
+from scbounds.tables.reading import Reading, as_in_version_3
 
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 M = 120
@@ -136,6 +147,106 @@ USERS = {
 @pytest.mark.parametrize("estimator", USERS.values(), ids=USERS)
 def test_nor_does_a_users_pipeline_that_picks_columns_by_dtype(estimator):
     assert is_invariant(estimator, replace(get_tags(estimator).input_tags, allow_nan=True))
+
+
+def plain_table():
+    """No column has a word beside numbers, a gap, or two spellings of a word."""
+    (X, y), rng = disc(M, 0), np.random.default_rng(0)
+    columns = {
+        "u": X[:, 0],
+        "flag": X[:, 1] > np.median(X[:, 1]),
+        "count": y + rng.integers(0, 2, M),
+    }
+    words = np.where(y == (rng.random(M) < 0.8), "no", "yes")
+    dose = rng.choice(["0.50", "2", "high"], M)
+    return pd.DataFrame(columns | {"word": words, "dose": dose}).round(3), y
+
+
+def through_csv(X):
+    return pd.read_csv(io.StringIO(X.to_csv(index=False)))
+
+
+# What the other rows come to hold, and how the frame is then typed.
+RETYPED = {
+    "gaps": ({"flag": None, "count": None}, through_csv),
+    "words": ({"u": "lost", "flag": "maybe", "count": "many"}, through_csv),
+    "numbers": ({"flag": 2, "count": 0.5}, pd.DataFrame.infer_objects),
+    "objects": ({"count": True}, lambda X: X),
+    "categories": ({"word": "No", "count": -1, "dose": "a"}, lambda X: X.astype("category")),
+}
+
+
+def codes(X):
+    """A step that reads a column's list of categories, if it has one."""
+    return X.apply(lambda c: c.cat.codes if isinstance(c.dtype, pd.CategoricalDtype) else c)
+
+
+def users_pipeline():
+    return make_pipeline(FunctionTransformer(codes), by_dtype(), LogisticRegression())
+
+
+EVERY_PATH = {
+    "menu": lambda: for_any_table("certified"),
+    "rules": lambda: RuleClassifier(random_state=0),
+    "encoder": lambda: for_any_table("scm"),
+    "picks": lambda: PickToLearn(random_state=0),
+    "user's subset": lambda: Subsampling(
+        users_pipeline(), n_estimators=1, voting="best", random_state=0
+    ),
+    "user's picks": lambda: PickToLearn(users_pipeline(), max_picks=4, batch=2, random_state=0),
+    "user's pilot rows": lambda: PilotPipeline(
+        users_pipeline()[:-1], SetCoveringMachine(prune=False), random_state=0
+    ),
+}
+
+
+def changes_of_type_that_matter(estimator):
+    X, y = plain_table()
+    model = fitted_model(estimator.fit(X, y))
+    voter, rows = next(voters_with_rows(model))
+    first = rebuilt(model, voter, X, y)
+    on_own_rows = behaviour(first, X.iloc[rows])
+    for name, (cells, typed) in RETYPED.items():
+        other = X.astype(object)
+        for column, cell in cells.items():
+            other.loc[~X.index.isin(rows), column] = cell
+        other = typed(other)
+        second = rebuilt(model, voter, other, y)
+        # It reads its rows alike too, in whichever frame they come.
+        moved = behaviour(second, other.iloc[rows]) != on_own_rows
+        if moved or behaviour(first, other) != behaviour(second, other):
+            yield name
+
+
+@pytest.mark.parametrize("make", EVERY_PATH.values(), ids=EVERY_PATH)
+def test_nor_the_dtypes_and_categories_that_the_other_rows_give_a_frame(make):
+    assert list(changes_of_type_that_matter(make())) == []
+
+
+def test_the_rules_of_version_3_fail_that_test():
+    with as_in_version_3():
+        assert {"words", "categories"} <= set(changes_of_type_that_matter(EVERY_PATH["encoder"]()))
+
+
+@pytest.mark.parametrize(("cell", "odd"), [("5.{:03}", "1,5"), ("5,{:03}", "1.5")])
+def test_nor_the_decimal_mark_that_another_row_of_a_file_shows(tmp_path, cell, odd):
+    def first_rows(last):
+        cells = [*(cell.format(7 * t + 1) for t in range(59)), last]
+        table = pd.DataFrame(
+            {"dose": cells, "outcome": np.random.default_rng(0).integers(2, size=60)}
+        )
+        table.to_csv(tmp_path / "table.csv", index=False)
+        try:
+            return {tuple(read_table(tmp_path / "table.csv", label="outcome").X.values[:59, 0])}
+        except DataError as error:
+            if "--decimal" not in str(error):
+                raise
+            return set()
+
+    readings = [
+        first_rows(last) for last in (cell.format(999), odd, odd.translate({44: 46, 46: 44}))
+    ]
+    assert len(set().union(*readings)) <= 1
 
 
 @pytest.mark.parametrize("name", ["scm", "certified"])

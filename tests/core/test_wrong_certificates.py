@@ -14,7 +14,6 @@ from tables import command_line, patients, with_column, write
 from scbounds import (
     CertifiedClassifier,
     CertifiedThreshold,
-    GuaranteeWarning,
     PilotPipeline,
     RuleClassifier,
     SetCoveringMachine,
@@ -80,27 +79,19 @@ def test_nor_on_the_command_line_whatever_new_rows_hold_in_it(scbounds, learner)
     answers = []
     for cell in ("", "1000", "raised"):
         write(Path("new.csv"), with_column(patients(seed=1), "lab", lambda t, cell=cell: cell))
-        answers.append([row[-1] for row in scbounds("predict", "model.json", "new.csv").rows[1:]])
+        done = scbounds("predict", "model.json", "new.csv", "--anyway")
+        answers.append([row[-1] for row in done.rows[1:]])
     assert answers[0] == answers[1] == answers[2]
     assert set(answers[0]) == {"yes", "no"}
 
 
-@pytest.mark.parametrize(
-    ("name", "warns"), [("rare_certified", 1), ("rare_scm", 1), ("from_arff", 0)]
-)
-def test_an_old_file_that_the_leak_could_have_touched_verifies_with_a_warning(
-    scbounds, name, warns
-):
-    table = FROZEN / ("rare.csv" if warns else "table.arff")
-    said = scbounds("verify", FROZEN / f"{name}.json", table, "--json").json
-    assert said["verified"]
-    assert sum("empty on the rows that define a voter" in w for w in said["warnings"]) == warns
-
-
-def test_python_gives_that_warning_too():
+def test_an_old_file_with_that_leak_gets_no_certificate_in_python():
     table = pd.read_csv(FROZEN / "rare.csv")
-    with pytest.warns(GuaranteeWarning, match="empty on the rows that define a voter"):
-        load(FROZEN / "rare_scm.json", X=table.drop(columns="outcome"), y=table.outcome)
+    X, y, cause = table.drop(columns="outcome"), table.outcome, "empty on a voter's own rows.*again"
+    with pytest.raises(ValueError, match=cause):
+        load(FROZEN / "rare_scm.json", X=X, y=y)
+    with pytest.raises(ValueError, match=cause):
+        certify(load(FROZEN / "rare_scm.json"), X, y)
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1.01, 0), (0.99, 1), (100, 1)])

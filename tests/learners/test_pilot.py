@@ -30,7 +30,7 @@ def test_the_transformer_may_take_text_and_missing_cells():
     )
     model = pipeline(columns).fit(frame, y)
     assert certify(model, frame, y).m == 120
-    assert len(model.predict(frame.assign(site="new"))) == 150
+    assert len(model.predict(frame.assign(site="new"), on_drift="ignore")) == 150
 
 
 def test_at_most_half_of_the_rows_are_pilot_rows():
@@ -63,7 +63,7 @@ def test_a_transformer_that_works_in_place_leaves_the_callers_rows_alone():
 
 def test_abstentions_are_passed_on():
     model = PilotPipeline(StandardScaler(), RCENetwork()).fit(*disc())
-    assert model.abstains([[99, 99]]).tolist() == [True]
+    assert model.abstains([[99, 99]], on_drift="ignore").tolist() == [True]
     assert not hasattr(pipeline(StandardScaler()), "abstains")
 
 

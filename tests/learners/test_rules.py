@@ -65,7 +65,7 @@ def test_the_printed_rules_are_the_classifier_and_their_counts_give_the_bound(ma
         labels[
             np.all([np.ones(len(new), bool), *(meets(part, new) for part in parts)], axis=0)
         ] += label
-    assert labels.tolist() == model.predict(new).tolist()
+    assert labels.tolist() == model.predict(new, on_drift="ignore").tolist()
     assert all(len(f"{n:g}".strip("0.")) <= 4 for n in numbers)
     wrong, covered = np.array([rule[2:] for rule in rules], int).sum(axis=0)
     certificate = certify(model, X, y)

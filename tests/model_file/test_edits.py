@@ -63,7 +63,7 @@ def edits(value):
     if isinstance(value, int | float):
         return [value + 1 if isinstance(value, int) else value * 0.9 + 0.0123]
     if isinstance(value, str):
-        return [{".": ",", "usual": "exact", "guessed": "usual"}.get(value, f"{value}x")]
+        return [{".": ",", "usual": "exact", "own cells": "usual"}.get(value, f"{value}x")]
     return [["x"]] if isinstance(value, list) else [{"x": 1}] if value == {} else [1, "x"]
 
 

@@ -1,8 +1,9 @@
 """Clones of any scikit-learn classifiers as the voters of a family."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,13 +16,15 @@ from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.multiclass import type_of_target
 
+from scbounds.compression.estimator_parts import check_selectors, parts_of, seed_hidden_parts
 from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import child_seed
 from scbounds.support.records import Fields, Record
-from scbounds.tables.frames import blanked, empty_columns
+from scbounds.tables.own_types import GivenTypes, OwnTypes, Types
+from scbounds.tables.reading import Reading, as_in_version_3
 
 # Rows that are predicted one at a time, to see whether the others matter.
 PROBES = 6
@@ -31,13 +34,12 @@ PROBES = 6
 class EstimatorVoter:
     estimator: Any
     labels: NDArray[Any]
-    # The columns that were empty on its own rows.
-    ignored: tuple[int, ...] = ()
+    types: Types
 
     def predict(self, X: Any) -> Indices:
         try:
             matches = (
-                np.reshape(self.estimator.predict(blanked(X, self.ignored)), (-1, 1)) == self.labels
+                np.reshape(self.estimator.predict(self.types.table(X)), (-1, 1)) == self.labels
             )
         except ValueError as error:
             raise ValueError(
@@ -49,13 +51,13 @@ class EstimatorVoter:
         return matches.argmax(axis=1)
 
     def shares(self, X: Any) -> Floats:
-        return np.asarray(self.estimator.predict_proba(blanked(X, self.ignored)), float)
+        return np.asarray(self.estimator.predict_proba(self.types.table(X)), float)
 
     def scores(self, X: Any) -> Floats:
         if not hasattr(self.estimator, "decision_function"):
             known = hasattr(self.estimator, "predict_proba")
             return self.shares(X) if known else np.eye(len(self.labels))[self.predict(X)]
-        scores = np.asarray(self.estimator.decision_function(blanked(X, self.ignored)), float)
+        scores = np.asarray(self.estimator.decision_function(self.types.table(X)), float)
         scores = scores if scores.ndim > 1 else np.column_stack([np.zeros(len(scores)), scores])
         if scores.shape != (X.shape[0], len(self.labels)):
             raise ValueError(f"{self.estimator!r} must give one score for each class.")
@@ -75,8 +77,8 @@ class EstimatorFamily(Family):
     sizes: tuple[int, ...]
     count: int
     labels: NDArray[Any]
-    # False for a model of an older release, whose voters read every column.
-    ignores_empty_columns: bool
+    # It is shown a voter's own rows, and says how that voter takes any rows.
+    types_of: Callable[[Any], Types]
 
     @cached_property
     def draws(self) -> list[Draw]:
@@ -95,18 +97,24 @@ class EstimatorFamily(Family):
         labels = self.labels[seen]
         if labels.dtype.kind not in "biuU" and not _are_classes(labels):
             labels = np.arange(len(seen))
-        ignored = empty_columns(own.X) if self.ignores_empty_columns else ()
+        types = self.types_of(own.X)
+        own = replace(own, X=types.table(own.X))
+        # A stored model of an older release is rebuilt as it was fitted.
+        if is_new := isinstance(types, OwnTypes):
+            check_selectors(estimator)
+            seed_hidden_parts(estimator, seed)
         try:
             if own.groups is not None:
                 _fold_by_subject(estimator, own)
-            fitted = estimator.fit(blanked(own.X, ignored), labels[own.y])
+            with nullcontext() if is_new else as_in_version_3():
+                fitted = estimator.fit(own.X, labels[own.y])
         except ValueError as error:
             kind = UnsuitableSampleError if isinstance(error, UnsuitableSampleError) else ValueError
             raise kind(
                 f"{self.estimators[model]!r} could not be fitted on a subset of {len(own.y)} rows: "
                 f"{error}"
             ) from error
-        return EstimatorVoter(fitted, labels, ignored)
+        return EstimatorVoter(fitted, labels, types)
 
     def cut_margin(self, score: float) -> float:
         return 1e-5 * (1 + abs(score))
@@ -165,10 +173,20 @@ class FrozenFamily(EstimatorFamily):
             raise ValueError(
                 f"The frozen classifier knows the classes {known!r}, and y holds {self.labels!r}."
             )
-        model = EstimatorVoter(estimator, self.labels)
+        model = EstimatorVoter(estimator, self.labels, self.types_of(None))
         return SubsetVoter(
             np.empty(0, np.int64), np.arange(self.classes), model, model.predict(data.X)
         )
+
+
+def types_rule(reading: Reading) -> Callable[[Any], Types]:
+    if reading.plain_values:
+        return OwnTypes.of
+    return GivenTypes.ignoring_empty_columns if reading.voters_type_columns else as_given
+
+
+def as_given(own: Any) -> Types:
+    return GivenTypes()
 
 
 def check_estimator(estimator: Any) -> None:
@@ -178,7 +196,7 @@ def check_estimator(estimator: Any) -> None:
         raise TypeError(
             f"estimators must be scikit-learn classifiers, or 'menu', and got {estimator!r}."
         )
-    if _holds_frozen(estimator):
+    if any(isinstance(part, FrozenEstimator) for part in parts_of(estimator)):
         raise ValueError(
             "A frozen estimator may have been fitted on these very rows, which voids the bound. "
             "Pass it unfitted. If it was fitted on other data, apply it to X beforehand."
@@ -206,19 +224,6 @@ def _fold_by_subject(estimator: Any, own: TrainingSet) -> None:
 def _is_known_to_read_one_row(estimator: Any) -> bool:
     home = type(estimator).__module__
     return home.startswith(("scbounds.", "sklearn.tree.", "sklearn.ensemble._forest"))
-
-
-def _holds_frozen(value: Any) -> bool:
-    """Also in a grid of options, where `get_params` does not look."""
-    if isinstance(value, FrozenEstimator):
-        return True
-    if hasattr(value, "get_params") and not isinstance(value, type):
-        value = value.get_params(deep=False)
-    if isinstance(value, Mapping):
-        value = list(value.values())
-    elif isinstance(value, np.ndarray) and value.dtype == object:
-        value = list(value.flat)
-    return isinstance(value, list | tuple | set) and any(map(_holds_frozen, value))
 
 
 def _are_classes(labels: NDArray[Any]) -> bool:

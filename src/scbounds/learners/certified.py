@@ -14,8 +14,9 @@ class CertifiedClassifier(SubsetClassifier):
 
     Kernel machines, and blends of them with trees, are fitted on random subsets of the rows. The
     one with the least binomial tail bound on its other rows is kept, and the bound pays for that
-    choice. X may hold text and missing cells, and needs no scaling. A column is numeric if it holds
-    only numbers and gaps. Give numeric codes the dtype "category".
+    choice. X may hold text and missing cells, and needs no scaling. A voter takes a column as
+    numbers if its own rows hold no word in it, whatever the dtype. So write codes as words, as in
+    "ward 3".
 
     Parameters
     ----------

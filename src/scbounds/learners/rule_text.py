@@ -1,8 +1,8 @@
 """The way to a tree's leaf in words, with one condition for each column."""
 
 from scbounds.compression.rule_trees.tree import Path
-from scbounds.tables.cells import exact_number
-from scbounds.tables.reading import Reading
+from scbounds.tables.cells import FLAGS, exact_number
+from scbounds.tables.reading import Categories, Reading
 
 OR_GAP, MARK = " (or is missing)", "*"
 
@@ -13,6 +13,8 @@ def conditions(path: Path, reading: Reading, as_numbers: tuple[int, ...]) -> str
         own, name = [step for step in path if step[0].column == c], reading.name(c)
         in_words = c in reading.categorical and c not in as_numbers
         text = f"{name} {_among(own, reading)}" if in_words else _between(own, name)
+        if c in as_numbers and reading.categorical[c].spellings.keys() <= {"", *FLAGS}:
+            text = _true_or_false(own, name, reading.categorical[c]) or text
         # Where training showed no gap, a mark keeps the rule short.
         whole = reading.profile is not None and not reading.profile.gaps[c]
         texts.append(text.removesuffix(OR_GAP) + MARK if whole and text.endswith(OR_GAP) else text)
@@ -28,6 +30,16 @@ def _among(path: Path, reading: Reading) -> str:
     if "" in answers:
         return f"is present, and not {others}" if others else "is present"
     return f"is not {others}{OR_GAP}"
+
+
+def _true_or_false(path: Path, name: str, categories: Categories) -> str | None:
+    """A voter takes these as 1 and 0. None unless the path lets just one of them through."""
+    cuts = [(question, answer) for question, answer in path if question.category is None]
+    met = [flag for flag in FLAGS if all((FLAGS[flag] > q.threshold) == a for q, a in cuts)]
+    between = _between(path, name)
+    if len(met) != 1 or between == f"{name} is missing":
+        return None
+    return f"{name} is {categories.quoted(met[0])}{OR_GAP if between.endswith(OR_GAP) else ''}"
 
 
 def _between(path: Path, name: str) -> str:

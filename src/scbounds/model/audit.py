@@ -4,31 +4,25 @@ The model is fitted again, with its own voters in place of a search. The records
 then compared whole, so that no field can be forgotten.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scbounds.compression.posterior import TrainingSet
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import GUARDED_CELLS, as_cells
+from scbounds.model.forms import GUARDED_CELLS
+from scbounds.model.leaks import LEAK, pilot_leaks, voter_leaks
 from scbounds.model.pilot import PilotTransform
 from scbounds.model.training import Inputs, Training
 from scbounds.support.differences import TOLERANCE, Difference, compare, drawn
 from scbounds.support.errors import BAD_VALUE, OtherRowsError
 from scbounds.support.records import Record, plain
-from scbounds.tables.encoding import Cells
 
 REORDERED = "has the same rows, and only their order differs. Put them in the order of training"
-LEAK = (
-    "This model is from a release in which a column that was empty on the rows that define a voter "
-    "could make the certificate too small, and it has such a column. Fit it again before you rely "
-    "on the certificate."
-)
 
 
 class Rebuilt(NamedTuple):
     model: FittedModel
     data: TrainingSet
-    warnings: list[str]
+    warnings: tuple[str, ...] = ()
 
 
 class NotAsStoredError(ValueError):
@@ -46,10 +40,19 @@ class NotAsStoredError(ValueError):
         )
 
 
+class LeakError(NotAsStoredError):
+    """The model is as it was stored, and its certificate does not hold."""
+
+    def __str__(self) -> str:
+        return f"The loaded model {self.differences[0].what}."
+
+
 def audit(stored: FittedModel, X: Any, y: Any, groups: Any = None) -> Rebuilt:
     """The model rebuilt from these rows, or an error that says where the stored one differs."""
     try:
         return _rebuild(stored, X, y, groups)
+    except LeakError:
+        raise
     except NotAsStoredError as error:
         found = error.differences
     except BAD_VALUE as error:
@@ -61,14 +64,14 @@ def audit(stored: FittedModel, X: Any, y: Any, groups: Any = None) -> Rebuilt:
 
 
 def _rebuild(stored: FittedModel, X: Any, y: Any, groups: Any) -> Rebuilt:
-    transforms, leaks = [], False
+    transforms, leaks = [], list[str]()
     for number, before in enumerate(stored.transforms):
         table, reading = before.table(X), before.inputs.reading
         training = Training.labelled(table, reading, stored.classes, y, None)
         transform, X, y = PilotTransform.fit(before.plan, training)
         _require_transform(f"pipelines[{number}]", before, transform)
         transforms.append(transform)
-        leaks |= _may_leak(training, [transform.pilot])
+        leaks += pilot_leaks(training, transform.pilot)
 
     rows, reading = stored.plan.form.read(X, stored.inputs.reading)
     training = Training.labelled(rows, reading, stored.classes, y, groups)
@@ -83,12 +86,12 @@ def _rebuild(stored: FittedModel, X: Any, y: Any, groups: Any) -> Rebuilt:
     _require(model.posterior.differences(stored.posterior))
     _require(model.vote.differences(stored.vote, data.X))
     _require(compare("learner.facts", stored.target_bounds, model.target_bounds, TOLERANCE))
-    if model.plan.takes_groups:
-        leaks |= _may_leak(training, model.posterior.compression_sets() or [])
+    for cause in (*leaks, *voter_leaks(training, model, data)):
+        raise LeakError([Difference("the model", LEAK.format(cause=cause))])
 
     for transform in reversed(transforms):
         model = model.behind(transform)
-    return Rebuilt(model.with_notes(stored.notes), data, [LEAK] if leaks else [])
+    return Rebuilt(model.with_notes(stored.notes), data)
 
 
 def _require(differences: Any) -> None:
@@ -126,14 +129,3 @@ def _is_reordered(stored: FittedModel, X: Any, y: Any, groups: Any) -> bool:
     except BAD_VALUE:
         pass
     return False
-
-
-def _may_leak(training: Training, own_rows: Sequence[Any]) -> bool:
-    """Whether an old model took a column's type from rows outside one of these sets."""
-    if training.reading.voters_type_columns:
-        return False
-    cells: Cells | None = as_cells(training.rows, training.reading)
-    if cells is None:
-        return False
-    gaps = cells.gaps()
-    return any(len(rows) and gaps[rows].all(axis=0).any() for rows in own_rows)

@@ -17,8 +17,9 @@ from scbounds.tables.reading import Reading
 class TableEncoder(TransformerMixin, BaseEstimator):
     """Scale numbers, fill gaps and expand categories. Use it inside a `PilotPipeline`.
 
-    A column of numbers is centred and divided by its standard deviation, and its
-    missing cells get the median. Any other column becomes one 0/1 feature for each category
+    A column in which the rows of `fit` hold no word is one of numbers, whatever its dtype. True is
+    1 and False is 0. It is centred and divided by its standard deviation, and missing cells and
+    later words get the median. Any other column becomes one 0/1 feature for each category
     seen in `fit`. Words are one category whatever their letter case, and codes such as AA and Aa
     are not. Missing is a category, and an unseen one is all 0. A column that is empty in `fit`
     is ignored, and gives one feature that is always 0.

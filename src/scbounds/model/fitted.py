@@ -57,6 +57,9 @@ class FittedModel(Vouched):
         digest = plan.form.digest(rows, y).with_groups(groups)
         data, inputs = TrainingSet(rows, y, digest.rows, groups), training.remembered(digest)
         posterior, vote = plan.rebuild(data, classes, reading, search)
+        # A model, and so its file, keeps nothing of the columns that it does not read.
+        if reading.plain_values and (read := vote.columns_read()) is not None:
+            inputs = inputs._replace(reading=inputs.reading.only_of(read))
         model = cls(
             plan=plan,
             options=options,
@@ -164,6 +167,14 @@ def fitted_model(estimator: Any) -> FittedModel:
     """Step into each wrapper that keeps the bound valid, and refuse any other."""
     if isinstance(estimator, HasFittedModel):
         return estimator.__fitted_model__()
+    if isinstance(estimator, Pipeline) and any(
+        hasattr(part, "fit_resample") for _, part in estimator.steps
+    ):
+        raise ValueError(
+            "This pipeline resampled the whole sample, so its rows are no longer independent "
+            "draws, and the bound could be too small. Fit Subsampling(pipeline, voting='best') in "
+            "its place, which resamples a voter's own rows and tests it on the others."
+        )
     if isinstance(estimator, Pipeline) and isinstance(estimator[-1], HasFittedModel | Pipeline):
         steps = [name for name, step in estimator.steps[:-1] if step not in (None, "passthrough")]
         if not steps:

@@ -1,6 +1,7 @@
 """The forms in which voters take X. Each is read in `fit`, and by that record ever after."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +17,9 @@ from scbounds.model.digest import Digest
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.errors import UnsuitableSampleError
 from scbounds.tables.encoding import Cells
-from scbounds.tables.frames import cells_of, reading_of, with_names
+from scbounds.tables.frames import cells_of, column_names, reading_of, with_names
 from scbounds.tables.packed import Packed
+from scbounds.tables.precision import as_written
 from scbounds.tables.reading import Reading
 
 # Arguments of scikit-learn's validation that give the rows every compiled loop expects.
@@ -40,7 +42,7 @@ def read_numbers(X: Any, known: Reading | None) -> tuple[Floats, Reading]:
         rows, reading = _validated(with_names(X), known, **ROWS)
     if known is None:
         _check_scale(rows)
-    return rows, reading
+    return _as_written(rows, reading), reading
 
 
 def read_cells(X: Any, known: Reading | None) -> tuple[Cells, Reading]:
@@ -49,7 +51,7 @@ def read_cells(X: Any, known: Reading | None) -> tuple[Cells, Reading]:
         table = pd.DataFrame(_table(X, known)[0])
         X = cells_of(table, known or reading_of(table))
     X.check_finite()
-    return X, known or X.reading
+    return replace(X, values=_as_written(X.values, known or X.reading)), known or X.reading
 
 
 def read_columns(X: Any, known: Reading | None) -> tuple[Packed, Reading]:
@@ -66,9 +68,12 @@ def read_columns(X: Any, known: Reading | None) -> tuple[Packed, Reading]:
         options = {"dtype": None, "ensure_all_finite": False, "accept_sparse": ("csr", "csc")}
         X, reading = _validated(X, known, **options)
     if X.shape[0] * X.shape[1] > GUARDED_CELLS:
-        return Packed.of(X), reading
+        packed = Packed.of(X)
+        values = _as_written(packed.values, reading)
+        values.flags.writeable = False
+        return replace(packed, values=values), reading
     values = np.asarray(X.toarray() if sparse.issparse(X) else X, float)
-    return Packed.of(Cells(values, {}, reading)), reading
+    return Packed.of(Cells(_as_written(values, reading), {}, reading)), reading
 
 
 def read_for_menu(X: Any, known: Reading | None) -> tuple[Cells, Reading]:
@@ -134,14 +139,38 @@ class Model(BaseEstimator):
     """scikit-learn checks columns against an estimator, and names its class in messages."""
 
 
+def _as_written(values: Floats, reading: Reading) -> Floats:
+    return as_written(values) if reading.plain_values else values
+
+
 def _validated(X: Any, known: Reading | None, **options: Any) -> tuple[Any, Reading]:
-    model = Model()
+    model, named = Model(), _named_in_text(X, known)
     if known:
         show_columns(model, known)
-        return validate_data(model, X, reset=False, **options), known
-    X = validate_data(model, X, **options)
+    checked = validate_data(model, named, reset=not known, **options)
+    # A user's estimator gets the labels that the frame had.
+    X = X if checked is named else checked
+    if known:
+        return X, known
     names = list(getattr(model, "feature_names_in_", ())) or None
     return X, Reading(model.n_features_in_, names)
+
+
+def _named_in_text(X: Any, known: Reading | None) -> Any:
+    """scikit-learn compares the names of columns only if they are text."""
+    if not isinstance(X, pd.DataFrame) or all(isinstance(name, str) for name in X.columns):
+        return X
+    names, labels = column_names(X), list(map(str, X.columns))
+    if known is None:
+        return X.set_axis(names, axis=1) if names else X
+    if known.names:
+        return X.set_axis(labels, axis=1) if names or {*labels} == {*known.names} else X
+    if known.plain_values and names and {*names} == {*map(str, range(known.width))}:
+        raise ValueError(
+            "The columns of X are numbered from 0, and are in another order than in fit. Pass "
+            "X.sort_index(axis=1), or X.to_numpy() if their present order is that of fit."
+        )
+    return X
 
 
 def _table(X: Any, known: Reading | None, **options: Any) -> tuple[Any, Reading]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.estimator_family import EstimatorFamily, check_estimator
+from scbounds.compression.estimator_family import EstimatorFamily, check_estimator, types_rule
 from scbounds.compression.family import Family, one_thread
 from scbounds.compression.picking.family import OneSVM
 from scbounds.compression.picking.loop import Schedule, voters_in_turn
@@ -46,7 +46,7 @@ class PickPlan(Plan):
         if self.estimator is None:
             return OneSVM(*shared, reading.kinds, (1.0,) * len(classes), size)
         check_estimator(self.estimator)
-        return EstimatorFamily(*shared, (self.estimator,), (size,), 1, classes, True)
+        return EstimatorFamily(*shared, (self.estimator,), (size,), 1, classes, types_rule(reading))
 
     def schedule(self, m: int) -> Schedule:
         return Schedule(self._rows(self.batch, m), min(self._rows(self.max_picks, m), m))
@@ -57,7 +57,8 @@ class PickPlan(Plan):
         family, schedule = self.family(len(data.y), classes, reading), self.schedule(len(data.y))
         start, fits = family.subset(0), 1 + len(schedule.batches)
         with one_thread():
-            for done, voter in enumerate(voters_in_turn(family, data, start, schedule), 1):
+            voters = voters_in_turn(family, data, start, schedule, reading.plain_values)
+            for done, voter in enumerate(voters, 1):
                 progress.report(done / fits)
                 vote = SubsetVote(family, (voter,), np.ones(1))
             family.probe([voter], np.zeros(1, np.int64), data.X)

@@ -10,6 +10,8 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.utils import _safe_indexing, check_array
 
 from scbounds.bounds.checks import check_count
+from scbounds.compression.estimator_family import types_rule
+from scbounds.compression.estimator_parts import check_selectors
 from scbounds.compression.posterior import Rows
 from scbounds.model import digest
 from scbounds.model.encoder import TableEncoder
@@ -22,7 +24,7 @@ from scbounds.support.errors import UnsuitableSampleError
 from scbounds.support.randomness import draw_pilot
 from scbounds.support.records import Record
 from scbounds.tables.encoding import Cells
-from scbounds.tables.frames import blanked, empty_columns
+from scbounds.tables.own_types import Types
 from scbounds.tables.reading import Reading
 
 
@@ -46,8 +48,8 @@ class PilotTransform(Vouched):
     given: int
     pilot: Indices
     transformer: Any
-    # The columns of a data frame that were empty on the pilot rows.
-    ignored: tuple[int, ...] = ()
+    # How the transformer takes a table. None for a `TableEncoder`, which types its own cells.
+    types: Types | None = None
     row_by_row: bool = False
 
     @classmethod
@@ -63,12 +65,16 @@ class PilotTransform(Vouched):
                 f"{'one class' if left == 1 else f'{left} classes'} only. Bring more rows of "
                 "the rarest class, or use fewer pilot rows."
             )
-        own = table.take(pilot) if isinstance(table, Cells) else _safe_indexing(table, pilot)
-        ignored = empty_columns(own)
-        transformer = clone(plan.transformer)
-        transformer.fit(blanked(own, ignored), labels[pilot])
+        transformer, types = clone(plan.transformer), None
+        if isinstance(table, Cells):
+            own = table.take(pilot)
+        else:
+            check_selectors(transformer)
+            types = types_rule(training.reading)(own := _safe_indexing(table, pilot))
+            own = types.table(own)
+        transformer.fit(own, labels[pilot])
         inputs = Inputs(training.reading, digest.Digest(""))
-        fitted = cls(plan, inputs, len(y), pilot, transformer, ignored)
+        fitted = cls(plan, inputs, len(y), pilot, transformer, types)
         # The transformers that a file can hold work cell by cell.
         if type(transformer) not in TRANSFORMERS.values():
             fitted = replace(fitted, row_by_row=fitted._needs_single_rows(table))
@@ -104,7 +110,7 @@ class PilotTransform(Vouched):
         return draw | {"pilot": self.pilot, "transformer": transformer} | self.inputs.record()
 
     def _apply(self, table: Rows) -> Floats:
-        rows = self.transformer.transform(blanked(table, self.ignored))
+        rows = self.transformer.transform(self.types.table(table) if self.types else table)
         dense = rows.toarray() if sparse.issparse(rows) else rows
         return check_array(dense, input_name="X", **ROWS)
 

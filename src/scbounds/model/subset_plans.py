@@ -10,7 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scbounds.bounds.checks import is_number
-from scbounds.compression.estimator_family import EstimatorFamily, FrozenFamily, check_estimator
+from scbounds.compression.estimator_family import (
+    EstimatorFamily,
+    FrozenFamily,
+    as_given,
+    check_estimator,
+    types_rule,
+)
 from scbounds.compression.family import Family, SubsetVoter
 from scbounds.compression.menu.family import MenuFamily
 from scbounds.compression.mistakes import Mistakes
@@ -136,7 +142,7 @@ class EstimatorPlan(SubsetPlan):
         for estimator in self.estimators:
             check_estimator(estimator)
         sizes = tuple(_rows_in_subset(size, m) for size in self.sizes)
-        terms = (self.estimators, sizes, self.count, classes, reading.voters_type_columns)
+        terms = (self.estimators, sizes, self.count, classes, types_rule(reading))
         return EstimatorFamily(m, self.seed, len(classes), *terms)
 
 
@@ -147,7 +153,9 @@ class FrozenPlan(SubsetPlan):
     estimator: Any
 
     def family(self, m: int, classes: Labels, reading: Reading) -> Family:
-        return FrozenFamily(m, self.seed, len(classes), (self.estimator,), (0,), 1, classes, False)
+        # It gets frames as it was trained on them, since it has no rows here to type them by.
+        terms = ((self.estimator,), (0,), 1, classes, as_given)
+        return FrozenFamily(m, self.seed, len(classes), *terms)
 
 
 def _rows_in_subset(size: Any, m: int) -> int:

@@ -14,6 +14,7 @@ from sklearn.utils import get_tags
 from scbounds.bounds.checks import check_count
 from scbounds.compression.vote import Vote
 from scbounds.learners.views import has_own_models, plan_of, read_notes
+from scbounds.model.encoder import TableEncoder
 from scbounds.model.fitted import FittedModel
 from scbounds.model.pilot import PilotPlan, PilotTransform
 from scbounds.model.training import Inputs
@@ -29,6 +30,8 @@ from scbounds.model_file.version_1 import old_reading
 from scbounds.support.differences import compare
 from scbounds.support.errors import BAD_VALUE, InconsistentModelError, ModelFileError
 from scbounds.support.records import NULL, Fields, Record, plain
+from scbounds.tables.cells import key
+from scbounds.tables.own_types import GivenTypes, OwnTypes
 
 MOST_CLASSES, MOST_PIPELINES = 100, 20
 
@@ -75,7 +78,10 @@ def read_model(
         old = partial(old_reading, encodings=encodings, lenient=lenient) if version == 1 else None
         inputs = Inputs.read(fields, old)
         fields.require("reading", inputs.reading.version <= version, "is newer than its file")
-        return inputs
+        named = {key(name) for name in _declared_columns(document.record)}
+        names = enumerate(inputs.reading.names or ())
+        declared = frozenset(c for c, name in names if key(name) in named)
+        return inputs._replace(reading=replace(inputs.reading, declared=declared))
 
     with reading("classes"):
         classes = _read_classes(document)
@@ -189,7 +195,17 @@ def _read_transform(fields: Fields, inputs: Inputs, features: int) -> PilotTrans
     plan = PilotPlan(clone(transformer), fields.whole("size", 1), fields.whole("seed"))
     if read_transformer_constants(transformer, stored.part("fitted"), inputs.reading) != features:
         raise ValueError("its transformer does not give the features that the learner takes")
-    return PilotTransform(plan, inputs, fields.whole("rows"), fields.wholes("pilot"), transformer)
+    # A scaler takes numbers alone.
+    types = OwnTypes({}) if inputs.reading.plain_values else GivenTypes()
+    draw = fields.whole("rows"), fields.wholes("pilot")
+    is_ours = isinstance(transformer, TableEncoder)
+    return PilotTransform(plan, inputs, *draw, transformer, None if is_ours else types)
+
+
+def _declared_columns(document: Record) -> list[str]:
+    """Those that ``scbounds fit`` was given --categorical or --keep-spelling for."""
+    flags = document.get("table") or {}
+    return [*flags.get("categorical", ()), *flags.get("keep_spelling", ())]
 
 
 def _menu_columns(document: Record) -> list[Any]:

@@ -15,6 +15,7 @@ from scbounds.learners.views import take_notes
 from scbounds.model.audit import REORDERED, NotAsStoredError, audit
 from scbounds.model.pilot import PilotPlan
 from scbounds.model_file import version_1
+from scbounds.model_file.decimal_marks import borrowed_marks
 from scbounds.model_file.document import Document
 from scbounds.model_file.estimators import estimator_record
 from scbounds.model_file.origin import Origin
@@ -64,16 +65,12 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
     with quiet():
         verdict = _verify_model(document, table, options)
     notes = [*table.notes, *verdict.notes, *_other_decimal_marks(sheet, names, reading)]
-    if reading.version == 1 and verdict.verified:
-        unused = [
-            name for name in sheet.columns if name not in (*names, sheet.find(options.label, ""))
-        ]
-        again = (
-            options
-            if origin
-            else replace(options, drop=unused, categorical=[names[c] for c in reading.categorical])
-        )
-        notes += version_1.unsafe_reading_notes(path, layout, again, table)
+    if verdict.verified and not reading.plain_values:
+        fitted_on = as_fitted(table, document.model.plan.takes_groups and document.version > 1)
+        unsound = list(borrowed_marks(verdict.verified.model, sheet, names, fitted_on.lines))
+        if reading.version == 1:
+            unsound += version_1.learned_row_names(sheet, names, table)
+        verdict = Verdict(unsound) if unsound else verdict
     return replace(
         verdict, notes=notes, unlabelled=max(table.unlabelled, origin.unlabelled if origin else 0)
     )
@@ -109,7 +106,7 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
     try:
         if origin and (differences := list(_unlike_fit(document, origin, table))):
             return Verdict(differences)
-        rebuilt, data, warnings = audit(model, table.X, y, table.subjects)
+        rebuilt, data, _ = audit(model, table.X, y, table.subjects)
         issuer = Issuer(rebuilt, data)
         claims = _recomputed(document, issuer, table.subgroups, options.by)
     except NotAsStoredError as error:
@@ -119,7 +116,7 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
         return Verdict([Difference("certificate", what)])
     if differences := claim_differences(document, issuer, claims):
         return Verdict(differences)
-    return Verdict([], warnings, verified=replace(document, model=rebuilt, claims=claims))
+    return Verdict([], verified=replace(document, model=rebuilt, claims=claims))
 
 
 def _unlike_fit(document: Document, origin: Origin, table: UserTable) -> Iterator[Difference]:

@@ -1,15 +1,19 @@
 """What a model file of format version 1 leaves unsaid, and what we now know to be unsafe in it."""
 
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from scbounds.files.sheet import Layout, read_sheet
-from scbounds.files.user_table import TableOptions, UserTable, parse_table
-from scbounds.support.errors import DataError
-from scbounds.tables.cells import FOLDED, key
-from scbounds.tables.labels import numbered
+import numpy as np
+from scipy.stats import kruskal
+
+from scbounds.files.sheet import Sheet
+from scbounds.files.user_table import UserTable
+from scbounds.support.differences import Difference
+from scbounds.tables.cells import FOLDED, key, quoted
 from scbounds.tables.reading import CATEGORICAL, Categories, Notation, Reading
+
+# Rows in random order seem to follow the labels this seldom.
+CHANCE = 1e-4
 
 
 def old_reading(
@@ -31,40 +35,19 @@ def old_reading(
     return Reading(width, names, categorical, notations, version=1)
 
 
-def unsafe_reading_notes(
-    path: Path, layout: Layout, options: TableOptions, old: UserTable
-) -> list[str]:
-    """Read the table again as `fit` would today, and say how that differs."""
-    opening = "This model file is of format version 1, whose way of reading this table is unsafe."
-    advice = "Fit it again before you rely on the certificate."
-    try:
-        new = parse_table(read_sheet(path, layout, [options.label]), options)
-    except DataError as error:
-        return [f"{opening} Today fit would stop: {error} {advice}"]
-    before, now = old.checksums["column_checks"], new.checksums["column_checks"]
-    # Spelling alone is no difference, as long as the same cells go together.
-    changed = [name for name in before if name not in now]
-    if old.y.tolist() != new.y.tolist():
-        changed.append(options.label)
-    else:
-        columns = {key(name): c for c, name in enumerate(new.X.reading.names or ())}
-        for c in old.X.names:
-            name = old.X.reading.name(c)
-            if (at := columns.get(key(name))) in new.X.names and _partition(old, c) != _partition(
-                new, at
-            ):
-                changed.append(name)
-    if not changed:
-        return []
-    return [
-        f"{opening} Today fit would leave out or read differently: "
-        f"{', '.join(map(repr, changed[:8]))}. "
-        + " ".join([*(note for note in new.notes if note not in old.notes), advice])
-    ]
-
-
-def _partition(table: UserTable, column: int) -> list[int]:
-    return numbered(table.X.spelled(column)).tolist()
+def learned_row_names(sheet: Sheet, names: list[str], table: UserTable) -> Iterator[Difference]:
+    """Version 1 used a column that has no name. In a sorted table, it tells the class."""
+    for c, name in enumerate(names):
+        values = table.X.values[:, c]
+        if name not in sheet.unnamed or c in table.X.names or len(np.unique(values)) < 2:
+            continue
+        by_class = (values[table.y == label] for label in np.unique(table.y))
+        if kruskal(*by_class, nan_policy="omit").pvalue < CHANCE:
+            yield Difference(
+                "the model",
+                f"learned from the row names in column {quoted(name)}, which follow the labels and "
+                "say nothing about a new case, so its certificate does not hold. Fit it again",
+            )
 
 
 def _words(name: str) -> tuple[str, ...]:

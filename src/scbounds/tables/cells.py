@@ -17,6 +17,9 @@ MISSING = MAYBE_MISSING | {
 ALL = "all"
 # Squared distances between larger numbers would overflow.
 LARGEST = 1e100
+# A number as programs write it, which pandas reads as one unless its column has a word.
+NUMERAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+FLAGS = {"true": 1.0, "false": 0.0}
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060"))
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
@@ -94,6 +97,17 @@ def category(text: str) -> str:
     return _plain_number(folded if is_word and ordinary else name)
 
 
+def category_or_number(text: str) -> str:
+    """The same, and "1.50" is "1.5", as it would be if no other row had made the column text."""
+    name = category(text)
+    if name.casefold() in FLAGS:
+        return name.casefold()
+    # A long code keeps all of its digits.
+    if not NUMERAL.fullmatch(name) or abs(float(name)) >= 2**53:
+        return name
+    return exact_number(float(name) + 0.0)
+
+
 def folded_category(text: str) -> str:
     """The rule of format version 1, which ignores all letter case and takes None for a gap."""
     return "" if is_missing(text) else _plain_number(key(text))
@@ -106,11 +120,14 @@ def _plain_number(name: str) -> str:
 
 
 # How the cells of a categorical column may be read. A model file names its rule, so none may
-# change. GUESSED is the usual rule, for a column that other rows could have made numeric.
-USUAL, GUESSED, EXACT, FOLDED = "usual", "guessed", "exact", "folded"
+# change. GUESSED is for a column that no user declared, which other rows could have made numeric.
+USUAL, GUESSED, EXACT = "usual", "own cells", "exact"
+# Only stored models have these two.
+FORMERLY_GUESSED, FOLDED = "guessed", "folded"
 SPELLING_RULES: dict[str, Callable[[str], str]] = {
     USUAL: category,
-    GUESSED: category,
+    GUESSED: category_or_number,
+    FORMERLY_GUESSED: category,
     EXACT: tidy,
     FOLDED: folded_category,
 }

@@ -10,7 +10,16 @@ import numpy as np
 
 from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.support.records import Fields
-from scbounds.tables.cells import GUESSED, MAYBE_MISSING, key, number
+from scbounds.tables.cells import (
+    FLAGS,
+    FORMERLY_GUESSED,
+    GUESSED,
+    MAYBE_MISSING,
+    NUMERAL,
+    key,
+    number,
+)
+from scbounds.tables.precision import as_written
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, SAME, Reading
 
 # For each column its kind, with centre, scale and fill, or with categories.
@@ -62,8 +71,8 @@ class Cells:
             return self
         values, names = self.values.copy(), dict(self.names)
         for c in columns:
-            parsed = list(map(_as_number, names.pop(c)))
-            values[:, c] = np.array(parsed)[self.values[:, c].astype(int)]
+            parsed = as_numbers(names.pop(c), self.reading.plain_values)
+            values[:, c] = parsed[self.values[:, c].astype(int)]
         return Cells(values, names, self.reading)
 
     def without_words(self) -> list[int]:
@@ -74,13 +83,18 @@ class Cells:
         if not self.reading.voters_type_columns:
             return []
         found = []
-        for c, names in self.names.items():
-            own = (names[int(code)] for code in np.unique(self.values[:, c]))
-            present = [name for name in own if name and key(name) not in MAYBE_MISSING]
-            guessed = self.reading.categorical[c].rule == GUESSED
-            if not present or (guessed and all(map(number, present))):
+        for c in self.names:
+            present, rule = self.present(c), self.reading.categorical[c].rule
+            if rule == GUESSED:
+                present = [name for name in present if not _is_number(name)]
+            if not present or (rule == FORMERLY_GUESSED and all(map(number, present))):
                 found.append(c)
         return found
+
+    def present(self, c: int) -> list[str]:
+        """The categories that these rows have in a column, but for those that may be gaps."""
+        own = (self.names[c][int(code)] for code in np.unique(self.values[:, c]))
+        return [name for name in own if name and key(name) not in MAYBE_MISSING]
 
     def constants(self, most_categories: int | None = None) -> Constants:
         """From these rows alone, which also decide each column's kind and its categories."""
@@ -138,6 +152,22 @@ def read_constants(fields: Fields, kinds: list[str]) -> Constants:
 
 def feature_count(constants: Constants) -> int:
     return sum(len(column.get("categories", "1")) for column in constants)
+
+
+def as_numbers(names: list[str], plain_values: bool = True) -> Floats:
+    """Categories as the cells of a numeric column, in which a word is a gap."""
+    if not plain_values:
+        return np.array(list(map(_as_number, names)))
+    return as_written(np.array([float(n) if _is_numeral(n) else _as_number(n) for n in names]))
+
+
+def _is_numeral(name: str) -> bool:
+    return bool(NUMERAL.fullmatch(name)) and math.isfinite(float(name))
+
+
+def _is_number(name: str) -> bool:
+    """An array turns True into 1 if any other row holds a number, so True is a number."""
+    return name in FLAGS or _is_numeral(name) or number(name) is not None
 
 
 def _as_number(name: str) -> float:

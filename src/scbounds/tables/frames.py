@@ -10,13 +10,28 @@ import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
 from scbounds.support.arrays import Floats, Indices
-from scbounds.tables.cells import EXACT, GUESSED, SPELLING_RULES, USUAL, declared_rule
-from scbounds.tables.encoding import Cells
+from scbounds.tables.cells import (
+    EXACT,
+    FORMERLY_GUESSED,
+    GUESSED,
+    NUMERAL,
+    SPELLING_RULES,
+    USUAL,
+    declared_rule,
+)
+from scbounds.tables.encoding import Cells, as_numbers
 from scbounds.tables.reading import Categories, Reading
 
 
 def with_names(X: Any) -> Any:
-    """A polars or Arrow table as a pandas one, so that its columns keep their names."""
+    """A polars or Arrow table as a pandas one, so that its columns keep their names.
+
+    The masked cells of an array become gaps.
+    """
+    if isinstance(X, np.ma.MaskedArray):
+        if not np.ma.is_masked(X):
+            return X.data
+        return np.where(X.mask, np.nan, X.data.astype(float if X.dtype.kind in "biuf" else object))
     if isinstance(X, pd.DataFrame):
         return _with_plain_columns(X)
     if isinstance(X, pd.Series) or not hasattr(X, "__arrow_c_stream__"):
@@ -47,30 +62,52 @@ def _with_plain_columns(table: pd.DataFrame) -> pd.DataFrame:
     return table.apply(lambda c: c.sparse.to_dense() if isinstance(c.dtype, pd.SparseDtype) else c)
 
 
+def column_names(table: pd.DataFrame) -> list[str] | None:
+    """Labels such as 1 and 2 are names too, unless they only count the columns from 0."""
+    labels = list(table.columns)
+    return None if labels == list(range(len(labels))) else list(map(str, labels))
+
+
 def reading_of(table: pd.DataFrame, strict: bool = True) -> Reading:
-    """Types go by dtype, which counts as declared.
+    """No dtype counts as declared. A voter takes as numbers any column that shows it no word.
 
     Without `strict` the table is only described, for an estimator that reads it by its own rules.
     """
-    categorical = {}
+    reading = Reading(table.shape[1], column_names(table))
     for c, dtype in enumerate(table.dtypes):
         if is_any_real_numeric_dtype(dtype) or (strict and _holds_numbers(table.iloc[:, c])):
             continue
         codes, spellings = _spellings(table.iloc[:, c])
+        rule = GUESSED if reading.plain_values else _rule_of_version_3(table.iloc[:, c])
+        rule = rule if strict else EXACT
+        if (
+            rule == GUESSED
+            and any(spellings)
+            and all(map(NUMERAL.fullmatch, filter(None, spellings)))
+        ):
+            continue
         counts: Counter[str] = Counter()
         for spelling, count in zip(
             spellings, np.bincount(codes, minlength=len(spellings)), strict=True
         ):
             counts[spelling] += int(count)
-        categorical[c] = Categories.of(_spelling_rule(table.iloc[:, c], strict), +counts)
-    named = all(isinstance(name, str) for name in table.columns)
-    return Reading(table.shape[1], list(table.columns) if named else None, categorical)
+        reading.categorical[c] = Categories.of(rule, +counts)
+    return reading
 
 
 def cells_of(table: pd.DataFrame, reading: Reading) -> Cells:
+    """A word in a numeric column is a gap, as it would be to a voter if a counted row had it."""
+    kinds = [dtype.kind for dtype in table.dtypes]
     numeric = [c for c in range(reading.width) if c not in reading.categorical]
+    as_text = {c for c in numeric if reading.plain_values and kinds[c] in "OSU"}
+    numeric = [c for c in numeric if c not in as_text]
     values, names = np.empty(table.shape), {}
-    values[:, numeric] = _numbers(table.iloc[:, numeric] if reading.categorical else table)
+    values[:, numeric] = _numbers(table.iloc[:, numeric] if len(numeric) < len(kinds) else table)
+    for c in as_text:
+        codes, spellings = _spellings(table.iloc[:, c])
+        parsed = as_numbers(list(map(SPELLING_RULES[GUESSED], spellings)))
+        infinite = [spelling in ("inf", "-inf") for spelling in spellings]
+        values[:, c] = np.where(infinite, np.inf, parsed)[codes]
     for c in sorted(reading.categorical):
         values[:, c], spellings = _spellings(table.iloc[:, c])
         names[c] = list(map(SPELLING_RULES[reading.categorical[c].rule], spellings))
@@ -92,14 +129,11 @@ def _spellings(column: pd.Series) -> tuple[Indices, list[str]]:
     return codes % (len(seen) + 1), [*map(str, seen), ""]
 
 
-def _spelling_rule(column: pd.Series, strict: bool) -> str:
-    if not strict:
-        return EXACT
+def _rule_of_version_3(column: pd.Series) -> str:
     if isinstance(column.dtype, pd.CategoricalDtype):
         return declared_rule(list(map(str, column.dtype.categories)))
-    # One True among numbers makes them all categories.
     mixed = column.dtype == object and any(map(_is_number_type, set(map(type, column.dropna()))))
-    return GUESSED if mixed else USUAL
+    return FORMERLY_GUESSED if mixed else USUAL
 
 
 def _is_number_type(kind: type) -> bool:
@@ -116,7 +150,7 @@ def _holds_numbers(column: pd.Series) -> bool:
         return False
     types = set(map(type, column.dropna()))
     numbers = set(filter(_is_number_type, types))
-    # Otherwise one stray cell would change how every voter reads the column.
+    # A voter that got the stray word would take each number for a category.
     if numbers and any(issubclass(kind, str) for kind in types):
         word = next(cell for cell in column if isinstance(cell, str))
         raise ValueError(
@@ -140,24 +174,3 @@ def _numbers(table: pd.DataFrame) -> Floats:
         if table.shape[1] == 1:
             raise ValueError(f"Column {table.columns[0]!r} must be numeric: {error}") from error
     return np.hstack([_numbers(table.iloc[:, [c]]) for c in range(table.shape[1])])
-
-
-def empty_columns(rows: Any) -> tuple[int, ...]:
-    """Those of a data frame. Their dtype came from other rows, so it must not be read."""
-    if not isinstance(rows, pd.DataFrame):
-        return ()
-    return tuple(np.flatnonzero(rows.isna().all()).tolist())
-
-
-def blanked(rows: Any, columns: tuple[int, ...]) -> Any:
-    """A copy, since some transformers work in place, with only NaN in these columns."""
-    if isinstance(rows, Cells):
-        return rows
-    rows = rows.copy()
-    if isinstance(rows, pd.DataFrame):
-        for c in columns:
-            rows.isetitem(c, np.full(len(rows), np.nan))
-    elif columns:
-        rows = rows.astype(float if rows.dtype.kind in "biuf" else object)
-        rows[:, list(columns)] = np.nan
-    return rows

@@ -3,9 +3,13 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
+
+import numpy as np
 
 from scbounds.support.arrays import Floats
 from scbounds.support.errors import InconsistentModelError
@@ -18,6 +22,19 @@ MAX_CATEGORIES = 1_000
 READING_VERSION = 4
 # An array of numbers turns True into 1, which must not make it an unseen category.
 SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
+
+
+_VERSION_OF_FITS = ContextVar("version of fits", default=READING_VERSION)
+
+
+@contextmanager
+def as_in_version_3() -> Iterator[None]:
+    """For a stored model around a user's pipeline, which may have steps of this package."""
+    token = _VERSION_OF_FITS.set(3)
+    try:
+        yield
+    finally:
+        _VERSION_OF_FITS.reset(token)
 
 
 class Notation(NamedTuple):
@@ -84,12 +101,30 @@ class Reading:
     notations: dict[int, Notation] = field(default_factory=dict)
     profile: Profile | None = None
     # Version 1 recorded the kinds alone, and has rules of its own for reading a file.
-    version: int = READING_VERSION
+    version: int = field(default_factory=_VERSION_OF_FITS.get)
+    # The columns that a stored model's flags named as categories. Its origin records them.
+    declared: frozenset[int] = frozenset()
 
     @property
     def voters_type_columns(self) -> bool:
         """Whether a voter's own rows settle how it takes a column. Up to version 2, all did."""
         return self.version >= 3
+
+    @property
+    def plain_values(self) -> bool:
+        """Whether a cell means the same in a column of any type. Up to version 3, it did not."""
+        return self.version >= 4
+
+    def only_of(self, read: Collection[int]) -> Self:
+        """Without the values of other columns. Their names and notations stay, to read a table."""
+        categorical = {
+            c: each if c in read else Categories(each.rule, {})
+            for c, each in self.categorical.items()
+        }
+        profile, kept = self.profile, np.isin(np.arange(self.width), list(read))
+        if profile:
+            profile = Profile(profile.rows, *(np.where(kept, each, 0.0) for each in profile[1:]))
+        return replace(self, categorical=categorical, profile=profile)
 
     @property
     def kinds(self) -> list[str]:

@@ -11,15 +11,18 @@ from scipy import sparse
 from scbounds.compression.posterior import Rows
 from scbounds.tables.cells import MAYBE_MISSING, key, number
 from scbounds.tables.encoding import Cells
+from scbounds.tables.own_types import plain_value
 
 
-def content_key(X: Rows, row: int) -> tuple[bytes, str]:
+def content_key(X: Rows, row: int, plain_values: bool = True) -> tuple[bytes, str]:
     """Rows share it only if they have the same cells.
 
     The hash spreads tied picks over the table, where sorting by cells would take them all from one
     corner. It reads what each cell means, since a column's type may come from other rows.
     """
     cells = _cells(X, row)
+    if plain_values:
+        cells = list(map(plain_value, cells))
     return hashlib.sha256(ascii(list(map(_meaning, cells))).encode()).digest(), ascii(cells)
 
 

@@ -33,10 +33,11 @@ class Schedule(NamedTuple):
 
 
 def voters_in_turn(
-    family: Family, data: TrainingSet, start: Indices, schedule: Schedule
+    family: Family, data: TrainingSet, start: Indices, schedule: Schedule, plain_values: bool = True
 ) -> Iterator[SubsetVoter]:
     """The voter of the start set, and then that of each round. Its `rows` are in order."""
-    voter, contents = family.fitted_on(0, start, data), cache(partial(content_key, data.X))
+    voter = family.fitted_on(0, start, data)
+    contents = cache(partial(content_key, data.X, plain_values=plain_values))
     yield voter
     for batch in schedule.batches:
         wrong = np.setdiff1d(np.flatnonzero(voter.on_training_set != data.y), voter.rows)

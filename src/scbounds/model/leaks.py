@@ -1,0 +1,141 @@
+"""Did a stored model take a column's type from rows outside a voter's own?
+
+Up to version 3, types came from all rows. The certificate holds all the same wherever a voter's
+own rows would have given it the same reading.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scbounds.compression.estimator_family import EstimatorFamily
+from scbounds.compression.family import one_thread
+from scbounds.compression.picking.posterior import PickPosterior
+from scbounds.compression.posterior import TrainingSet
+from scbounds.compression.subsets import SubsetVote
+from scbounds.model.fitted import FittedModel
+from scbounds.model.forms import as_cells
+from scbounds.model.training import Training
+from scbounds.support.arrays import Indices
+from scbounds.support.errors import BAD_VALUE
+from scbounds.tables.cells import EXACT, declared_rule, number, quoted
+from scbounds.tables.encoding import Cells
+from scbounds.tables.own_types import plain_value
+from scbounds.tables.packed import Packed
+
+LEAK = (
+    "is from a release in which a column's type could tell a voter about the rows that test it, "
+    "and {cause}. Its certificate may be too small. Fit it again"
+)
+
+
+def pilot_leaks(training: Training, pilot: Indices) -> Iterator[str]:
+    """Each cause, as the end of a sentence."""
+    if not training.reading.plain_values and isinstance(training.rows, Cells):
+        yield from _empty_columns(training, pilot)
+        yield from _borrowed_types(training.rows, pilot)
+
+
+def voter_leaks(training: Training, model: FittedModel, data: TrainingSet) -> Iterator[str]:
+    if training.reading.plain_values:
+        return
+    sets, X = model.posterior.compression_sets() or [], training.rows
+    if isinstance(X, Packed) and X.cells is not None:
+        # A rule on one column names its test in its message, and pays for that.
+        for rows, voter in zip(sets, model.vote.classifiers, strict=True):
+            yield from _borrowed_spellings(X.cells.take(rows), voter.columns_read())
+    if not isinstance(model.vote, SubsetVote):
+        return
+    family = model.vote.family
+    if isinstance(model.posterior, PickPosterior):
+        # Every voter on the way chose rows, and the first had the fewest of its own.
+        voters = [(0, family.subset(0)), (0, model.vote.classifiers[0].rows)]
+    else:
+        numbers = (voter for voter, _ in model.posterior.proposal())
+        own = zip(numbers, model.vote.classifiers, strict=True)
+        voters = [(j, voter.rows) for j, voter in own if voter.model and len(voter.rows)]
+    for j, rows in voters:
+        yield from _empty_columns(training, rows)
+        if isinstance(X, Cells):
+            yield from _borrowed_types(X, rows)
+        elif isinstance(X, pd.DataFrame) and isinstance(family, EstimatorFamily):
+            yield from _borrowed_dtypes(family, j, rows, data)
+
+
+def _empty_columns(training: Training, rows: Indices) -> Iterator[str]:
+    """Up to version 2, an empty column was one of categories, and a single number changed that."""
+    reading = training.reading
+    if not reading.voters_type_columns and (cells := as_cells(training.rows, reading)):
+        gaps = cells.gaps()
+        for c in np.flatnonzero(gaps[rows].all(axis=0) & ~gaps.all(axis=0)).tolist():
+            if c not in reading.declared:
+                yield f"column {quoted(reading.name(c))} is empty on a voter's own rows"
+
+
+def _borrowed_types(cells: Cells, rows: Indices) -> Iterator[str]:
+    own, reading = cells.take(rows), cells.reading
+    # The voter took the others as numbers, or ignored them.
+    columns = cells.names.keys() - own.without_words()
+    for c in sorted(columns - reading.declared):
+        if all(map(number, own.present(c))) and not all(map(number, cells.present(c))):
+            yield f"column {quoted(reading.name(c))} has words only on other rows"
+    yield from _borrowed_spellings(own, columns)
+
+
+def _borrowed_spellings(own: Cells, columns: set[int]) -> Iterator[str]:
+    reading = own.reading
+    for c in sorted((columns & own.names.keys()) - reading.declared):
+        spellings = set(own.spelled(c)) - {""}
+        if reading.categorical[c].rule == EXACT and declared_rule(spellings) != EXACT:
+            yield f"only other rows kept the spellings of column {quoted(reading.name(c))} apart"
+
+
+def _borrowed_dtypes(
+    family: EstimatorFamily, j: int, rows: Indices, data: TrainingSet
+) -> Iterator[str]:
+    """Fit a user's estimator again, with the dtypes that its own rows would have had."""
+    seen, y = np.unique(data.y[rows], return_inverse=True)
+    given = data.X.iloc[rows]
+    alone = given.copy()
+    for c in range(given.shape[1]):
+        alone.isetitem(c, _typed_alone(given.iloc[:, c], data.X.iloc[:, c]))
+    changed = given.columns[[a != b for a, b in zip(given.dtypes, alone.dtypes, strict=True)]]
+    if len(seen) < 2 or not len(changed):
+        return
+    groups = None if data.groups is None else np.unique(data.groups[rows], return_inverse=True)[1]
+    own = TrainingSet(given, y, groups=groups)
+    with one_thread():
+        scores = family.fit(j, own, seen).scores(data.X)
+        try:
+            same = np.allclose(family.fit(j, replace(own, X=alone), seen).scores(data.X), scores)
+        except BAD_VALUE:
+            same = False
+    if not same:
+        yield f"a voter changes with the dtypes that other rows gave, as to {quoted(changed[0])}"
+
+
+def _typed_alone(own: pd.Series, whole: pd.Series) -> Any:
+    if own.isna().all():
+        return own
+    if isinstance(own.dtype, pd.CategoricalDtype):
+        return own.cat.remove_unused_categories()
+    if own.dtype.kind == "f":
+        return own.astype(int) if _is_whole(own) and not _is_whole(whole) else own
+    if own.dtype.kind != "O" or not _has_no_word(own):
+        return own
+    if not _has_no_word(whole):
+        flags = own.map(lambda cell: str(cell).lower(), na_action="ignore")
+        is_flag = flags.dropna().isin(["true", "false"]).all()
+        own = flags.map({"true": True, "false": False}) if is_flag else own.map(plain_value)
+    return own.infer_objects()
+
+
+def _is_whole(column: pd.Series) -> bool:
+    return not column.hasnans and bool((column % 1 == 0).all())
+
+
+def _has_no_word(column: pd.Series) -> bool:
+    return all(isinstance(plain_value(cell), float) for cell in column)
