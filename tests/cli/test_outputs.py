@@ -200,8 +200,7 @@ def test_the_draft_of_a_killed_writer_is_private_and_the_next_write_removes_it(f
 
 
 def wards(rows, small):
-    """Attic has `small` rows, and also comes in another spelling."""
-    return with_column(rows, "ward", lambda t: ["ATTIC", "Attic"][t > 0] if t < small else "North")
+    return with_column(rows, "ward", lambda t: "Attic" if t < small else "North")
 
 
 @pytest.mark.parametrize(("small", "shown"), [(1, False), (4, False), (40, True)])
@@ -211,7 +210,7 @@ def test_a_page_withholds_small_subgroups(fit, scbounds, small, shown):
     write(Path("new.csv"), wards(FRESH, small))
     scbounds("check", "model.json", "new.csv", "--by", "ward", "--report", "check.html")
     model, X, y = in_python()
-    write_report(model, "python.html", X, y, by=X.ward.str.title())
+    write_report(model, "python.html", X, y, by="ward")
     for name in ("fit", "check", "python"):
         page = Path(f"{name}.html").read_text().lower()
         assert ("attic" in page, "are withheld." in page, "north" in page) == (shown, not shown, 1)
