@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import signal
 import stat
 import subprocess
@@ -214,6 +215,8 @@ def test_a_page_withholds_small_subgroups(fit, scbounds, small, shown):
     for name in ("fit", "check", "python"):
         page = Path(f"{name}.html").read_text().lower()
         assert ("attic" in page, "are withheld." in page, "north" in page) == (shown, not shown, 1)
+        # The counts of the only other ward would give those of the attic by subtraction.
+        assert bool(re.search(r'north</td><td class="number">\d+ of', page)) == shown
 
 
 def test_a_rule_on_a_page_does_not_name_a_small_subgroup(fit):
@@ -225,3 +228,11 @@ def test_a_rule_on_a_page_does_not_name_a_small_subgroup(fit):
     assert "ward is 'Attic'" in fit(*flags, rows=[["ward", "dose", "outcome"], *rows]).out
     page = Path("fit.html").read_text()
     assert ("Attic" in page, "ward is (withheld)" in page) == (False, True)
+
+
+def test_a_page_gives_no_counts_for_a_rule_that_covers_a_few_rows(fit):
+    rows = [[row[0], row[-1]] for row in patients(120, seed=2)]
+    out = fit("--learner", "rules", "--report", "fit.html", rows=rows).out
+    covered = [int(n) for n in re.findall(r"wrong of (\d+)", out)]
+    shown = [int(n) for n in re.findall(r"wrong of (\d+)", Path("fit.html").read_text())]
+    assert shown == [n for n in covered if n >= 5] != covered

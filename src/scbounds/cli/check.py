@@ -26,7 +26,7 @@ from scbounds.report import fit_page
 from scbounds.report.finding_text import Findings
 from scbounds.report.fit_summary import model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, difference_text, metrics_text
-from scbounds.report.withheld import small_in, small_subgroups, without_names
+from scbounds.report.withheld import page_rules, small_in, small_subgroups
 from scbounds.support.atomic import write_whole
 from scbounds.support.records import Record, plain
 from scbounds.support.warning import quiet
@@ -228,7 +228,7 @@ def _page(result: Result, document: Document | None, name: str, command: str) ->
         findings=result.findings.verdict() if result.findings else [plain_finding],
         alarm=result.status != STANDS,
         model=model_in_words(document.model) if document else [],
-        rules=without_names(rules, withheld | saved),
+        rules=page_rules(rules, withheld | saved),
         tables=_tables(result, with_metrics=True, withheld=withheld),
         confusion=fit_page.confusion_of(tested, "The rows of this check."),
         roc=fit_page.roc_of(tested),

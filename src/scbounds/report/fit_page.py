@@ -25,7 +25,7 @@ from scbounds.model_file.document import VERSION, Document, library_versions
 from scbounds.report.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.report.templating import template
-from scbounds.report.withheld import small_in, without_names
+from scbounds.report.withheld import page_rules, small_in
 from scbounds.support.atomic import Kind, Output, write_whole
 from scbounds.support.warning import quiet
 from scbounds.tables.subgroups import Subgroups, subgroups_named
@@ -138,7 +138,7 @@ def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int
         title=f"Guarantees for a {type(model.options).__name__}",
         findings=sentences(document.guarantees, scope),
         model=model_in_words(model),
-        rules=without_names(rules_without_rows(model), withheld),
+        rules=page_rules(rules_without_rows(model), withheld),
         tables=tables,
         confusion=confusion,
         roc=roc,

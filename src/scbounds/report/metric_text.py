@@ -9,7 +9,7 @@ import pandas as pd
 from scbounds.certificate.guarantee import Guarantee
 from scbounds.certificate.metrics import has_intervals, metric_guarantees
 from scbounds.certificate.wording import Scope, bound_text
-from scbounds.report.withheld import withheld_sentences
+from scbounds.report.withheld import withheld_sentences, without_counts
 from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import ALL, quoted
 
@@ -52,8 +52,13 @@ def metrics_text(
         for row, g in zip(list[Any](table.itertuples()), metric_guarantees(table), strict=True)
         if row.subgroup not in withheld
     ]
+    if bare := without_counts(table, withheld):
+        blank = ["withheld", *[""] * (len(header) - 4)]
+        rows = [[*row[:2], *blank, row[-1]] if row[1] in bare else row for row in rows]
     sentences = [*_what_holds(table, beside), *_which_cases(table, scope, beside)]
     caption = " ".join([*sentences, *_estimates(table), *withheld_sentences(withheld)])
+    if bare:
+        caption += " So are the counts of another, which would give theirs by subtraction."
     if (table.subgroup != ALL).any():
         return TextTable("Metrics", caption, header, rows, words=2)
     return TextTable("Metrics", caption, [header[0], *header[2:]], [[r[0], *r[2:]] for r in rows])

@@ -23,14 +23,31 @@ def small_in(metrics: pd.DataFrame | None) -> frozenset[str]:
     return small_subgroups(zip(metrics.subgroup, metrics.rows, strict=True))
 
 
+def without_counts(metrics: pd.DataFrame, withheld: frozenset[str]) -> set[str]:
+    """One more subgroup of each column, or subtraction from all cases would give the withheld."""
+    columns = {_column(name) for name in withheld}
+    sizes = metrics.groupby("subgroup").rows.max().drop([ALL, *withheld], errors="ignore")
+    smallest: dict[str, str] = {}
+    for name in sizes.sort_values(kind="stable").index:
+        smallest.setdefault(_column(name), name)
+    return {smallest[column] for column in columns & smallest.keys()}
+
+
+def _column(subgroup: str) -> str:
+    return subgroup.partition("=")[0] if "=" in subgroup else ""
+
+
 def withheld_sentences(subgroups: frozenset[str]) -> list[str]:
     if not subgroups:
         return []
     return [f"{len(subgroups):,} subgroup(s) with under {FEWEST_ROWS} counted rows are withheld."]
 
 
-def without_names(rules: list[str], subgroups: frozenset[str]) -> list[str]:
-    """A subgroup is named as its value, or as "column=value", where either part may hold "="."""
+def page_rules(rules: list[str], subgroups: frozenset[str]) -> list[str]:
+    """Without the counts of a rule that covers a few rows, and the names of these subgroups."""
+    few = re.compile(rf" \(\d wrong of [0-{FEWEST_ROWS - 1}]\)$")
+    rules = [few.sub(f" (under {FEWEST_ROWS} rows)", rule) for rule in rules]
+    # A subgroup is named as its value, or as "column=value", where either part may hold "=".
     values = {name[at.end() :] for name in subgroups for at in re.finditer("^|=", name)}
     if not values:
         return rules
