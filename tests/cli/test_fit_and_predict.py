@@ -87,8 +87,8 @@ def test_without_a_seed_a_fresh_one_is_recorded(scbounds):
     assert scbounds(*command, "--seed", first["seed"]).json == first
 
 
-def test_ids_are_warned_of_and_repeated_ones_stop_the_fit(fit):
-    assert "Warning: Column 'id' looks like an id" in fit(rows=with_column(ROWS, "id", str)).err
+def test_ids_are_left_out_and_repeated_ones_stop_the_fit(fit):
+    assert "'id' is named like an id" in fit(rows=with_column(ROWS, "id", str)).err
     Path("model.json").unlink()
     visits = with_column(ROWS, "id", lambda t: str(t % 70))
     assert fit("--drop", "id", rows=visits).is_mistake("--group 'id'", "--independent")

@@ -231,7 +231,10 @@ def test_a_rule_on_a_page_does_not_name_a_small_subgroup(fit):
 
 
 def test_a_page_gives_no_counts_for_a_rule_that_covers_a_few_rows(fit):
-    rows = [[row[0], row[-1]] for row in patients(120, seed=2)]
+    rng = np.random.default_rng(0)
+    doses = rng.random(400).round(4)
+    # A few cases at the top of the range differ from their neighbours.
+    rows = [["dose", "outcome"], *zip(doses, (doses > 0.5) & (doses < 0.985), strict=True)]
     out = fit("--learner", "rules", "--report", "fit.html", rows=rows).out
     covered = [int(n) for n in re.findall(r"wrong of (\d+)", out)]
     shown = [int(n) for n in re.findall(r"wrong of (\d+)", Path("fit.html").read_text())]

@@ -37,6 +37,7 @@ def predictions(scbounds):
     score = (0.5 * y + 0.8 * rng.random(200)).round(2)
     table = pd.DataFrame({"outcome": y, "prediction": (score >= 0.65).astype(int), "score": score})
     table["rival"], table["other_score"] = (score > 0.4).astype(int), 2 - score
+    table["dose"] = rng.random(200).round(4)
 
     def check(*flags, **columns):
         table.assign(**columns).to_csv("said.csv", index=False)

@@ -1,5 +1,4 @@
 import json
-from dataclasses import asdict
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
+from scbounds.certificate.claims import Claims
 from scbounds.compression.family import Family
 from scbounds.compression.menu import kernels
 from scbounds.files.user_table import read_table
@@ -112,7 +112,7 @@ def test_a_bound_that_was_picked_after_the_fit_is_caught(fit, verify):
     edit(("learner", "options", "bound"), lambda _: "factor_two_catoni")
     table = pd.read_csv("table.csv")
     shopped = certify(load("model.json"), table.iloc[:, :3], table["outcome"])
-    edit(("certificate",), lambda _: asdict(shopped))
+    edit(("certificate",), lambda _: Claims(shopped).record()["certificate"])
     assert fails(verify(), "learner.options.bound")
 
 

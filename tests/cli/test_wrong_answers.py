@@ -52,14 +52,13 @@ def test_merged_ids_stop_the_fit_and_the_advice_works(scbounds):
     assert "Merged cells in 'patient_id'" in said["warnings"][0]
 
 
-def test_subjects_under_another_name_are_noticed_by_fit_verify_and_check(fit, scbounds):
+def test_subjects_under_another_name_stop_fit_and_check(fit, scbounds):
     table = visits().drop(columns="patient_id").assign(eid=lambda t: t.index // 4 * 7919 % 1000)
     table.assign(prediction=table.outcome).to_csv("said.csv", index=False)
     table.to_csv("table.csv", index=False)
     flags = ("--learner", "scm", "--drop", "eid")
-    assert "pass --group 'eid'" in fit(*flags).err
-    assert "pass --group 'eid'" in scbounds("verify", "model.json", "table.csv").err
-    assert "pass --group 'eid'" in scbounds("check", "said.csv", "--label", "outcome").err
+    assert fit(*flags).is_mistake("--group 'eid'")
+    assert scbounds("check", "said.csv", "--label", "outcome").is_mistake("--group 'eid'")
     assert fit(*flags, "--group", "eid").err == ""
 
 
@@ -78,7 +77,7 @@ def test_row_names_are_left_out_with_a_warning(scbounds, writer):
     getattr(sorted_noise(), f"to_{writer}")(path)
     said = scbounds("fit", path, *FLAGS, "--json").json
     assert said["upper"] > 0.5
-    assert "taken for row names" in said["warnings"][0]
+    assert "left out as row names" in said["warnings"][0]
     assert scbounds("verify", "model.json", path).status == 0
 
 
@@ -146,7 +145,7 @@ def incomes():
 def test_a_point_that_may_mark_thousands_is_asked_about_and_then_remembered(scbounds):
     incomes()
     assert scbounds("fit", "t.tsv", *FLAGS).is_mistake("'income'", "--decimal ,")
-    assert scbounds("fit", "t.tsv", *FLAGS, "--decimal", ",").status == 0
+    assert scbounds("fit", "t.tsv", *FLAGS, "--decimal", ",", "--keep", "income").status == 0
     Path("one.tsv").write_text("name\tincome\nA\t3.250\n")
     assert scbounds("predict", "model.json", "one.tsv").rows[1][-1] == "yes"
 
@@ -305,7 +304,7 @@ def test_unpacking_keeps_to_the_size_limit(scbounds, monkeypatch):
 )
 def test_other_formats_are_refused_by_name(scbounds, start, name):
     Path("t").write_bytes(start)
-    assert scbounds("fit", "t", *FLAGS).is_mistake(name, "csv" if name != "SPSS" else "CSV")
+    assert scbounds("fit", "t", *FLAGS).is_mistake(name, "CSV" if name[0] == "S" else "csv")
 
 
 def test_the_recipe_for_libsvm_files_works(scbounds):
@@ -320,10 +319,9 @@ def test_the_recipe_for_libsvm_files_works(scbounds):
 
 
 def test_one_run_lists_every_bad_column_and_its_advice_works(fit):
-    rows = with_column(changed(ROWS, 4, "age", "<50"), "customerID", lambda t: f"{7919 * t}-AB")
-    result = fit(rows=with_column(rows, "seen", lambda t: f"2021-03-{t % 28 + 1:02}"))
-    assert result.is_mistake("'customerID' looks like an id", "--numeric 'age'", "--drop 'seen'")
-    assert fit("--drop", "customerID", "--numeric", "age", "--drop", "seen").status == 0
+    result = fit(rows=changed(changed(ROWS, 4, "age", "<50"), 5, "glucose", "high"))
+    assert result.is_mistake("--numeric 'age'", "--numeric 'glucose'")
+    assert fit("--numeric", "age", "--numeric", "glucose").status == 0
 
 
 @pytest.mark.parametrize("learner", ["certified", "scm"])

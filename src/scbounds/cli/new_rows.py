@@ -9,7 +9,6 @@ import numpy as np
 from scbounds.certificate.auc import reversed_scores
 from scbounds.certificate.tested import Tested
 from scbounds.cli.predict import TRAINING_ROW, in_batches, new_cells
-from scbounds.cli.text import revived
 from scbounds.files.labels import find_word
 from scbounds.files.new_labels import (
     classes_in,
@@ -20,6 +19,7 @@ from scbounds.files.new_labels import (
 )
 from scbounds.files.numbers import NumberColumn
 from scbounds.files.sheet import Sheet
+from scbounds.files.text_file import unescaped
 from scbounds.files.user_table import by_columns, labelled, subgroups
 from scbounds.model_file.document import Document
 from scbounds.model_file.overlap import recognised
@@ -70,7 +70,7 @@ def read_new_rows(sheet: Sheet, flags: Columns, document: Document | None) -> Re
         raise DataError("It has no rows below its header.")
     names = _label_columns(sheet, flags, document)
     for name in names.values():
-        spelled = {cell: written_short(revived(cell)) for cell in set(sheet.columns[name])}
+        spelled = {cell: written_short(unescaped(cell)) for cell in set(sheet.columns[name])}
         sheet.columns[name] = [spelled[cell] for cell in sheet.columns[name]]
     label = names["--label"]
     if document:

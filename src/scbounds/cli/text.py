@@ -21,11 +21,6 @@ def inert(cell: str) -> str:
     return f"'{cell}" if runs else cell
 
 
-def revived(cell: str) -> str:
-    """The inverse of `inert`, for a label such as +ve in a file that `predict` wrote."""
-    return cell[1:] if cell.startswith("'") and inert(cell[1:]) == cell else cell
-
-
 def warn(notes: Iterable[str]) -> None:
     """Each warning once, and after whatever has been printed."""
     sys.stdout.flush()
