@@ -38,7 +38,7 @@ pytestmark = pytest.mark.slow
 NO_STUDIES = ["claims=[]", "published=none"]
 SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 ON_THE_LOGIN_NODE = {
-    *("download", "prepare", "check_tables", "split", "nest", "fit_plane"),
+    *("download", "prepare", "split", "nest", "fit_plane"),
     *("compare", "manifest", "page", "all"),
 }
 SMALL = ["--config", "datasets=[glass]", "learners=[scm,bagged_rce]", *NO_STUDIES]

@@ -57,14 +57,6 @@ rule prepare_own:
         " --about {output.about:q} 2>&1 | tee {log:q}"
 
 
-rule check_tables:
-    """Hold back every fit until all of the user's tables have been read and found sound."""
-    input:
-        expand(rules.prepare_own.output, dataset=plan.own),
-    output:
-        touch("results/keys/tables.checked"),
-    localrule: True
-
-
-# Its date does not count, so that a change to one table does not rerun the jobs of other sets.
-CHECKED = ancient(rules.check_tables.output[0])
+# Every rule that fits takes these, so that a hazard in any table stops the run before the first fit.
+# They must not be ancient(): while one is made again, Snakemake would miss a job's other changes.
+CHECKED = expand(rules.prepare_own.output.about, dataset=plan.own)
