@@ -271,11 +271,10 @@ def test_a_row_gets_one_label_alone_in_any_batch_and_in_any_format(fit, scbounds
     @pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
     def check(cases, writer):
         table = pd.DataFrame(cases, columns=ROWS[0][:3]).astype({"glucose": float})
-        alone = [model.predict(table.iloc[[t]])[0] for t in range(len(table))]
+        alone = [model.predict(table.iloc[[t]], on_drift="ignore")[0] for t in range(len(table))]
         WRITERS[writer](table, Path("new"))
-        result = scbounds(
-            "predict", "model.json", "new", *["--decimal", ","] * (writer == "european")
-        )
+        flags = ["--anyway", *["--decimal", ","] * (writer == "european")]
+        result = scbounds("predict", "model.json", "new", *flags)
         assert [row[-1] for row in result.rows[1:]] == alone
 
     check()
