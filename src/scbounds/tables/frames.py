@@ -99,15 +99,14 @@ def cells_of(table: pd.DataFrame, reading: Reading) -> Cells:
     """A word in a numeric column is a gap, as it would be to a voter if a counted row had it."""
     kinds = [dtype.kind for dtype in table.dtypes]
     numeric = [c for c in range(reading.width) if c not in reading.categorical]
-    as_text = {c for c in numeric if reading.plain_values and kinds[c] in "OSU"}
+    objects = [c for c in numeric if reading.plain_values and kinds[c] in "OSU"]
+    as_text = {c for c in objects if not _are_numbers(table.iloc[:, c])}
     numeric = [c for c in numeric if c not in as_text]
     values, names = np.empty(table.shape), {}
     values[:, numeric] = _numbers(table.iloc[:, numeric] if len(numeric) < len(kinds) else table)
     for c in as_text:
         codes, spellings = _spellings(table.iloc[:, c])
-        parsed = as_numbers(list(map(SPELLING_RULES[GUESSED], spellings)))
-        infinite = [spelling in ("inf", "-inf") for spelling in spellings]
-        values[:, c] = np.where(infinite, np.inf, parsed)[codes]
+        values[:, c] = as_numbers(list(map(SPELLING_RULES[GUESSED], spellings)))[codes]
     for c in sorted(reading.categorical):
         values[:, c], spellings = _spellings(table.iloc[:, c])
         names[c] = list(map(SPELLING_RULES[reading.categorical[c].rule], spellings))
@@ -138,6 +137,10 @@ def _rule_of_version_3(column: pd.Series) -> str:
 
 def _is_number_type(kind: type) -> bool:
     return issubclass(kind, Real | Decimal) and kind is not bool
+
+
+def _are_numbers(column: pd.Series) -> bool:
+    return all(map(_is_number_type, set(map(type, column.dropna()))))
 
 
 def _holds_numbers(column: pd.Series) -> bool:

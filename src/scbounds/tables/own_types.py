@@ -22,6 +22,8 @@ from scbounds.tables.precision import as_written
 NUMBER, OBJECT = np.dtype(float), np.dtype(object)
 # The dtype that this version of pandas gives to text.
 TEXT = pd.Series([""]).dtype
+# In a column of numbers these are gaps. Any other object is an error.
+_NO_NUMBERS = (str, pd.Timestamp, pd.Timedelta)
 _NOT_FINITE = ("inf", "infinity", "nan")
 
 
@@ -52,13 +54,15 @@ class OwnTypes:
         if rows.ndim != 2:  # One text or other object for each row, with no type to infer.
             return rows.copy()
         columns, is_frame = _columns_of_objects(rows, self.others), isinstance(rows, pd.DataFrame)
+        if not columns and is_frame and set(map(type, rows.dtypes)) == {pd.SparseDtype}:
+            return rows.astype(pd.SparseDtype(float, 0.0)).reset_index(drop=True)
         if not columns and not is_frame:
             return as_written(np.array(rows, float, order="C"))
         values, plain = np.zeros(rows.shape), [c for c in range(rows.shape[1]) if c not in columns]
         if plain:
             values[:, plain] = pd.DataFrame(rows).iloc[:, plain].to_numpy(float, na_value=np.nan)
         for c in columns.keys() - self.others.keys():
-            values[:, c] = [cell if isinstance(cell, float) else np.nan for cell in columns[c]]
+            values[:, c] = [np.nan if isinstance(cell, _NO_NUMBERS) else float(cell) for cell in columns[c]]
         table = pd.DataFrame(as_written(values))
         if self.others:
             typed = {c: _column(columns[c], dtype) for c, dtype in self.others.items()}
