@@ -15,7 +15,6 @@ from sklearn.preprocessing import StandardScaler
 
 from scbounds import (
     CertifiedThreshold,
-    GuaranteeWarning,
     PilotPipeline,
     RuleClassifier,
     SetCoveringMachine,
@@ -45,17 +44,19 @@ def best_of(estimator):
         (X.set_axis(EID), "index"),
     ],
 )
-def test_subjects_under_any_name_get_a_warning_that_groups_settle(table, name):
-    with pytest.warns(GuaranteeWarning, match=f"'{name}' may tell subjects apart.*groups="):
-        ThresholdSCM().fit(table, Y.to_numpy())
-    best_of(KNeighborsClassifier()).fit(table, Y.to_numpy(), groups=EID)
+def test_subjects_under_any_name_stop_a_certificate_until_groups_name_them(table, name):
+    model = ThresholdSCM().fit(table, Y.to_numpy())
+    with pytest.raises(ValueError, match=f"'{name}'.*groups="):
+        certify(model, table, Y.to_numpy())
+    model = best_of(KNeighborsClassifier()).fit(table, Y.to_numpy(), groups=EID)
+    assert certify(model, table, Y.to_numpy(), groups=EID).upper > 0.5
 
 
-def test_an_index_in_another_order_gets_a_warning_whose_advice_works():
+def test_an_index_in_another_order_stops_with_advice_that_works():
     shuffled, groups = X.sample(frac=1, random_state=0), pd.Series(WHO)
-    with pytest.warns(GuaranteeWarning, match=r"different orders.*y.loc\[X.index\]"):
+    with pytest.raises(ValueError, match=r"different orders.*y.loc\[X.index\]"):
         ThresholdSCM().fit(shuffled, Y)
-    with pytest.warns(GuaranteeWarning, match=r"groups.loc\[X.index\]"):
+    with pytest.raises(ValueError, match=r"groups.loc\[X.index\]"):
         best_of(LogisticRegression()).fit(shuffled, Y.loc[shuffled.index], groups)
     ThresholdSCM().fit(shuffled, Y.loc[shuffled.index])
     ThresholdSCM().fit(shuffled[:100], Y.loc[shuffled.index[:100]].reset_index(drop=True))
@@ -65,7 +66,7 @@ def test_a_category_that_pandas_turns_into_a_gap_is_missed():
     pain = np.resize(["None", "Mild", "Severe", "", "Mild", "Severe", ""], len(X))
     table = X.assign(pain=pain)
     model, text = ThresholdSCM().fit(table, pain == "None"), table.to_csv(index=False)
-    with pytest.warns(GuaranteeWarning, match="'pain' no longer has the common category 'None'"):
+    with pytest.raises(ValueError, match="'pain' no longer has the common category 'None'"):
         model.predict(pd.read_csv(io.StringIO(text)))
     again = pd.read_csv(io.StringIO(text), keep_default_na=False, na_values=[""])
     assert model.predict(again).tolist() == (pain == "None").tolist()

@@ -104,7 +104,7 @@ def test_nor_with_three_classes_and_a_start_set_of_one(name):
 
 
 def test_ties_broken_by_position_fail_the_test_of_preference(monkeypatch):
-    monkeypatch.setattr(loop, "content_key", lambda X, row: row)
+    monkeypatch.setattr(loop, "content_key", lambda X, row, plain_values: row)
     assert not is_preferent(ESTIMATORS["tree"], *on_a_grid(0))
 
 

@@ -131,8 +131,8 @@ def test_numbers_held_as_objects_are_numbers_and_a_stray_word_is_named():
     plain, model = (CertifiedClassifier(random_state=0).fit(table, y) for table in (X, frame))
     assert certify(model, frame, y) == certify(plain, X, y)
     frame.loc[5, "v"] = "?"
-    with pytest.raises(ValueError, match="Column 'v' must be numeric"):
-        model.predict(frame)
+    X[5, 1] = np.nan
+    assert np.array_equal(model.decision_function(frame), plain.decision_function(X))
     with pytest.raises(ValueError, match="Column 'v' mixes numbers with text such as '\\?'"):
         model.fit(frame, y)
     with pytest.raises(ValueError, match="Column 'v' holds dates"):
@@ -215,9 +215,10 @@ def test_a_mixed_table_survives_the_model_file(name, tmp_path):
     model = seeded(MODELS[name]).fit(X, y)
     save(model, tmp_path / "model.json")
     loaded = load(tmp_path / "model.json")
-    assert np.array_equal(loaded.predict(new), model.predict(new))
+    labels = model.predict(new, on_drift="ignore")
+    assert np.array_equal(loaded.predict(new, on_drift="ignore"), labels)
     assert certify(loaded, X, y) == certify(model, X, y)
-    assert model.predict(new[:1]) == model.predict(new)[0]
+    assert model.predict(new[:1], on_drift="ignore") == labels[0]
 
 
 @every_model

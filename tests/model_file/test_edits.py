@@ -27,6 +27,7 @@ CLAIM_NOTHING = {
     r"learner\.members": "How many rounds the search ran.",
     r"table\.drop": "A dropped column may be withheld, so any name may stand there.",
     r"table\.independent": "It silences a guard, and verify prints it.",
+    r"stated\.(fresh|independent|keep)": "They are the user's word, and verify prints them.",
     r"table\.unlabelled": "Such rows may have been removed from the table. The larger count shows.",
 }
 # From Python, options are the user's own, and these never reach a voter or its prior.

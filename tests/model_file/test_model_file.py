@@ -123,23 +123,24 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
     (tmp_path / "model.json").write_text("old")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(OSError, match=r"No space left.*model\.json"):
-        save(SetCoveringMachine().fit(X, Y), tmp_path / "model.json")
+        save(SetCoveringMachine().fit(X, Y), tmp_path / "model.json", overwrite=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 3', '"version": 4', "Upgrade"),
+        ('"version": 4', '"version": 5', "Upgrade"),
         ('"scbounds-model"', '"other"', "not a model file"),
-        ('"version": 3', '"version": 3, "version": 3', "given twice"),
+        ('"version": 4', '"version": 4, "version": 4', "given twice"),
         ("[1.0]", "[NaN]", "not a finite number"),
         ("[1.0]", "[1e999]", "not a finite number"),
         ('"SetCoveringMachine"', '"os.system"', "not a class"),
         ('"abstains": false', '"abstains": 3', "predictor.abstains"),
     ],
 )
-def test_a_bad_file_is_named(path, old, new, message):
+def test_a_bad_file_is_named(tmp_path, old, new, message):
+    path = tmp_path / "model.json"
     save(SetCoveringMachine().fit(X, Y), path)
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(ModelFileError, match=message):

@@ -62,7 +62,9 @@ class OwnTypes:
         if plain:
             values[:, plain] = pd.DataFrame(rows).iloc[:, plain].to_numpy(float, na_value=np.nan)
         for c in columns.keys() - self.others.keys():
-            values[:, c] = [np.nan if isinstance(cell, _NO_NUMBERS) else float(cell) for cell in columns[c]]
+            values[:, c] = [
+                np.nan if isinstance(cell, _NO_NUMBERS) else float(cell) for cell in columns[c]
+            ]
         table = pd.DataFrame(as_written(values))
         if self.others:
             typed = {c: _column(columns[c], dtype) for c, dtype in self.others.items()}
