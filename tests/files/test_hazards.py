@@ -398,3 +398,15 @@ def test_weights_are_refused_with_the_reason():
     for model in (ThresholdSCM(), RuleClassifier()):
         with pytest.raises(TypeError, match=r"counts every row alike.*miss_cost"):
             model.fit(X, y, sample_weight=np.ones(len(y)))
+
+
+def test_verify_withdraws_a_certificate_whose_table_shows_a_hazard(scbounds):
+    table = numbered(visits(spread=3))
+    table.to_csv("t.csv", index=False)
+    X, y = split(table.drop(columns="eid"))
+    model = RuleClassifier(random_state=0).fit(X, y)
+    save(model, "m.json", certificate=certify(model, X, y))
+    command = ["verify", "m.json", "t.csv", "--label", "outcome"]
+    refused = scbounds(*command)
+    assert (refused.status, "fit the model again" in refused.out) == (1, True)
+    assert "stated that the rows are independent" in scbounds(*command, "--independent").out

@@ -21,7 +21,7 @@ from scbounds.compression.vote import TIE, Vote
 from scbounds.model.audit import audit
 from scbounds.model.fitted import FittedModel
 from scbounds.support.arrays import Indices
-from scbounds.support.warning import quiet, warn
+from scbounds.support.warning import quiet
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import positive_position
 
@@ -41,8 +41,7 @@ def issuer_for(model: FittedModel, X: Any, y: ArrayLike, groups: Any = None) -> 
     """A model that was not built from its rows here, as one from a file, is first held to them."""
     data = model.training_set(X, y, groups)
     if not model.rebuilt:
-        model, data, warnings = audit(model, X, y, groups)
-        warn(warnings)
+        model, data = audit(model, X, y, groups)
     return Issuer(model, data)
 
 

@@ -31,6 +31,7 @@ from scbounds.support.atomic import write_whole
 from scbounds.support.records import Record, plain
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import listed, quoted
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.reading import READING_VERSION
 
 # The exit statuses. 2 is that of a mistake.
@@ -194,6 +195,7 @@ def _conditions(result: Result) -> list[str]:
             f"A score of {flags.threshold} or more counts as {quoted(tested.classes[1])}. That "
             "threshold must have been fixed before these rows were seen."
         )
+    found += Statements(flags.independent, fresh=flags.fresh).sentences()
     if flags.group:
         found.append("One row of each subject was drawn at random, so all of its rows must be in.")
     if result.findings and result.findings.monitored:

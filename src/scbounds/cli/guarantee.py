@@ -27,6 +27,8 @@ def show_claims(document: "Document", unlabelled: int) -> None:
     guarantees = document.guarantees
     for number, sentence in enumerate(sentences(guarantees, document.scope(unlabelled))):
         terminal.say(sentence, "" if number else "bold")
+    for sentence in document.stated.sentences():
+        terminal.say(sentence, "yellow")
     positive = document.origin and document.origin.options.positive
     if positive and not any(guarantee.label is not None for guarantee in guarantees):
         terminal.say(f"The positive class is {quoted(positive)}.")

@@ -51,7 +51,7 @@ Overwrite = Annotated[
 ]
 Positive = Annotated[str | None, _text("CLASS", "The class that counts as positive.")]
 Independent = Annotated[
-    bool, Option("--independent", help="State that rows are independent though an id repeats.")
+    bool, Option("--independent", help="State that rows are independent though they repeat.")
 ]
 MaxMisses = Annotated[
     float | None, _text("P", "A target: miss at most this share of the positives.")
@@ -215,6 +215,10 @@ def verify(
     by: Annotated[
         list[str] | None, _text("COLUMN", "The subgroups, for a model saved from Python.")
     ] = None,
+    independent: Independent = False,
+    keep: Annotated[
+        list[str] | None, _text("COLUMN", "As for fit, if the model file lacks it. Repeatable.")
+    ] = None,
     separator: Separator = None,
     decimal: Decimal = None,
     encoding: Encoding = None,
@@ -227,9 +231,11 @@ def verify(
     The exit status is 0 if it holds, 1 if anything differs, and 2 if a file cannot be read.
     """
     from scbounds.cli.verify import run
+    from scbounds.tables.hazards.statements import Statements
 
     layout = _layout(separator, decimal, encoding, header, sheet)
-    return 0 if run(model, table, layout, label, group or [], by or [], as_json) else 1
+    stated = Statements.of(independent, keep or ())
+    return 0 if run(model, table, layout, label, group or [], by or [], stated, as_json) else 1
 
 
 @app.command(cls=Command)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from scbounds.certificate.hazards import with_statements
 from scbounds.cli import guarantee, terminal
 from scbounds.cli.text import warn
 from scbounds.files.sheet import Layout
@@ -14,6 +15,7 @@ from scbounds.model_file.verify import Verdict, verify
 from scbounds.support.differences import Difference
 from scbounds.support.errors import InconsistentModelError
 from scbounds.tables.cells import EXACT, key
+from scbounds.tables.hazards.statements import Statements
 
 MOST_DIFFERENCES = 10
 CHECKED = (
@@ -33,6 +35,7 @@ def run(
     label: str | None,
     group: list[str],
     by: list[str],
+    stated: Statements,
     as_json: bool,
 ) -> bool:
     """Whether the certificate holds."""
@@ -43,9 +46,11 @@ def run(
         except InconsistentModelError as error:
             document, verdict = None, Verdict([Difference(error.where, error.what)])
         else:
-            verdict = verify(
-                document, path, layout, _options(document, model_path, label, group, by)
-            )
+            document = replace(document, model=with_statements(document.model, stated))
+            options = _options(document, model_path, label, group, by)
+            stated = document.stated
+            options = replace(options, independent=stated.independent, keep=list(stated.keep))
+            verdict = verify(document, path, layout, options)
     warn(verdict.notes)
     (_print_json if as_json else _show)(document, verdict)
     return not verdict.differences
@@ -79,7 +84,7 @@ def _options(
     if document.claims.has_subgroups != bool(by):
         advice = "no subgroups. Leave out --by" if by else "subgroups. Name their columns with --by"
         raise ValueError(f"The metrics in {path} have {advice}.")
-    return TableOptions(label=label, group=group, by=by, independent=True, seed=0)
+    return TableOptions(label=label, group=group, by=by, seed=0)
 
 
 def _declared(document: Document | None) -> dict[str, Any]:

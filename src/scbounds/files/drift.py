@@ -51,10 +51,6 @@ def drift_signs(cells: Cells, reading: Reading, read: set[int] | None) -> list[s
     return signs
 
 
-def drift_notes(cells: Cells, reading: Reading) -> list[str]:
-    return drift_signs(cells, reading, None)
-
-
 def _category_signs(cells: Cells, reading: Reading, c: int, has_more_gaps: bool) -> Iterator[str]:
     assert reading.profile is not None
     known, seen = reading.categorical[c], Counter(cells.spelled(c))

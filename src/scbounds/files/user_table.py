@@ -221,7 +221,7 @@ def _features(sheet: Sheet, roles: dict[str, str]) -> list[str]:
     """A flag that says how to read a column also says to use it."""
     names = []
     for name in sheet.columns:
-        if name not in roles and (why := _why_left_out(sheet, name)):
+        if name not in roles and (why := why_left_out(sheet, name)):
             sheet.notes.append(f"{why} To use it, pass {pasteable('--keep', name)}.")
         elif roles.get(name) not in ("label", "group", "drop"):
             names.append(name)
@@ -230,7 +230,7 @@ def _features(sheet: Sheet, roles: dict[str, str]) -> list[str]:
     return names
 
 
-def _why_left_out(sheet: Sheet, name: str) -> str:
+def why_left_out(sheet: Sheet, name: str) -> str:
     """These rules read no label."""
     if name in sheet.unnamed:
         return f"Column {quoted(name)} has no name in the file, and was left out as row names."

@@ -9,6 +9,7 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from scbounds.compression.estimator_parts import seed_hidden_parts
 from scbounds.learners.base import (
     Estimator,
     check_drift,
@@ -302,4 +303,5 @@ def _seeded_clone(part: Any, seed: int) -> Any:
     seeds = {name: own for name, own in copy.get_params().items() if name.endswith("random_state")}
     if all(own is None for own in seeds.values()):
         copy.set_params(**{name: child_seed(seed, name) for name in seeds})
+    seed_hidden_parts(copy, seed)
     return copy

@@ -22,7 +22,6 @@ REORDERED = "has the same rows, and only their order differs. Put them in the or
 class Rebuilt(NamedTuple):
     model: FittedModel
     data: TrainingSet
-    warnings: tuple[str, ...] = ()
 
 
 class NotAsStoredError(ValueError):

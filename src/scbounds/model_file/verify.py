@@ -10,7 +10,7 @@ from scbounds.files.checksums import split_rows
 from scbounds.files.numbers import NumberColumn
 from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
 from scbounds.files.typed import file_columns
-from scbounds.files.user_table import TableOptions, UserTable, parse_table
+from scbounds.files.user_table import TableOptions, UserTable, parse_table, why_left_out
 from scbounds.learners.views import take_notes
 from scbounds.model.audit import REORDERED, NotAsStoredError, audit
 from scbounds.model.pilot import PilotPlan
@@ -26,6 +26,7 @@ from scbounds.support.errors import BAD_VALUE, DataError
 from scbounds.support.records import Record, plain
 from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.labels import label_key
 from scbounds.tables.reading import Reading
 from scbounds.tables.subgroups import Subgroups
@@ -46,7 +47,8 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
     with naming(path):
         sheet = read_sheet(path, layout, [options.label], reading.version)
         # A dropped column may be withheld, as the names of patients would be.
-        options = replace(options, drop=[name for name in options.drop if sheet.has(name)])
+        drop, keep = (list(filter(sheet.has, names)) for names in (options.drop, options.keep))
+        options = replace(options, drop=drop, keep=keep)
         if origin and (unshared := _unshared(origin.checksums, sheet, options)):
             return Verdict(
                 [
@@ -58,6 +60,9 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
         names = _model_columns(sheet, reading, options)
         try:
             table = parse_table(sheet, options, (names, reading))
+        except HazardError as error:
+            what = f"shows a hazard, so fit the model again. {str(error).rstrip('.')}"
+            return Verdict([Difference("the table", what)])
         except DataError as error:
             raise DataError(f"With the model's options, fit would refuse it: {error}") from error
     if origin and (found := list(_table(origin.checksums, table))):
@@ -106,7 +111,7 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
     try:
         if origin and (differences := list(_unlike_fit(document, origin, table))):
             return Verdict(differences)
-        rebuilt, data, _ = audit(model, table.X, y, table.subjects)
+        rebuilt, data = audit(model, table.X, y, table.subjects)
         issuer = Issuer(rebuilt, data)
         claims = _recomputed(document, issuer, table.subgroups, options.by)
     except NotAsStoredError as error:
@@ -171,6 +176,8 @@ def _unshared(stored: Record, sheet: Sheet, options: TableOptions) -> list[str]:
     unused = {key(sheet.find(name, "--drop")) for name in options.drop}
     if sheet.version > 1:
         unused |= set(map(key, sheet.unnamed))
+    if sheet.version > 3:
+        unused |= {key(name) for name in sheet.columns if why_left_out(sheet, name)}
     return sorted(
         stored["column_checks"].keys()
         ^ (sheet.names.keys() - (unused - stored["column_checks"].keys()))

@@ -15,8 +15,7 @@ from scbounds.certificate.auc import roc_curve
 from scbounds.certificate.certificate import terms_of
 from scbounds.certificate.certify_metrics import metrics_of, outside_rows
 from scbounds.certificate.claims import usual_claims
-from scbounds.certificate.holdout import name_positive
-from scbounds.certificate.issuer import Issuer, issuer_for
+from scbounds.certificate.issuer import Issuer, checked_issuer
 from scbounds.certificate.tested import Tested
 from scbounds.certificate.wording import conditions, sentences
 from scbounds.model.fitted import fitted_model
@@ -28,6 +27,7 @@ from scbounds.report.templating import template
 from scbounds.report.withheld import page_rules, small_in
 from scbounds.support.atomic import Kind, Output, write_whole
 from scbounds.support.warning import quiet
+from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
 
 # The side of the ROC plot, in the units of its drawing.
@@ -76,6 +76,8 @@ def write_report(
     positive: Any = None,
     delta: float = 0.05,
     groups: ArrayLike | None = None,
+    independent: bool = False,
+    keep: Sequence[str] = (),
     overwrite: bool = False,
 ) -> None:
     """Certify a model, and write the HTML page that ``scbounds fit --report`` would.
@@ -94,6 +96,8 @@ def write_report(
         As for `certify_metrics`.
     delta : float in (0, 1], default=0.05
         The chance that each guarantee fails.
+    independent, keep : bool and list of str, default=False and ()
+        As for `certify`.
     overwrite : bool, default=False
         Whether to replace a file that is not such a page.
 
@@ -110,12 +114,10 @@ def write_report(
     output.check()
     fitted, subgroups = fitted_model(model), subgroups_named(by, len(as_labels(y)), X)
     positive = fitted.plan.positive if positive is None else positive
+    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
-        issuer = issuer_for(fitted, X, y, groups)
         claims = usual_claims(issuer, subgroups, delta, VERSION, metrics, positive=positive)
         page = fit_page(Document(issuer.model, claims), issuer, subgroups, len(as_labels(y)))
-    if claims.metrics is not None:
-        name_positive(claims.metrics.attrs["metrics"], fitted.classes.tolist(), positive)
     made = {"estimator": " ".join(repr(fitted.options).split())}
     write_whole({output: replace(page, facts=made | page.facts).html()})
 

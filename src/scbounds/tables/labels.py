@@ -47,10 +47,6 @@ def require_positive(classes: list[Any], advice: str) -> None:
         )
 
 
-def unnamed_positive(classes: list[Any], example: str = "") -> list[str]:
-    return []
-
-
 def check_predicted(true: set[Any], said: set[Any]) -> list[str]:
     """Refuse predictions that seem to be coded unlike the labels, or warn of a stray one."""
     extra, every = said - true, said | true

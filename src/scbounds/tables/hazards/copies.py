@@ -8,7 +8,6 @@ from scipy.spatial.distance import cdist
 from scbounds.support.arrays import Floats, Indices
 from scbounds.support.randomness import lasting_numbers
 from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
-from scbounds.tables.labels import numbered
 
 # Near copies are looked for around this many rows, in this many columns of measurements.
 PROBES, FEWEST_COLUMNS, MOST_COLUMNS = 100, 3, 10
@@ -18,13 +17,9 @@ LARGEST_CLUMP, JUMP = 100, 4
 
 def copied_rows(table: Inspected) -> Iterator[Sign]:
     """Coarse columns give equal rows by chance, and as many if each column is shuffled."""
-    if table.features is not None:
-        values = table.features.values
-    elif table.others:
-        values = np.column_stack([numbered(cells) for cells in table.others.values()]).astype(float)
-    else:
+    if table.features is None:
         return
-    values, y = values[table.rows], table.y[table.rows]
+    values, y = table.features.values[table.rows], table.y[table.rows]
     copies, sizes = _copies(values, y), np.bincount(y)
     # Copying a rare class's rows ruins its rate, however few they are among all rows.
     parts = [copies >= 0] if 5 * copies.sum() >= len(y) else []
