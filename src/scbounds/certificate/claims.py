@@ -68,8 +68,9 @@ class Claims:
     @property
     def stated(self) -> Statements:
         found = Statements() if self.metrics is None else self.metrics.attrs["stated"]
-        for claim in filter(None, (self.certificate, self.rates)):
-            found |= claim.stated
+        for claim in (self.certificate, self.rates):
+            if claim is not None:
+                found |= claim.stated
         return found
 
     @property

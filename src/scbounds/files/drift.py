@@ -29,7 +29,7 @@ def drift_signs(cells: Cells, reading: Reading, read: set[int] | None) -> list[s
     counts = np.ones(reading.width, bool)
     if read is not None:
         counts = np.isin(np.arange(reading.width), list(read))
-    gaps, signs = cells.gaps().sum(axis=0), []
+    gaps, signs = cells.gaps().sum(axis=0), list[str]()
     share = gaps / len(cells)
     grown = counts & _unlikely(gaps, len(cells), profile.gaps + 1 / profile.rows)
     for c in reading.categorical:

@@ -49,7 +49,7 @@ def _cells(X: Any) -> Cells | None:
         table = X.iloc[:, :: _step(X.shape, FRAME_CELLS)].copy(deep=False)
         for c in np.flatnonzero([dtype.kind == "M" for dtype in table.dtypes]).tolist():
             # Only the order of dates matters here.
-            table.isetitem(c, table.iloc[:, c].rank(method="dense"))
+            table.isetitem(c, table.iloc[:, c].rank(method="dense").to_numpy())
     elif sparse.issparse(X):
         X = sparse.csc_array(X)
         # Rows would look alike in columns that are nearly empty, so the fullest are taken.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scbounds.support.arrays import Floats, Indices
+from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.tables.cells import quoted
 from scbounds.tables.hazards.ids import is_id_name
 from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
@@ -55,7 +55,7 @@ def ids_by_class(table: Inspected) -> Iterator[Sign]:
             )
 
 
-def _settles(column: Floats, y: Indices) -> bool:
+def _settles(column: Floats | Flags, y: Indices) -> bool:
     """Whether each of a column's few values goes with one class, on nearly all rows."""
     values, codes = np.unique(column, return_inverse=True)
     classes, others = y.max() + 1, len(y) - np.bincount(y).max()
@@ -68,4 +68,4 @@ def _settles(column: Floats, y: Indices) -> bool:
 def _changes(table: Inspected, column: Floats) -> tuple[int, float]:
     """How often the label changes along a column, and how often it would by chance."""
     labels = table.y[table.rows[np.argsort(column[table.rows], kind="stable")]]
-    return np.count_nonzero(np.diff(labels)), table.unlike * len(labels)
+    return int(np.count_nonzero(np.diff(labels))), table.unlike * len(labels)

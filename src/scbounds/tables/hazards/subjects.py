@@ -94,11 +94,11 @@ def _pairs(column: Floats, y: Indices, all_rows: bool) -> tuple[int, int, float]
     place = np.arange(len(ranked)) - np.searchsorted(ranked, ranked)
     seconds = np.flatnonzero((place == 1) & ~np.isnan(ranked))
     # Two classes meet once along any predictor that settles the label.
-    changes = np.count_nonzero(labels[seconds[:-1]] != labels[seconds[1:] - 1]) - int(y.max())
+    changes = int(np.sum(labels[seconds[:-1]] != labels[seconds[1:] - 1])) - int(y.max())
     beside = max(0, changes) / len(seconds)
     if all_rows:
         seconds = np.flatnonzero((place % 2 == 1) & ~np.isnan(ranked))
-    return len(seconds), np.count_nonzero(labels[seconds] != labels[seconds - 1]), beside
+    return len(seconds), int(np.sum(labels[seconds] != labels[seconds - 1])), beside
 
 
 def _ranks(cells: Sequence[str]) -> Floats:
