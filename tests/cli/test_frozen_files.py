@@ -1,6 +1,7 @@
 """The model files that users already have must load, predict alike and verify for good."""
 
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -82,7 +83,7 @@ def test_an_old_file_that_learned_from_row_names_predicts_and_is_not_verified(sc
     model, table = FIRST / "unsafe/row_names.json", FIRST / "unsafe/row_names.csv"
     done = scbounds("verify", model, table, "--json")
     assert done.status == 1
-    assert "learned from the row names" in done.json["differences"][0]
+    assert re.search(r"fit the model again.*row number", done.json["differences"][0])
     assert len(set(initials(scbounds("predict", model, table)))) == 2
 
 

@@ -14,7 +14,6 @@ from scbounds.files.user_table import TableOptions, UserTable, parse_table, why_
 from scbounds.learners.views import take_notes
 from scbounds.model.audit import REORDERED, NotAsStoredError, audit
 from scbounds.model.pilot import PilotPlan
-from scbounds.model_file import version_1
 from scbounds.model_file.decimal_marks import borrowed_marks
 from scbounds.model_file.document import Document
 from scbounds.model_file.estimators import estimator_record
@@ -73,8 +72,6 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
     if verdict.verified and not reading.plain_values:
         fitted_on = as_fitted(table, document.model.plan.takes_groups and document.version > 1)
         unsound = list(borrowed_marks(verdict.verified.model, sheet, names, fitted_on.lines))
-        if reading.version == 1:
-            unsound += version_1.learned_row_names(sheet, names, table)
         verdict = Verdict(unsound) if unsound else verdict
     return replace(
         verdict, notes=notes, unlabelled=max(table.unlabelled, origin.unlabelled if origin else 0)
