@@ -50,10 +50,13 @@ def test_it_predicts_as_it_did_and_gets_no_certificate(name, cause, capsys):
     assert (done.status, cause in done.json["differences"][0]) == (1, True)
 
 
-def test_a_users_pipeline_that_read_a_dtype_is_refused():
+def test_a_users_pipeline_that_read_a_dtype_predicts_and_gets_no_certificate():
     X = TABLE[EXPECTED["dtype"]["columns"]]
+    with pytest.warns(UserWarning, match="gives no guarantee"):
+        model = load(FOLDER / "dtype.json", estimator=by_dtype(), X=X, y=TABLE.outcome)
+    assert len(model.predict(X)) == len(X)
     with pytest.raises(ValueError, match="dtypes that other rows gave, as to 'flag'"):
-        load(FOLDER / "dtype.json", estimator=by_dtype(), X=X, y=TABLE.outcome)
+        certify(model, X, TABLE.outcome)
 
 
 def test_a_decimal_mark_that_only_another_row_shows_is_found(capsys):

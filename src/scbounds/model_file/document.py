@@ -23,6 +23,7 @@ from scbounds.model_file.origin import Origin
 from scbounds.support.atomic import Kind
 from scbounds.support.errors import InconsistentModelError, ModelFileError
 from scbounds.support.records import Fields, Record
+from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 
 FORMAT, VERSION = "scbounds-model", 4
@@ -101,7 +102,8 @@ MODEL_FILE = Kind("a model file", _is_model_file, holds_rows=True)
 def document_text(document: Document, path: str | Path) -> str:
     """What the model file at this path is to hold."""
     notes = {name: note for name, note in document.model.notes.items() if name != "stated"}
-    document.target  # noqa: B018 (it raises for a target whose rows showed a hazard)
+    if "hazard" in notes:
+        raise HazardError(notes["hazard"])
     record = {
         "format": FORMAT,
         "version": document.version,

@@ -16,6 +16,7 @@ from scbounds.certificate.seal import is_about
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.learners.registry import storable_classes
 from scbounds.learners.views import estimator_of
+from scbounds.model.audit import LeakError
 from scbounds.model.fitted import FittedModel, fitted_model
 from scbounds.model.labels import as_labels
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
@@ -23,7 +24,8 @@ from scbounds.model_file.estimators import check_storable
 from scbounds.model_file.model_record import Given
 from scbounds.model_file.verify import claim_differences
 from scbounds.support.atomic import Output, write_whole
-from scbounds.support.warning import quiet
+from scbounds.support.warning import quiet, warn
+from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import subgroups_named
 
@@ -156,7 +158,15 @@ def load(
                 f"Pass by= just if the file's metrics have subgroups, and those of {path} have "
                 f"{'some' if by is None else 'none'}."
             )
-        issuer = checked_issuer(document.model, X, y, groups, Statements.of(independent, keep))
+        try:
+            issuer = checked_issuer(document.model, X, y, groups, Statements.of(independent, keep))
+        except (LeakError, HazardError) as error:
+            if estimator is None:
+                raise
+            # Such a model cannot be loaded without its rows, and it must still predict.
+            warn([f"The model predicts as before, and gives no guarantee. {error}"])
+            notes = document.model.notes | {"hazard": str(error)}
+            return estimator_of(document.model.with_notes(notes))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
         recomputed = document.claims.recomputed(issuer, subgroups, document.version)
         for where, what, _ in claim_differences(document, issuer, recomputed):
