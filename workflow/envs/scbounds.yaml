@@ -10,7 +10,7 @@ dependencies:
   - numba >=0.61,<0.69
   - numpy >=2.0
   - pandas >=2.2.2
-  - pyarrow >=16
+  - pyarrow >=18
   - pyyaml >=6.0.1
   - requests >=2.33
   - scikit-learn >=1.6
