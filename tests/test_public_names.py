@@ -26,7 +26,7 @@ DOCUMENTED = {n: thing for n, thing in (NAMES | METHODS).items() if n != "Guaran
 @pytest.mark.parametrize("thing", DOCUMENTED.values(), ids=DOCUMENTED)
 def test_each_argument_is_described_with_its_default(thing):
     text, signature = inspect.getdoc(thing), inspect.signature(thing)
-    entries = re.findall(r"^(\w[\w, ]*) : (.*)\n    \S", text, re.MULTILINE)
+    entries = re.findall(r"^\**(\w[\w, ]*) : (.*)\n    \S", text, re.MULTILINE)
     described = {name: kind for names, kind in entries for name in names.split(", ")}
     is_result = "Parameters" not in text and inspect.isclass(thing)
     inherited = inspect.getdoc(bounds.Bound) if is_result else ""

@@ -88,7 +88,7 @@ def target_failures(world, name, scorer=FROZEN, rate=0.15, most_refused=SAMPLES 
     for seed in range(SAMPLES):
         model = CertifiedThreshold(scorer, delta=DELTA, random_state=seed, **{f"max_{name}": rate})
         try:
-            promised = model.fit(*world.draw(600, seed)).guarantee_
+            promised = model.fit(*world.draw(600, seed), fresh=True).guarantee_
         except UnsuitableSampleError:
             failures["refused"] += 1
             continue
@@ -262,7 +262,7 @@ def cut_failures(world, target, names, rate=0.15):
     for seed in range(SAMPLES):
         X, y = world.draw(500, seed)
         model = CertifiedThreshold(FROZEN, delta=DELTA, random_state=seed, **{target: rate})
-        model.fit(X, y)
+        model.fit(X, y, fresh=True)
         table = certify_metrics(model, X, y, metrics=names, delta=DELTA, intervals=True)
         answers = ~model.abstains(world.x) if "error" in target else np.ones(len(world.x), bool)
         true = table.metric.map(true_values(world, model.predict(world.x), answers))

@@ -118,7 +118,7 @@ def test_a_stored_posterior_gives_the_same_evidence_and_votes(model):
     fitted = seeded(model).fit(X, y)
     model, record = fitted._fitted, Fields(plain(fitted._fitted.posterior.record()))
     posterior = model.plan.read_posterior(record, model.classes, model.reading)
-    stored, data, _ = audit(replace(model, posterior=posterior), X, y)
+    stored, data = audit(replace(model, posterior=posterior), X, y)
     before, after = fitted._fitted.posterior.evidence(data), stored.posterior.evidence(data)
     assert (after.kl, after.empirical_error) == (before.kl, before.empirical_error)
     assert np.array_equal(stored.predict(X), fitted.predict(X))

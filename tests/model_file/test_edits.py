@@ -26,7 +26,7 @@ CLAIM_NOTHING = {
     r"libraries\.[\w-]+": "It only helps to explain a difference.",
     r"learner\.members": "How many rounds the search ran.",
     r"table\.drop": "A dropped column may be withheld, so any name may stand there.",
-    r"table\.independent": "It silences a guard, and verify prints it.",
+    r"table\.(independent|keep)": "It overrules a hazard, and verify prints it.",
     r"stated\.(fresh|independent|keep)": "They are the user's word, and verify prints them.",
     r"table\.unlabelled": "Such rows may have been removed from the table. The larger count shows.",
 }

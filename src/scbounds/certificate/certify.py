@@ -104,7 +104,9 @@ def evidence_of(
         As for `certify`.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
-    independent, keep : bool and list of str, default=False and ()
+    independent : bool, default=False
+        As for `certify`.
+    keep : list of str, default=()
         As for `certify`.
 
     Returns
@@ -151,7 +153,9 @@ def certify_rates(
         The class whose errors are misses. None is the model's own `positive`, or ``classes_[1]``.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
-    independent, keep : bool and list of str, default=False and ()
+    independent : bool, default=False
+        As for `certify`.
+    keep : list of str, default=()
         As for `certify`.
 
     Returns

@@ -64,7 +64,9 @@ def certify_metrics(
     intervals : bool, default=False
         Whether to add `low` and `high`: a two-sided interval at `delta`, for each metric alone. It
         is exact for a rate. For the AUC it is DeLong's, which is approximate and no guarantee.
-    independent, keep : bool and list of str, default=False and ()
+    independent : bool, default=False
+        As for `certify`.
+    keep : list of str, default=()
         As for `certify`.
 
     Returns

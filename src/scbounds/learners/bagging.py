@@ -34,7 +34,7 @@ class Bagging(Ensemble):
         The number of bootstrap samples.
     weights : {"uniform", "optimal"}, default="uniform"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
-        worse than uniform weights or the best member alone.
+        worse than uniform weights or, but for RCE networks, the best member alone.
     bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".

@@ -36,7 +36,7 @@ class Boosting(Ensemble):
         The largest number of rounds.
     weights : {"adaboost", "optimal"}, default="adaboost"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
-        worse than AdaBoost's weights, uniform ones, or the best member alone.
+        worse than AdaBoost's weights, uniform ones or, but for RCE networks, the best member.
     bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".

@@ -58,8 +58,10 @@ class SubsetClassifier(Certifiable):
         groups : array-like of shape (rows,) or (rows, columns), default=None
             Each row's subject. Voters then train on all rows of their subjects, and the guarantee
             is about one random row of a new subject. None says that the rows are independent.
-        independent, keep : bool and list of str, default=False and ()
+        independent : bool, default=False
             As for `certify`. A fit with a target issues a guarantee, and so checks for hazards.
+        keep : list of str, default=()
+            As for `certify`.
         fresh : bool, default=False
             State that a frozen estimator was fitted and tuned on none of these rows.
         **others : none

@@ -134,8 +134,10 @@ def load(
         The training rows, in their order.
     groups, by : array-like, default=None
         The groups that the model was fitted with, and the subgroups of its saved metrics, if any.
-    independent, keep : bool and list of str, default=False and ()
+    independent : bool, default=False
         As for `certify`, in addition to what the file has stored.
+    keep : list of str, default=()
+        As for `certify`.
 
     Returns
     -------

@@ -96,7 +96,9 @@ def write_report(
         As for `certify_metrics`.
     delta : float in (0, 1], default=0.05
         The chance that each guarantee fails.
-    independent, keep : bool and list of str, default=False and ()
+    independent : bool, default=False
+        As for `certify`.
+    keep : list of str, default=()
         As for `certify`.
     overwrite : bool, default=False
         Whether to replace a file that is not such a page.
