@@ -13,14 +13,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scbounds.files.drift import drift_signs
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
+from scbounds.tables.files.user_table import read_table
 from scbounds.tables.frames import cells_of, reading_of
 from scbounds.tables.hazards.checklist import check_hazards
+from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.hazards.frames import inspected
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.profile import profile_of
+from scbounds.utils.errors import DataError
 
 # Random halves of each table: for the hazards, and for predicting the other half.
 HALVES, PREDICTIONS = 10, 100

@@ -18,7 +18,7 @@ from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.datasets.prepare import read_bundled
 from scbounds.datasets.splits import random_splits
 from scbounds.learners.registry import MEMBERS, RECIPES
-from scbounds.support.randomness import split_seed
+from scbounds.utils.randomness import split_seed
 
 SPLITS, SEED = 10, 2007
 LEARNERS = ("svm", "bagged_scm", "boosted_scm", "bagged_rce", "boosted_rce")

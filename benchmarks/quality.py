@@ -32,7 +32,7 @@ from scbounds import (
 )
 from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.datasets.prepare import read_bundled
-from scbounds.support.errors import UnsuitableSampleError
+from scbounds.utils.errors import UnsuitableSampleError
 
 HERE = Path(__file__).parent
 SPLITS, TARGET = 10, 0.1

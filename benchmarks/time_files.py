@@ -21,10 +21,10 @@ from time_wide import peak_megabytes
 READER = "scbounds.cli.fit.read_sheet", "scbounds.cli.fit.parse_table"
 # The guards that look at every column: for subjects, ticked boxes and more header.
 GUARDS = (
-    "scbounds.files.user_table.unnamed_subject",
-    "scbounds.files.frame_guards.unnamed_subject",
-    "scbounds.files.typed.ticked_boxes",
-    "scbounds.files.grid._refuse_more_header",
+    "scbounds.tables.files.user_table.unnamed_subject",
+    "scbounds.tables.files.frame_guards.unnamed_subject",
+    "scbounds.tables.files.typed.ticked_boxes",
+    "scbounds.tables.files.grid._refuse_more_header",
 )
 MEMORY_CAP = 2**30
 

@@ -26,7 +26,7 @@ from scbounds import (
     ThresholdSCM,
     certify,
 )
-from scbounds.support.errors import UnsuitableSampleError
+from scbounds.utils.errors import UnsuitableSampleError
 
 REPEATS = 15
 

@@ -10,7 +10,7 @@ import numpy as np
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.product import Factor, Product, ProductPosterior
 from scbounds.compression.voter import Voter
-from scbounds.support.distance import METRICS
+from scbounds.utils.distance import METRICS
 
 
 def bit_strings(longest):

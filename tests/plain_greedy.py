@@ -8,7 +8,7 @@ import numpy as np
 from scbounds.bounds import binomial_tail_inverse
 from scbounds.compression.listed import rebuild
 from scbounds.search.greedy import Run, Step
-from scbounds.support.distance import distances
+from scbounds.utils.distance import distances
 
 tail_bound = cache(binomial_tail_inverse)
 

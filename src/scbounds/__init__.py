@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scbounds.bounds.planning import rows_needed
-    from scbounds.certificate.certificate import Certificate
-    from scbounds.certificate.certify import certify, certify_rates, evidence_of
-    from scbounds.certificate.certify_metrics import certify_metrics
-    from scbounds.certificate.holdout import certify_holdout, compare_holdout
-    from scbounds.certificate.rates import RateCertificate
-    from scbounds.certificate.target import ThresholdCertificate
     from scbounds.experiments.finished import load_run
+    from scbounds.guarantees.certificate import Certificate
+    from scbounds.guarantees.certify import certify, certify_rates, evidence_of
+    from scbounds.guarantees.certify_metrics import certify_metrics
+    from scbounds.guarantees.holdout import certify_holdout, compare_holdout
+    from scbounds.guarantees.rates import RateCertificate
+    from scbounds.guarantees.target import ThresholdCertificate
     from scbounds.learners.bagging import Bagging
     from scbounds.learners.boosting import Boosting
     from scbounds.learners.certified import CertifiedClassifier
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from scbounds.model_file.check import check_guarantees
     from scbounds.model_file.save_and_load import load, save
     from scbounds.report.fit_page import write_report
-    from scbounds.support.warning import GuaranteeWarning
+    from scbounds.utils.warning import GuaranteeWarning
 
 __all__ = [
     "Bagging",
@@ -76,34 +76,34 @@ __all__ = [
 _MODULES = {
     "Bagging": "learners.bagging",
     "Boosting": "learners.boosting",
-    "Certificate": "certificate.certificate",
+    "Certificate": "guarantees.certificate",
     "CertifiedClassifier": "learners.certified",
     "CompressedSVC": "learners.svc",
     "DecisionListMachine": "learners.decision_list",
     "GibbsSCM": "learners.gibbs_scm",
-    "GuaranteeWarning": "support.warning",
+    "GuaranteeWarning": "utils.warning",
     "KernelPerceptron": "learners.perceptron",
     "PACBayesSCM": "learners.soft_scm",
     "PickToLearn": "learners.pick",
     "PilotPipeline": "learners.pilot",
     "RCENetwork": "learners.rce",
-    "RateCertificate": "certificate.rates",
+    "RateCertificate": "guarantees.rates",
     "SetCoveringMachine": "learners.scm",
     "Subsampling": "learners.subsampling",
     "TableEncoder": "model.encoder",
     "RuleClassifier": "learners.rules",
     "ThresholdSCM": "learners.threshold_scm",
     "CertifiedThreshold": "learners.threshold",
-    "ThresholdCertificate": "certificate.target",
-    "certify_metrics": "certificate.certify_metrics",
-    "certify_holdout": "certificate.holdout",
-    "compare_holdout": "certificate.holdout",
+    "ThresholdCertificate": "guarantees.target",
+    "certify_metrics": "guarantees.certify_metrics",
+    "certify_holdout": "guarantees.holdout",
+    "compare_holdout": "guarantees.holdout",
     "check_guarantees": "model_file.check",
     "rows_needed": "bounds.planning",
     "write_report": "report.fit_page",
-    "certify": "certificate.certify",
-    "certify_rates": "certificate.certify",
-    "evidence_of": "certificate.certify",
+    "certify": "guarantees.certify",
+    "certify_rates": "guarantees.certify",
+    "evidence_of": "guarantees.certify",
     "load": "model_file.save_and_load",
     "load_run": "experiments.finished",
     "save": "model_file.save_and_load",

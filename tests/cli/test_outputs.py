@@ -180,7 +180,7 @@ def test_fit_writes_both_files_or_neither(fit, monkeypatch, step, failing, again
 HANGING_WRITER = """
 import os, sys
 from pathlib import Path
-from scbounds.support.atomic import Kind, Output, write_whole
+from scbounds.utils.atomic import Kind, Output, write_whole
 os.fsync = lambda _: (print(flush=True), sys.stdin.read())
 write_whole({Output(Path("slow"), Kind("", bool, holds_rows=True)): "rows"})
 """

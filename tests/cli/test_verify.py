@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
-from scbounds.certificate.claims import Claims
 from scbounds.compression.family import Family
 from scbounds.compression.menu import kernels
-from scbounds.files.user_table import read_table
+from scbounds.guarantees.claims import Claims
 from scbounds.learners import registry
 from scbounds.model import pilot
 from scbounds.search import options
-from scbounds.support.randomness import draw_pilot
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.randomness import draw_pilot
 
 ROWS = patients()
 VERSION_1 = Path(__file__).with_name("version_1")

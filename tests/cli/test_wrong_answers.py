@@ -18,7 +18,7 @@ from sklearn.datasets import dump_svmlight_file
 from tables import as_text, changed, patients, with_column, write
 
 from scbounds import load
-from scbounds.files import limits
+from scbounds.tables.files import limits
 
 ROWS = patients()
 FLAGS = ("--label", "outcome", "--out", "model.json", "--seed", 1)

@@ -11,9 +11,9 @@ from pathlib import Path
 import numba
 import pytest
 
-from scbounds.support import compiled, loop_cache
+from scbounds.utils import compiled, loop_cache
 
-HEADER = "from scbounds.support.compiled import compiled\n"
+HEADER = "from scbounds.utils.compiled import compiled\n"
 INNER = HEADER + "@compiled\ndef add(x):\n    return x + 1\n"
 OUTER = HEADER + "from toy_inner import add\n@compiled\ndef twice(x):\n    return 2 * add(x)\n"
 # Waits until all have loaded, and then uses two signatures, in the order given.
@@ -162,5 +162,5 @@ def test_a_full_disk_costs_only_the_cache(folder, monkeypatch):
 
 
 def test_a_numba_whose_internals_have_moved_costs_only_the_cache(folder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "scbounds.support.loop_cache", None)
+    monkeypatch.setitem(sys.modules, "scbounds.utils.loop_cache", None)
     assert [use(), use()] == [(2, False), (2, False)]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from scbounds.support.distance import METRICS, TILE, distances, gram, paired_distances
+from scbounds.utils.distance import METRICS, TILE, distances, gram, paired_distances
 
 
 @pytest.mark.parametrize("metric", METRICS)

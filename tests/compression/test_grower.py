@@ -11,7 +11,7 @@ from scbounds.compression.trees import ensembles
 from scbounds.compression.trees.bins import binned
 from scbounds.compression.trees.grower import Shape, Tree, grow, leaf_values, stream_of
 from scbounds.compression.trees.stored import Trees, check_nodes, shares, single
-from scbounds.support.records import Fields, plain
+from scbounds.utils.records import Fields, plain
 
 SHAPES = [
     Shape(2),

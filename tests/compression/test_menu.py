@@ -15,9 +15,9 @@ from scbounds.compression.menu.voter import MenuVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.family import RuleFamily
 from scbounds.compression.trees.ensembles import boosting, forest
-from scbounds.support.randomness import child_seed, lasting_key, lasting_shuffle, stream
-from scbounds.support.records import Fields, plain
 from scbounds.tables.encoding import Cells
+from scbounds.utils.randomness import child_seed, lasting_key, lasting_shuffle, stream
+from scbounds.utils.records import Fields, plain
 
 RNG = np.random.default_rng(0)
 X, NEW = RNG.normal(size=(36, 3)), RNG.normal(size=(5, 3))

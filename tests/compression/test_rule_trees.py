@@ -13,10 +13,10 @@ from scbounds.compression.rule_trees.tree import Question, RuleTree
 from scbounds.compression.trees.bins import binned
 from scbounds.compression.trees.ensembles import boosting, forest
 from scbounds.compression.trees.grower import Shape, grow, stream_of
-from scbounds.model.forms import read_cells
-from scbounds.support.randomness import lasting_key, lasting_numbers
-from scbounds.support.records import Fields, plain
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import read_cells
+from scbounds.utils.randomness import lasting_key, lasting_numbers
+from scbounds.utils.records import Fields, plain
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(40, 3))

@@ -19,9 +19,9 @@ from scbounds.compression.schemes.stump import THRESHOLDS, StumpScheme
 from scbounds.compression.schemes.svc import SVCScheme
 from scbounds.compression.schemes.threshold_scm import ThresholdScheme
 from scbounds.compression.voter import Voter
-from scbounds.support.distance import distances, gram, paired_distances
-from scbounds.support.randomness import stream
-from scbounds.support.records import Fields, plain
+from scbounds.utils.distance import distances, gram, paired_distances
+from scbounds.utils.randomness import stream
+from scbounds.utils.records import Fields, plain
 
 AND, OR = "conjunction", "disjunction"
 SCM = SCMScheme(("euclidean", "manhattan"), "inverse_square", "uniform")

@@ -9,7 +9,7 @@ from scbounds.compression.menu.kernels import RIDGES, _solve
 from scbounds.compression.trees.bins import binned
 from scbounds.compression.trees.grower import Shape, draw, grow, leaf_values, stream_of
 from scbounds.compression.trees.stored import shares
-from scbounds.support.randomness import lasting_key, lasting_numbers
+from scbounds.utils.randomness import lasting_key, lasting_numbers
 
 
 def grown(X, y, depth):

@@ -6,7 +6,7 @@ import grimp
 import pytest
 from checkout import ROOT
 
-TRUSTED = ("bounds", "support", "tables", "compression", "model", "certificate")
+TRUSTED = ("bounds", "utils", "tables", "compression", "model", "guarantees")
 
 
 @pytest.fixture(scope="module")

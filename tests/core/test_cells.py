@@ -10,13 +10,12 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
-from scbounds.model import digest, forms
-from scbounds.support.records import Fields, plain
-from scbounds.tables import cells, frames, labels, packed
+from scbounds.tables import cells, digest, forms, frames, labels, packed
 from scbounds.tables.encoding import Cells, read_constants
 from scbounds.tables.profile import profile_of, typical_sizes
 from scbounds.tables.reading import Categories, Notation, Reading
 from scbounds.tables.subgroups import subgroups_named
+from scbounds.utils.records import Fields, plain
 
 GAPS = "NA N/A n.a. n.a NaN -nan NULL (null) <NA> NaT \\N ? . missing (blank) #N/A #NA"
 SHEET_ERRORS = "#NULL! #DIV/0! #VALUE! #NUM! #REF! #NAME?"

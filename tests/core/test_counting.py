@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.certificate.guarantee import Guarantee, joint_delta
 from scbounds.compression import mistakes, subsets
 from scbounds.compression.counts import ExpectedCounts
 from scbounds.compression.estimator_family import EstimatorFamily
@@ -16,8 +15,9 @@ from scbounds.compression.posterior import merged_weights, read_weights, summing
 from scbounds.compression.product import Factor, Product
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.rules import Rule, RuleList
-from scbounds.support.errors import ModelFileError
-from scbounds.support.records import Fields
+from scbounds.guarantees.guarantee import Guarantee, joint_delta
+from scbounds.utils.errors import ModelFileError
+from scbounds.utils.records import Fields
 
 
 def test_pairs_are_counted_on_the_rows_outside_both_across_blocks(monkeypatch):

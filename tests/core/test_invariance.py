@@ -26,14 +26,14 @@ from scbounds import (
 )
 from scbounds.compression.picking.posterior import PickPosterior
 from scbounds.compression.product import ProductPosterior
-from scbounds.files.user_table import read_table
 from scbounds.learners.registry import RECIPES
 from scbounds.model.fitted import FittedModel, fitted_model
-from scbounds.model.labels import several_classes
 from scbounds.model.pilot import PilotTransform
 from scbounds.model.training import Training
-from scbounds.support.errors import DataError
+from scbounds.tables.classes import several_classes
+from scbounds.tables.files.user_table import read_table
 from scbounds.tables.reading import Reading, as_in_version_3
+from scbounds.utils.errors import DataError
 
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 M = 120

@@ -13,12 +13,13 @@ from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.family import RuleFamily
 from scbounds.compression.schemes.one_row import OneRowScheme
 from scbounds.compression.voter import Voter
-from scbounds.model import audit, forms
-from scbounds.model.digest import Digest
+from scbounds.model import audit
 from scbounds.model.fitted import fitted_model
 from scbounds.model.plan import SchemePlan
 from scbounds.model.subset_plans import TablePlan
 from scbounds.model.training import Inputs
+from scbounds.tables import forms
+from scbounds.tables.digest import Digest
 from scbounds.tables.reading import Profile, Reading
 
 X, Y = disc(40)

@@ -8,7 +8,7 @@ import pytest
 from plain_trees import splitmix64
 
 from scbounds.compression.trees.grower import draw, stream_of
-from scbounds.support import randomness
+from scbounds.utils import randomness
 
 
 def numbers(seed, purpose, count):

@@ -6,9 +6,9 @@ import re
 import numpy as np
 import pytest
 
-from scbounds.support.differences import TOLERANCE, Difference, compare, drawn
-from scbounds.support.errors import ModelFileError
-from scbounds.support.records import Fields, plain
+from scbounds.utils.differences import TOLERANCE, Difference, compare, drawn
+from scbounds.utils.errors import ModelFileError
+from scbounds.utils.records import Fields, plain
 
 TYPE, RANGE, SHAPE = "has the wrong type", "is out of range", "has the wrong shape"
 CELL = "holds a value of the wrong type"

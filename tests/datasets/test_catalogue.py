@@ -7,7 +7,7 @@ import pytest
 
 from scbounds.datasets.catalogue import CATALOGUE, lookup
 from scbounds.datasets.prepare import BUNDLE
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def test_an_unknown_name_lists_the_choices():

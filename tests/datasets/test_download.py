@@ -16,7 +16,7 @@ from datasets.toy import FILES, TABLE, TOY
 from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.datasets.download import Network, NotMirroredError, download, download_table
 from scbounds.datasets.prepare import read_original
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 pytestmark = pytest.mark.usefixtures("toy")
 

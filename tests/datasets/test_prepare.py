@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scbounds.datasets import prepare
 from scbounds.datasets.catalogue import CATALOGUE
 from scbounds.datasets.prepare import BUNDLE, encode, parse, read_bundled, read_original
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 BUNDLED = [name for name, dataset in CATALOGUE.items() if dataset.bundled]
 RECORDS = list(parse(b"".join(FILES.values()).decode(), TOY.layout))

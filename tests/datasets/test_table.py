@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from scbounds.datasets.table import Table
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 

@@ -32,7 +32,7 @@ from scbounds.experiments.roster import OwnBound
 from scbounds.experiments.run import Fit, Outputs
 from scbounds.learners.registry import RECIPES
 from scbounds.model.fitted import fitted_model
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def by_set(**values):

@@ -17,7 +17,7 @@ from scbounds.experiments import fits
 from scbounds.experiments.results import read_results
 from scbounds.pipeline.ledger import Ledger
 from scbounds.pipeline.steps import data, evaluation, store, training
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 MODELS = """
 from sklearn.pipeline import make_pipeline

@@ -12,7 +12,7 @@ from scbounds.experiments.roster import OwnBound
 from scbounds.experiments.task import Task
 from scbounds.experiments.training import TWO_CLASSES, stage_sizes, train
 from scbounds.learners.registry import RECIPES
-from scbounds.support.sharing import sharing_voters
+from scbounds.utils.sharing import sharing_voters
 
 TABLE = Table(disc(160)[0] * [1, 30], disc(160)[1], ("u", "v"))
 (SPLIT,) = random_splits(160, 1, seed=0)

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
-from scbounds.files import limits
-from scbounds.files.sheet import Layout, read_sheet
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
 from scbounds.tables.cells import EXACT, GUESSED, USUAL
+from scbounds.tables.files import limits
+from scbounds.tables.files.sheet import Layout, read_sheet
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.errors import DataError
 
 OUTCOME = ["no", "yes", "yes", "no"]
 

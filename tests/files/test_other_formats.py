@@ -12,9 +12,9 @@ import pyreadstat
 import pytest
 import sklearn.datasets
 
-from scbounds.files import limits
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
+from scbounds.tables.files import limits
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.errors import DataError
 
 TABLE = pd.DataFrame(
     {

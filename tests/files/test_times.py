@@ -7,8 +7,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.errors import DataError
 
 WRITERS = {
     "csv": lambda table, path: table.to_csv(path, index=False),

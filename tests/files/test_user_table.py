@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tables import HEADER, as_text, changed, patients, with_column, write
 
-from scbounds.files import limits
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
-from scbounds.support.randomness import kept_rows
 from scbounds.tables.cells import number
+from scbounds.tables.files import limits
+from scbounds.tables.files.user_table import read_table
 from scbounds.tables.hazards.ids import looks_like_id
+from scbounds.utils.errors import DataError
+from scbounds.utils.randomness import kept_rows
 
 ROWS = patients()
 TEXT = as_text(ROWS)

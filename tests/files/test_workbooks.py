@@ -10,9 +10,9 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from tables import patients, write
 
-from scbounds.files.sheet import Layout, read_sheet
-from scbounds.files.user_table import read_table
-from scbounds.support.errors import DataError
+from scbounds.tables.files.sheet import Layout, read_sheet
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.errors import DataError
 
 ROWS = patients()
 

@@ -15,13 +15,13 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 from support import coin_flips, disc, every_class, every_learner, every_model, seeded, tiny_samples
 
 from scbounds import certify
-from scbounds.certificate.issuer import applicable
 from scbounds.compression.listed import rebuild
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.product import ProductPosterior
+from scbounds.guarantees.issuer import applicable
 from scbounds.model.audit import audit
 from scbounds.model.fitted import fitted_model
-from scbounds.support.records import Fields, plain
+from scbounds.utils.records import Fields, plain
 
 
 @pytest.mark.slow

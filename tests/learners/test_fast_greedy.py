@@ -11,7 +11,7 @@ from scbounds.search.greedy_screen import Screen, integer_width
 from scbounds.search.neighbours import sort_neighbours
 from scbounds.search.selection import contending_scores, tail_scores
 from scbounds.search.threads import alone
-from scbounds.support.distance import METRICS, distances
+from scbounds.utils.distance import METRICS, distances
 
 M = 50
 LEARNERS = {

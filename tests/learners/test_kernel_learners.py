@@ -8,7 +8,7 @@ from support import coin_flips, disc
 from scbounds import CompressedSVC, KernelPerceptron, certify
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.posterior import TrainingSet
-from scbounds.support.distance import gram
+from scbounds.utils.distance import gram
 
 X, y = disc(100, noise=0.1)
 

@@ -19,8 +19,8 @@ from scbounds.learners import bagging
 from scbounds.learners.compressed import search_of
 from scbounds.learners.one_row import OneRowVote
 from scbounds.search.space import draw_rows
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.records import plain
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import plain
 
 SMALL = {"memory_mb": 0.1}
 

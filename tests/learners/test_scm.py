@@ -14,7 +14,7 @@ from scbounds.compression.listed import rebuild
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.learners.compressed import search_of
 from scbounds.search.selection import tail_scores
-from scbounds.support.distance import METRICS
+from scbounds.utils.distance import METRICS
 
 
 def kept_by(d, positive, centre, border):

@@ -27,12 +27,12 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.certificate.issuer import applicable
 from scbounds.compression.menu import family
 from scbounds.compression.menu.edition_1 import FirstMenu
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.family import RuleFamily
 from scbounds.experiments.holdout import holdout_menu
+from scbounds.guarantees.issuer import applicable
 from scbounds.model.fitted import fitted_model
 from scbounds.model.training import Training
 from scbounds.tables.frames import cells_of, reading_of

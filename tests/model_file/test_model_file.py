@@ -26,7 +26,7 @@ from scbounds import (
     save,
 )
 from scbounds.model_file import document as model_file
-from scbounds.support.errors import ModelFileError
+from scbounds.utils.errors import ModelFileError
 
 PRIVATE = ("stump_vote", "one_row_vote")
 STORED = {name: model for name, model in MODELS.items() if name not in PRIVATE} | {

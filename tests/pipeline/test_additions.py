@@ -70,7 +70,7 @@ def test_a_bound_cannot_take_the_name_of_a_proved_one():
 
 def test_a_pipeline_and_a_bound_that_builds_on_any_of_ours_pass():
     steps = ["sklearn.preprocessing.StandardScaler", SVC]
-    source = "from scbounds.certificate.certificate import evaluate\n" + "".join(
+    source = "from scbounds.guarantees.certificate import evaluate\n" + "".join(
         f"def {name}(evidence, delta): return evaluate({name!r}, evidence, delta, 0.5)\n"
         for name in BOUNDS
     )

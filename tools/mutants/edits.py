@@ -9,7 +9,7 @@ import libcst as cst
 from libcst.metadata import MetadataWrapper, PositionProvider
 from mutmut.mutation.mutators import mutation_operators
 
-CORE = ("bounds", "support", "tables", "compression", "model", "certificate")
+CORE = ("bounds", "utils", "tables", "compression", "model", "guarantees")
 # Each string is changed once, by "string.wrap".
 REPEATS = {"string.lower", "string.upper"}
 

@@ -5,8 +5,10 @@ channels:
 dependencies:
   - python >=3.11
   - jinja2 >=3.1
+  - lazy-loader >=0.4
   - llvmlite >=0.44
   - matplotlib-base >=3.9
+  - msgspec >=0.19
   - numba >=0.61,<0.69
   - numpy >=2.0
   - pandas >=2.2.2

@@ -8,10 +8,10 @@ from scbounds import bounds
 from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.registry import BOUNDS
-from scbounds.certificate.certificate import error_guarantees, evaluate
-from scbounds.certificate.wording import Scope, sentences
 from scbounds.cli import guarantee, terminal
-from scbounds.support.percent import up
+from scbounds.guarantees.certificate import error_guarantees, evaluate
+from scbounds.guarantees.wording import Scope, sentences
+from scbounds.utils.percent import up
 
 THEOREMS = (*(name for name, bound in BOUNDS.items() if not bound.on_pairs), "theorem10")
 MAX_ROWS = 10**9

@@ -8,18 +8,17 @@ from pathlib import Path
 import pandas as pd
 
 from scbounds.bounds.checks import check_count, check_delta
-from scbounds.certificate.claims import Claims
-from scbounds.certificate.contradiction import NewRows, alarm_chance, put_to_the_test
-from scbounds.certificate.difference import difference_table
-from scbounds.certificate.metrics import metric_table
-from scbounds.certificate.tested import chosen_metrics
-from scbounds.certificate.wording import Scope
 from scbounds.cli import terminal
 from scbounds.cli.asked import Asked
 from scbounds.cli.new_rows import Columns, Read, read_new_rows
 from scbounds.cli.paths import checked_page
 from scbounds.cli.text import warn
-from scbounds.files.sheet import Layout, naming, read_sheet
+from scbounds.guarantees.claims import Claims
+from scbounds.guarantees.contradiction import NewRows, alarm_chance, put_to_the_test
+from scbounds.guarantees.difference import difference_table
+from scbounds.guarantees.metrics import metric_table
+from scbounds.guarantees.tested import chosen_metrics
+from scbounds.guarantees.wording import Scope
 from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
 from scbounds.report import fit_page
@@ -27,12 +26,13 @@ from scbounds.report.finding_text import Findings
 from scbounds.report.fit_summary import model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, difference_text, metrics_text
 from scbounds.report.withheld import page_rules, small_in, small_subgroups
-from scbounds.support.atomic import write_whole
-from scbounds.support.records import Record, plain
-from scbounds.support.warning import quiet
 from scbounds.tables.cells import listed, quoted
+from scbounds.tables.files.sheet import Layout, naming, read_sheet
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.reading import READING_VERSION
+from scbounds.utils.atomic import write_whole
+from scbounds.utils.records import Record, plain
+from scbounds.utils.warning import quiet
 
 # The exit statuses. 2 is that of a mistake.
 STANDS, CONTRADICTED, INCOMPLETE = 0, 1, 3

@@ -10,16 +10,14 @@ import numpy as np
 from sklearn.utils import get_tags
 
 from scbounds.bounds.checks import check_count, check_delta
-from scbounds.certificate.claims import usual_claims
-from scbounds.certificate.issuer import Issuer, issuer_for
-from scbounds.certificate.metrics import check_size
-from scbounds.certificate.tested import chosen_metrics
 from scbounds.cli import fit_report, guarantee, terminal
 from scbounds.cli.asked import Asked
 from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.text import warn
-from scbounds.files.sheet import Layout, naming, read_sheet
-from scbounds.files.user_table import TableOptions, UserTable, by_columns, parse_table
+from scbounds.guarantees.claims import usual_claims
+from scbounds.guarantees.issuer import Issuer, issuer_for
+from scbounds.guarantees.metrics import check_size
+from scbounds.guarantees.tested import chosen_metrics
 from scbounds.learners.registry import DEFAULT, PILOT_ROWS, RECIPES, TARGETS, build_for_table
 from scbounds.learners.views import takes_groups
 from scbounds.model.fitted import FittedModel, fitted_model
@@ -30,12 +28,14 @@ from scbounds.model_file.verify import as_fitted
 from scbounds.report.fit_page import Page, fit_page, warnings_fact
 from scbounds.report.fit_summary import guessing_sentence, summarise
 from scbounds.search.options import positive
-from scbounds.support.atomic import Output, write_whole
-from scbounds.support.records import Record
 from scbounds.tables.cells import listed, pasteable
 from scbounds.tables.encoding import MOST_CATEGORIES
+from scbounds.tables.files.sheet import Layout, naming, read_sheet
+from scbounds.tables.files.user_table import TableOptions, UserTable, by_columns, parse_table
 from scbounds.tables.labels import require_positive
 from scbounds.tables.subgroups import subgroup_notes
+from scbounds.utils.atomic import Output, write_whole
+from scbounds.utils.records import Record
 
 # Rows times features, once categories are expanded: 320 MB for each copy.
 MAX_ENCODED_CELLS = 40_000_000

@@ -3,7 +3,6 @@
 import numpy as np
 
 from scbounds.cli import guarantee, terminal
-from scbounds.files.user_table import UserTable
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import Document
 from scbounds.report.fit_summary import (
@@ -14,9 +13,10 @@ from scbounds.report.fit_summary import (
     treatment,
 )
 from scbounds.report.metric_text import confusion_text
-from scbounds.support.records import Record
 from scbounds.tables.cells import listed, pasteable, quoted
+from scbounds.tables.files.user_table import UserTable
 from scbounds.tables.reading import NUMERIC
+from scbounds.utils.records import Record
 
 # Longer lists are cut in the printout, and whole in the JSON.
 MOST_COLUMNS = 60

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from scbounds.certificate.certificate import Certificate, terms_of
-from scbounds.certificate.wording import sentences
 from scbounds.cli import terminal
+from scbounds.guarantees.certificate import Certificate, terms_of
+from scbounds.guarantees.wording import sentences
 from scbounds.tables.cells import quoted
 
 if TYPE_CHECKING:

@@ -140,7 +140,7 @@ def fit(
 ) -> None:
     """Fit a classifier to a table, certify it, and write a model file."""
     from scbounds.cli.fit import run
-    from scbounds.files.user_table import TableOptions
+    from scbounds.tables.files.user_table import TableOptions
 
     options = TableOptions(
         label=label,
@@ -409,7 +409,7 @@ def _asked(
 
 
 def _layout(*values: Any) -> Any:
-    from scbounds.files.sheet import Layout
+    from scbounds.tables.files.sheet import Layout
 
     return Layout(
         **dict(zip(("separator", "decimal", "encoding", "header", "sheet"), values, strict=True))

@@ -6,28 +6,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scbounds.certificate.auc import reversed_scores
-from scbounds.certificate.tested import Tested
 from scbounds.cli.predict import TRAINING_ROW, in_batches, new_cells
-from scbounds.files.labels import find_word
-from scbounds.files.new_labels import (
+from scbounds.guarantees.auc import reversed_scores
+from scbounds.guarantees.tested import Tested
+from scbounds.model_file.document import Document
+from scbounds.model_file.overlap import recognised
+from scbounds.tables.cells import key, listed, pasteable, quoted
+from scbounds.tables.files.labels import find_word
+from scbounds.tables.files.new_labels import (
     classes_in,
     guard_folds,
     independent_rows,
     positions_in,
     written_short,
 )
-from scbounds.files.numbers import NumberColumn
-from scbounds.files.sheet import Sheet
-from scbounds.files.text_file import unescaped
-from scbounds.files.user_table import by_columns, labelled, subgroups
-from scbounds.model_file.document import Document
-from scbounds.model_file.overlap import recognised
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.errors import DataError
-from scbounds.tables.cells import key, listed, pasteable, quoted
+from scbounds.tables.files.numbers import NumberColumn
+from scbounds.tables.files.sheet import Sheet
+from scbounds.tables.files.text_file import unescaped
+from scbounds.tables.files.user_table import by_columns, labelled, subgroups
 from scbounds.tables.labels import label_key, require_positive
 from scbounds.tables.subgroups import Subgroups, subgroup_notes
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.errors import DataError
 
 # What the column of --abstains may hold. Every second word means that there is no answer.
 _NO_AND_YES = ("false", "true", "no", "yes", "0", "1")

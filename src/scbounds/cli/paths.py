@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from scbounds.support.atomic import Kind, Output
+from scbounds.utils.atomic import Kind, Output
 
 
 def checked_output(

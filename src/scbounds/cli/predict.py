@@ -13,19 +13,19 @@ from scbounds.cli import terminal
 from scbounds.cli.predictions_file import checked_file, print_table, write_table
 from scbounds.cli.text import warn
 from scbounds.compression.posterior import Rows
-from scbounds.files.drift import drift_signs
-from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.files.typed import file_columns, recorded_cells
 from scbounds.learners.views import estimator_of, explain, rule_kind
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import read_document
 from scbounds.model_file.overlap import training_rows
-from scbounds.support.errors import DataError
-from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, quoted
 from scbounds.tables.encoding import Cells
+from scbounds.tables.files.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.files.typed import file_columns, recorded_cells
+from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.narrowed import Narrowed
 from scbounds.tables.reading import Reading
+from scbounds.utils.errors import DataError
+from scbounds.utils.warning import quiet
 
 # Rows times features for each batch, which keeps the expanded categories small.
 BATCH_CELLS = 2_000_000

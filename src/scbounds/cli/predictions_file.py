@@ -12,7 +12,7 @@ from pathlib import Path
 
 from scbounds.cli.paths import checked_output
 from scbounds.cli.text import inert, printable
-from scbounds.support.atomic import Kind, Output, write_whole
+from scbounds.utils.atomic import Kind, Output, write_whole
 
 Table = Mapping[str, Sequence[str]]
 

@@ -15,7 +15,7 @@ from rich.table import Table
 from rich.text import Text
 
 from scbounds.cli.text import printable
-from scbounds.support.progress import watching
+from scbounds.utils.progress import watching
 
 if TYPE_CHECKING:
     from scbounds.report.metric_text import TextTable

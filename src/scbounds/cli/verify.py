@@ -5,17 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from scbounds.certificate.hazards import with_statements
 from scbounds.cli import guarantee, terminal
 from scbounds.cli.text import warn
-from scbounds.files.sheet import Layout
-from scbounds.files.user_table import TableOptions
+from scbounds.guarantees.hazards import with_statements
 from scbounds.model_file.document import Document, library_versions, read_document
 from scbounds.model_file.verify import Verdict, verify
-from scbounds.support.differences import Difference
-from scbounds.support.errors import InconsistentModelError
 from scbounds.tables.cells import EXACT, key
+from scbounds.tables.files.sheet import Layout
+from scbounds.tables.files.user_table import TableOptions
 from scbounds.tables.hazards.statements import Statements
+from scbounds.utils.differences import Difference
+from scbounds.utils.errors import InconsistentModelError
 
 MOST_DIFFERENCES = 10
 CHECKED = (

@@ -10,10 +10,10 @@ from scbounds.compression.outputs import output_blocks
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.vote import Tally, Vote
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
-from scbounds.support.differences import Difference, compare
-from scbounds.support.records import Fields, Record, plain
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
+from scbounds.utils.differences import Difference, compare
+from scbounds.utils.records import Fields, Record, plain
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
-from scbounds.support.arrays import Floats, Indices
+from scbounds.utils.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)

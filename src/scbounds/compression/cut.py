@@ -20,10 +20,10 @@ from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Rows, TrainingSet
 from scbounds.compression.subsets import SubsetPosterior, SubsetVote
 from scbounds.compression.vote import Tally, Vote
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.differences import Difference
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.differences import Difference
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import Fields, Record
 
 # The shares of the cases, in hundredths, that a classifier which abstains tries to answer.
 ANSWERED = (100, 95, 90, 80, 70, 60, 50, 40, 30, 20)

@@ -19,12 +19,12 @@ from sklearn.utils.multiclass import type_of_target
 from scbounds.compression.estimator_parts import check_selectors, parts_of, seed_hidden_parts
 from scbounds.compression.family import Draw, Family, SubsetVoter
 from scbounds.compression.posterior import TrainingSet
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.randomness import child_seed
-from scbounds.support.records import Fields, Record
 from scbounds.tables.own_types import GivenTypes, OwnTypes, Types
 from scbounds.tables.reading import Reading, as_in_version_3
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.randomness import child_seed
+from scbounds.utils.records import Fields, Record
 
 # Rows that are predicted one at a time, to see whether the others matter.
 PROBES = 6

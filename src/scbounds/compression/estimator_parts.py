@@ -8,7 +8,7 @@ import pandas as pd
 from sklearn.compose import make_column_selector
 from sklearn.frozen import FrozenEstimator
 
-from scbounds.support.randomness import child_seed
+from scbounds.utils.randomness import child_seed
 
 
 def parts_of(value: Any) -> Iterator[Any]:

@@ -18,13 +18,13 @@ from threadpoolctl import ThreadpoolController
 
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Rows, TrainingSet
-from scbounds.support import progress
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import one_row_each, stream
-from scbounds.support.records import Fields, Record
-from scbounds.support.sharing import shared
-from scbounds.support.warning import quiet
 from scbounds.tables.encoding import Constants
+from scbounds.utils import progress
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.randomness import one_row_each, stream
+from scbounds.utils.records import Fields, Record
+from scbounds.utils.sharing import shared
+from scbounds.utils.warning import quiet
 
 
 class Draw(NamedTuple):

@@ -8,9 +8,9 @@ import numpy as np
 
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.distance import KERNELS, gram
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.distance import KERNELS, gram
+from scbounds.utils.records import Fields, Record
 
 # Rows per block, so that the table of kernel values stays small.
 BLOCK = 256

@@ -26,9 +26,9 @@ from scbounds.compression.posterior import (
 from scbounds.compression.schemes import scheme_named
 from scbounds.compression.vote import Vote
 from scbounds.compression.voter import Classifier, Scheme, Voter
-from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.randomness import skipping
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices, Signs
+from scbounds.utils.randomness import skipping
+from scbounds.utils.records import Fields, Record
 
 # What one run of a learner returns: voters with their relative weights.
 Member = Mapping[Voter, float]

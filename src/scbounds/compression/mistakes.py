@@ -6,7 +6,7 @@ import numpy as np
 
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.compression.counts import Counts
-from scbounds.support.arrays import Flags, Floats
+from scbounds.utils.arrays import Flags, Floats
 
 # The tables of pairs take about 2 GB at this limit.
 MAX_PAIRED_VOTERS = 5_000

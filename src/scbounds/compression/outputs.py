@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 # A block takes 8 MB.
 VOTERS, ROWS = 128, 8192

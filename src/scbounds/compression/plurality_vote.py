@@ -10,9 +10,9 @@ from scbounds.compression.binary_vote import read_voters, voters_record
 from scbounds.compression.outputs import output_blocks
 from scbounds.compression.vote import Tally, Vote
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.differences import Difference, compare
-from scbounds.support.records import Fields, Record, plain
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.differences import Difference, compare
+from scbounds.utils.records import Fields, Record, plain
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,9 @@ from scbounds.compression.choice import Choice
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.vote import Vote
-from scbounds.support.arrays import Flags, Indices, Signs
-from scbounds.support.differences import Difference, compare, drawn
-from scbounds.support.records import Fields, Record, plain
+from scbounds.utils.arrays import Flags, Indices, Signs
+from scbounds.utils.differences import Difference, compare, drawn
+from scbounds.utils.records import Fields, Record, plain
 
 # Rows in the form that a posterior's voters take: an array of numbers for the paper's learners,
 # parsed cells for the menu, and whatever a user's own estimator takes.

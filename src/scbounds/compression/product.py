@@ -28,9 +28,9 @@ from scbounds.compression.row_pool import RowPool
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.vote import Vote
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
-from scbounds.support.distance import METRICS, distances, paired_distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
+from scbounds.utils.distance import METRICS, distances, paired_distances
+from scbounds.utils.records import Fields, Record
 
 # The credit for ignoring the order of the rules sums over all s! orders.
 MAX_RULES = 8

@@ -4,8 +4,8 @@ The centres' radii lie end to end, `sizes[c]` of them for centre c. So do their 
 weights, which start at 0 and so are one more.
 """
 
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
 
 
 @compiled

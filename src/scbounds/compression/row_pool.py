@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.errors import ModelFileError
-from scbounds.support.records import Fields
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.errors import ModelFileError
+from scbounds.utils.records import Fields
 
 # A file could name one wide row so often that the copies fill the memory. The copies may hold
 # this many cells, and this many more for each cell of the pool.

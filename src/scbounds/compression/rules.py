@@ -7,9 +7,9 @@ import numpy as np
 
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.voter import Classifier
-from scbounds.support.arrays import Flags, Floats
-from scbounds.support.distance import METRICS, distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Flags, Floats
+from scbounds.utils.distance import METRICS, distances
+from scbounds.utils.records import Fields, Record
 
 
 class Rule(NamedTuple):

@@ -13,10 +13,10 @@ from scbounds.compression.family import Family, SubsetVoter
 from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Posterior, Proposal, Rows, TrainingSet, read_weights
 from scbounds.compression.vote import Tally, Vote
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.differences import Difference, compare, drawn
-from scbounds.support.records import Fields, Record, plain
 from scbounds.tables.encoding import Constants
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.differences import Difference, compare, drawn
+from scbounds.utils.records import Fields, Record, plain
 
 # Linear algebra and exp round differently on another processor. These arrays only add to a
 # score, with factors of at most 1, so their total change limits the change of every score.

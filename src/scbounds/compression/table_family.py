@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from scbounds.compression.family import Family
-from scbounds.support.arrays import Indices
-from scbounds.support.randomness import lasting_key, lasting_shuffle
-from scbounds.support.records import Record
 from scbounds.tables.encoding import Cells
+from scbounds.utils.arrays import Indices
+from scbounds.utils.randomness import lasting_key, lasting_shuffle
+from scbounds.utils.records import Record
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
-from scbounds.support.differences import Difference
-from scbounds.support.records import Record
 from scbounds.tables.encoding import Constants
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
+from scbounds.utils.differences import Difference
+from scbounds.utils.records import Record
 
 # Weights that cancel exactly on paper leave this much at most after rounding.
 TIE = 1e-13

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from scbounds.compression.row_pool import RowPool
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.records import Fields, Record
 
 # Nested tuples of strings and numbers, so that a message can be hashed and stored as JSON.
 Message = tuple[Any, ...]

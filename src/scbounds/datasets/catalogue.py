@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ from urllib3.util import Retry
 
 from scbounds.datasets.catalogue import Dataset, File, is_html, lookup
 from scbounds.datasets.mirror import folder_of
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 _T = TypeVar("_T")
 _Contents = dict[str, bytes]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def folder_of(mirror: str) -> Path | None:

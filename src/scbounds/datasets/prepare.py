@@ -8,7 +8,7 @@ import numpy as np
 
 from scbounds.datasets.catalogue import Dataset, Layout, lookup
 from scbounds.datasets.table import Table
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 BUNDLE = Path(__file__).with_name("bundled")
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 # The name of the last column, for two classes and for more.
 _LABEL, _CLASS = "label", "class"

@@ -7,13 +7,13 @@ from typing import Any
 from scbounds.bounds.own import apply_own
 from scbounds.bounds.registry import BOUNDS
 from scbounds.bounds.result import Bound
-from scbounds.certificate.certificate import evaluate
-from scbounds.certificate.rates import class_rates
 from scbounds.experiments.outcome import Outcome, Stage
 from scbounds.experiments.roster import Learner, OwnBound
 from scbounds.experiments.user_code import cause_of
-from scbounds.support.errors import DataError
-from scbounds.support.records import Record
+from scbounds.guarantees.certificate import evaluate
+from scbounds.guarantees.rates import class_rates
+from scbounds.utils.errors import DataError
+from scbounds.utils.records import Record
 
 COLUMNS = (
     *("dataset", "split", "learner", "bound", "target", "lower", "upper", "test_risk"),

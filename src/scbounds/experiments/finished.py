@@ -15,7 +15,7 @@ from scbounds.experiments.fits import Fits
 from scbounds.experiments.outcome import Outcome
 from scbounds.experiments.results import read_results
 from scbounds.experiments.task import Task
-from scbounds.support.warning import quiet
+from scbounds.utils.warning import quiet
 
 
 class StoredFit:

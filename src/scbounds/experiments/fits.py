@@ -16,9 +16,9 @@ from scbounds.experiments.outcome import Outcome
 from scbounds.experiments.roster import Roster
 from scbounds.experiments.store import Store
 from scbounds.experiments.task import Task
-from scbounds.support.errors import DataError
-from scbounds.support.randomness import split_seed
-from scbounds.support.sharing import sharing_voters
+from scbounds.utils.errors import DataError
+from scbounds.utils.randomness import split_seed
+from scbounds.utils.sharing import sharing_voters
 
 AGAIN = "Run the workflow again. Finished fits are kept."
 

@@ -13,8 +13,8 @@ from scbounds.compression.menu.voter import MenuVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.learners.base import Estimator
 from scbounds.learners.subsampling import Subsampling
-from scbounds.support.arrays import Floats
 from scbounds.tables.encoding import Cells
+from scbounds.utils.arrays import Floats
 
 
 def holdout_forest() -> Subsampling:

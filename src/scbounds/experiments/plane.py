@@ -8,7 +8,7 @@ import pandas as pd
 from scbounds.learners.rce import RCENetwork
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.model.fitted import fitted_model
-from scbounds.support.arrays import Floats, Signs
+from scbounds.utils.arrays import Floats, Signs
 
 ROWS = 300
 TICKS = np.linspace(-1.05, 1.05, 500)

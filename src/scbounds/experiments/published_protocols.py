@@ -19,8 +19,8 @@ from scbounds.experiments.published_selection import (
 )
 from scbounds.learners.compressed import CompressedClassifier
 from scbounds.learners.decision_list import DecisionListMachine
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.randomness import child_seed, stream
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.randomness import child_seed, stream
 
 OUTER_FOLDS = 10
 

@@ -18,9 +18,9 @@ from scbounds.learners.scm import SetCoveringMachine
 from scbounds.learners.svc import CompressedSVC
 from scbounds.search.greedy import GreedySearch, Run
 from scbounds.search.selection import TRAINING_DELTA
-from scbounds.support.arrays import Flags, Floats, Signs
-from scbounds.support.distance import distances
-from scbounds.support.randomness import stream
+from scbounds.utils.arrays import Flags, Floats, Signs
+from scbounds.utils.distance import distances
+from scbounds.utils.randomness import stream
 
 INNER_FOLDS = 5
 MAX_RULES = 20

@@ -17,11 +17,11 @@ from scbounds.experiments.outcome import Outcome
 from scbounds.experiments.results import read_results
 from scbounds.experiments.task import Task
 from scbounds.learners.views import plan_of
-from scbounds.model.labels import two_classes
 from scbounds.model.pilot import PilotPlan, PilotTransform
 from scbounds.model.training import Training
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.records import Fields
+from scbounds.tables.classes import two_classes
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.records import Fields
 
 
 class Fit(NamedTuple):

@@ -19,7 +19,7 @@ from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.compression.counts import Counts
 from scbounds.experiments.outcome import Outcome, Stage
-from scbounds.support.errors import BAD_VALUE
+from scbounds.utils.errors import BAD_VALUE
 
 _CLASSES = (Outcome, Stage, Evidence, ExpectedEvidence, PairEvidence, Counts)
 _ALLOWED = {

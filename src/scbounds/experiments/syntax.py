@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scbounds.support.atomic import atomic_write
+from scbounds.utils.atomic import atomic_write
 
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 _METHOD = sys.version.encode() + Path(__file__).read_bytes()

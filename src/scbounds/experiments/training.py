@@ -9,19 +9,19 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
-from scbounds.certificate.issuer import Issuer, applicable, issuer_for
 from scbounds.compression.posterior import Posterior
 from scbounds.compression.vote import Tally
 from scbounds.experiments.outcome import Outcome, Stage
 from scbounds.experiments.task import Task
 from scbounds.experiments.trusting import trusting_inputs
 from scbounds.experiments.user_code import cause_of
+from scbounds.guarantees.issuer import Issuer, applicable, issuer_for
 from scbounds.learners.ensemble import weights_at
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.model.fitted import fitted_model
-from scbounds.support.arrays import Floats
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.warning import quiet
+from scbounds.utils.arrays import Floats
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.warning import quiet
 
 TWO_CLASSES = "The learner is for two classes, and this table has more."
 # The stages of an ensemble get its first bounds only: one on predict, and one on Gibbs.

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from sklearn import config_context
 
-from scbounds.support.warning import quiet
+from scbounds.utils.warning import quiet
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from scbounds.learners.scm import SetCoveringMachine
 from scbounds.model.plan import Sample
 from scbounds.search import options
 from scbounds.search.base import Search
-from scbounds.support.randomness import stream
+from scbounds.utils.randomness import stream
 
 # Bags times rows held at once: 128 MB.
 MOST_COUNTS = 2**24

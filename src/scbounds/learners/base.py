@@ -19,22 +19,22 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted
 from scbounds.bounds.checks import check_choice
 from scbounds.compression.posterior import Proposal, Rows, TrainingSet
 from scbounds.compression.vote import Tally
-from scbounds.files.drift import drift_signs
-from scbounds.files.frame_notes import frame_notes
 from scbounds.model.fitted import FittedModel, HasFittedModel
-from scbounds.model.forms import as_cells, read_cells, show_columns
-from scbounds.model.labels import as_labels
 from scbounds.model.plan import Plan
 from scbounds.model.training import Labels, Training
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import resolve_seed, stream
-from scbounds.support.records import Fields, Record
-from scbounds.support.warning import quiet, warn
+from scbounds.tables.classes import as_labels
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import as_cells, read_cells, show_columns
+from scbounds.tables.frame_notes import frame_notes
 from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.narrowed import Narrowed
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.randomness import resolve_seed, stream
+from scbounds.utils.records import Fields, Record
+from scbounds.utils.warning import quiet, warn
 
 # Rules are on distances to training rows, or on columns.
 RuleKind = Literal["balls", "columns"]

@@ -12,7 +12,7 @@ from scbounds.learners.ensemble import Ensemble
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.model.plan import Sample
 from scbounds.search.base import Search
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 # The search gets whole-number weights. Their sums are exact, so equally good voters tie
 # exactly and the same one wins on every machine.

@@ -4,9 +4,9 @@ from typing import Any
 
 from scbounds.compression.menu.family import MenuFamily
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model.forms import FOR_MENU
 from scbounds.model.plan import Plan
 from scbounds.model.subset_plans import TablePlan
+from scbounds.tables.forms import FOR_MENU
 
 
 class CertifiedClassifier(SubsetClassifier):

@@ -13,10 +13,10 @@ from scbounds.compression.posterior import Posterior, Proposal
 from scbounds.compression.voter import Scheme
 from scbounds.learners.base import Certifiable
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import COLUMNS, NUMBERS
 from scbounds.model.plan import Kind, Plan, Sample, SchemePlan
 from scbounds.search.base import Search
-from scbounds.support.arrays import Flags, Floats, Signs
+from scbounds.tables.forms import COLUMNS, NUMBERS
+from scbounds.utils.arrays import Flags, Floats, Signs
 
 DEFAULT_BOUNDS = {"single": "binomial_tail", "vote": "factor_two", "abstaining": "corollary12"}
 

@@ -11,8 +11,8 @@ from scbounds.search import options
 from scbounds.search.decision_list import DecisionListSearch
 from scbounds.search.greedy import AUTO_PENALTIES
 from scbounds.search.space import MEMORY_MB, search_space
-from scbounds.support.arrays import Floats
-from scbounds.support.distance import METRICS
+from scbounds.utils.arrays import Floats
+from scbounds.utils.distance import METRICS
 
 
 class DecisionListMachine(RuleLearner):

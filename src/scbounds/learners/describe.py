@@ -11,8 +11,8 @@ from scbounds.compression.posterior import Rows
 from scbounds.learners.base import RuleKind
 from scbounds.learners.compressed import Learner
 from scbounds.model.fitted import FittedModel
-from scbounds.support.arrays import Flags
-from scbounds.support.distance import distances
+from scbounds.utils.arrays import Flags
+from scbounds.utils.distance import distances
 
 
 class RuleLearner(Learner):

@@ -15,8 +15,8 @@ from scbounds.learners.compressed import CompressedClassifier, Learner
 from scbounds.model.plan import Kind, Sample
 from scbounds.search.base import Search
 from scbounds.search.weights import optimised
-from scbounds.support.arrays import Floats
-from scbounds.support.sharing import shared
+from scbounds.utils.arrays import Floats
+from scbounds.utils.sharing import shared
 
 
 class Ensemble(CompressedClassifier):

@@ -10,12 +10,12 @@ from scbounds.compression.product import MAX_RULES, Product, ProductPosterior
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.learners.compressed import CompressedClassifier, search_of
 from scbounds.learners.scm import SetCoveringMachine
-from scbounds.model.forms import NUMBERS
 from scbounds.model.plan import Kind, Plan, ProductPlan, Sample
 from scbounds.search import options
 from scbounds.search.gibbs_scm import ProductSearch
 from scbounds.search.options import check_rows
 from scbounds.search.weights import heaviest, optimal_weights
+from scbounds.tables.forms import NUMBERS
 
 MAX_ROWS = 3_000
 

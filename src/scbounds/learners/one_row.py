@@ -14,7 +14,7 @@ from scbounds.model.plan import Kind, Sample
 from scbounds.search import options
 from scbounds.search.options import check_rows
 from scbounds.search.weights import optimised
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 PILOT_SIZE = 10
 # Counting takes every pair of rows.

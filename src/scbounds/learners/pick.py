@@ -14,12 +14,12 @@ from scbounds.compression.picking.posterior import PickPosterior
 from scbounds.compression.posterior import Proposal
 from scbounds.learners.base import Certifiable
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import FOR_MENU, FOR_SCORER
 from scbounds.model.pick_plan import PickPlan
 from scbounds.model.plan import Plan
 from scbounds.search import options
-from scbounds.support import progress
-from scbounds.support.arrays import Floats, Indices
+from scbounds.tables.forms import FOR_MENU, FOR_SCORER
+from scbounds.utils import progress
+from scbounds.utils.arrays import Floats, Indices
 
 
 class PickToLearn(Certifiable):

@@ -19,13 +19,13 @@ from scbounds.learners.base import (
 )
 from scbounds.model.encoder import TableEncoder
 from scbounds.model.fitted import ONE_ROW_EACH, FittedModel, HasFittedModel, fitted_model
-from scbounds.model.forms import show_columns
-from scbounds.model.labels import several_classes, two_classes
 from scbounds.model.pilot import PilotPlan, PilotTransform, check_transformer
 from scbounds.model.training import Training
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.randomness import child_seed, resolve_seed, skipping
-from scbounds.support.warning import quiet
+from scbounds.tables.classes import several_classes, two_classes
+from scbounds.tables.forms import show_columns
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.randomness import child_seed, resolve_seed, skipping
+from scbounds.utils.warning import quiet
 
 
 def _inner_has(method: str) -> Any:

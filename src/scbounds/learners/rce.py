@@ -7,8 +7,8 @@ from scbounds.model.plan import Kind, Sample
 from scbounds.search.neighbours import MAX_ROWS, sort_neighbours
 from scbounds.search.options import check_rows
 from scbounds.search.rce import RCESearch
-from scbounds.support.arrays import Floats
-from scbounds.support.distance import METRICS
+from scbounds.utils.arrays import Floats
+from scbounds.utils.distance import METRICS
 
 
 class RCENetwork(Learner):

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import Tags
 
-from scbounds.certificate.target import ThresholdCertificate, target_certificate
 from scbounds.compression.cut import CutVote
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.family import OneTree, RuleFamily
+from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.learners.rule_text import MARK, conditions
 from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import FOR_MENU
 from scbounds.model.plan import Plan
 from scbounds.model.subset_plans import TablePlan
 from scbounds.model.target_plan import TargetPlan
 from scbounds.search import options
-from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields, Record
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import FOR_MENU
+from scbounds.utils.arrays import Indices
+from scbounds.utils.records import Fields, Record
 
 MOST_RULES = 64
 # With a target: the share of the rows that the tree is grown on, and a cost of a miss that tells

@@ -10,7 +10,7 @@ from scbounds.search import options
 from scbounds.search.greedy import AUTO_PENALTIES
 from scbounds.search.scm import SCMSearch
 from scbounds.search.space import MEMORY_MB, search_space
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 
 class SetCoveringMachine(RuleLearner):

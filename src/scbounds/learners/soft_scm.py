@@ -10,8 +10,8 @@ from scbounds.model.plan import Kind, Sample
 from scbounds.search import options
 from scbounds.search.options import check_rows
 from scbounds.search.soft_scm import SoftSearch
-from scbounds.support.arrays import Floats
-from scbounds.support.distance import METRICS
+from scbounds.utils.arrays import Floats
+from scbounds.utils.distance import METRICS
 
 MAX_ROWS = 6_000
 

@@ -10,7 +10,7 @@ from scbounds.compression.voter import Voter
 from scbounds.learners.compressed import CompressedClassifier
 from scbounds.model.plan import Kind, Sample
 from scbounds.search.weights import heaviest, optimal_weights
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 LABELS = (-1, 1)
 

@@ -16,13 +16,13 @@ from scbounds.compression.menu.family import MenuFamily
 from scbounds.compression.mistakes import check_paired
 from scbounds.compression.posterior import Proposal
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model.forms import FOR_ESTIMATOR, FOR_MENU
 from scbounds.model.plan import Plan
 from scbounds.model.subset_plans import Candidates, EstimatorPlan, TablePlan
 from scbounds.model.training import Labels
 from scbounds.search import options
 from scbounds.search.vote_weights import vote_weights
-from scbounds.support.arrays import Floats
+from scbounds.tables.forms import FOR_ESTIMATOR, FOR_MENU
+from scbounds.utils.arrays import Floats
 
 
 class Subsampling(SubsetClassifier):

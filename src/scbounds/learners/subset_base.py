@@ -7,21 +7,21 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 
-from scbounds.certificate.hazards import check_rows, with_statements
 from scbounds.compression.posterior import Proposal
+from scbounds.guarantees.hazards import check_rows, with_statements
 from scbounds.learners.base import Certifiable, refuse_others
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import Form
 from scbounds.model.subset_plans import Candidates
 from scbounds.model.training import Labels
 from scbounds.search import options
 from scbounds.search.selection import best_voter
-from scbounds.support.arrays import Floats
-from scbounds.support.warning import quiet
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import Form
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import require_positive
+from scbounds.utils.arrays import Floats
+from scbounds.utils.warning import quiet
 
 
 class SubsetClassifier(Certifiable):

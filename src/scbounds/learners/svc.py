@@ -8,8 +8,8 @@ from scbounds.model.plan import Sample
 from scbounds.search import options
 from scbounds.search.options import check_rows
 from scbounds.search.svc import SVCSearch
-from scbounds.support.arrays import Floats
-from scbounds.support.distance import gram
+from scbounds.utils.arrays import Floats
+from scbounds.utils.distance import gram
 
 MAX_ROWS = 6_000
 

@@ -9,20 +9,20 @@ from sklearn.utils import Tags, get_tags
 from sklearn.utils.metaestimators import available_if
 
 from scbounds.bounds.checks import is_number
-from scbounds.certificate.target import ThresholdCertificate, target_certificate
 from scbounds.compression.estimator_family import (
     check_estimator,
 )
 from scbounds.compression.menu.family import OneBlend
+from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.learners.registry import TARGETS
 from scbounds.learners.subset_base import SubsetClassifier
-from scbounds.model.forms import FOR_MENU, FOR_SCORER
 from scbounds.model.plan import Plan
 from scbounds.model.subset_plans import EstimatorPlan, FrozenPlan, SubsetPlan, TablePlan
 from scbounds.model.target_plan import TargetPlan
-from scbounds.support.arrays import Flags
+from scbounds.tables.forms import FOR_MENU, FOR_SCORER
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
+from scbounds.utils.arrays import Flags
 
 
 class CertifiedThreshold(SubsetClassifier):

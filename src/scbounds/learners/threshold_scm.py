@@ -17,11 +17,11 @@ from scbounds.model.plan import Sample
 from scbounds.search import options
 from scbounds.search.greedy import AUTO_PENALTIES
 from scbounds.search.threshold_scm import Scanner, ThresholdSearch
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.records import Fields, Record
 from scbounds.tables.cells import exact_number
 from scbounds.tables.packed import Packed
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.records import Fields, Record
 
 MOST_NAMED = 10
 

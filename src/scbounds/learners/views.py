@@ -12,7 +12,7 @@ from scbounds.learners.pilot import PilotPipeline
 from scbounds.learners.subset_base import SubsetClassifier
 from scbounds.model.fitted import FittedModel
 from scbounds.model.plan import Plan
-from scbounds.support.records import Fields, Record
+from scbounds.utils.records import Fields, Record
 
 
 def plan_of(options: Certifiable) -> Plan:

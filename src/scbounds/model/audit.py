@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from scbounds.compression.posterior import TrainingSet
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import GUARDED_CELLS
 from scbounds.model.leaks import LEAK, pilot_leaks, voter_leaks
 from scbounds.model.pilot import PilotTransform
 from scbounds.model.training import Inputs, Training
-from scbounds.support.differences import TOLERANCE, Difference, compare, drawn
-from scbounds.support.errors import BAD_VALUE, OtherRowsError
-from scbounds.support.records import Record, plain
+from scbounds.tables.forms import GUARDED_CELLS
+from scbounds.utils.differences import TOLERANCE, Difference, compare, drawn
+from scbounds.utils.errors import BAD_VALUE, OtherRowsError
+from scbounds.utils.records import Record, plain
 
 REORDERED = "has the same rows, and only their order differs. Put them in the order of training"
 

@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from scbounds.model.forms import read_cells, show_columns
-from scbounds.support.arrays import Floats
 from scbounds.tables.encoding import Constants
+from scbounds.tables.forms import read_cells, show_columns
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Floats
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):

@@ -16,12 +16,12 @@ from scbounds.compression.vote import Vote
 from scbounds.model.pilot import PilotTransform
 from scbounds.model.plan import Plan, Search
 from scbounds.model.training import Inputs, Labels, Training, Vouched
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.errors import ForeignModelError
-from scbounds.support.randomness import skipping
-from scbounds.support.records import Record
 from scbounds.tables.narrowed import Narrowed
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.errors import ForeignModelError
+from scbounds.utils.randomness import skipping
+from scbounds.utils.records import Record
 
 ONE_ROW_EACH = (
     "This learner needs one row for each subject. Fit and certify it on a random one, as "

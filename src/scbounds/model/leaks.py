@@ -17,14 +17,14 @@ from scbounds.compression.picking.posterior import PickPosterior
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.subsets import SubsetVote
 from scbounds.model.fitted import FittedModel
-from scbounds.model.forms import as_cells
 from scbounds.model.training import Training
-from scbounds.support.arrays import Indices
-from scbounds.support.errors import BAD_VALUE
 from scbounds.tables.cells import EXACT, declared_rule, number, quoted
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import as_cells
 from scbounds.tables.own_types import plain_value
 from scbounds.tables.packed import Packed
+from scbounds.utils.arrays import Indices
+from scbounds.utils.errors import BAD_VALUE
 
 LEAK = (
     "is from a release in which a column's type could tell a voter about the rows that test it, "

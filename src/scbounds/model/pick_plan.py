@@ -12,13 +12,13 @@ from scbounds.compression.picking.loop import Schedule, voters_in_turn
 from scbounds.compression.picking.posterior import PickPosterior
 from scbounds.compression.posterior import Posterior, TrainingSet
 from scbounds.compression.subsets import SubsetVote
-from scbounds.model.labels import few_classes, several_classes
 from scbounds.model.plan import Plan, Search
 from scbounds.model.training import Labels
-from scbounds.support import progress
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.records import Fields
+from scbounds.tables.classes import few_classes, several_classes
 from scbounds.tables.reading import Reading
+from scbounds.utils import progress
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import Fields
 
 # An SVM's time grows with the square of its rows, so its shares are of at most this many.
 SVM_ROWS = 10_000

@@ -13,19 +13,19 @@ from scbounds.bounds.checks import check_count
 from scbounds.compression.estimator_family import types_rule
 from scbounds.compression.estimator_parts import check_selectors
 from scbounds.compression.posterior import Rows
-from scbounds.model import digest
 from scbounds.model.encoder import TableEncoder
-from scbounds.model.forms import ROWS, read_cells, read_for_transformer
-from scbounds.model.labels import as_labels, positions_among
 from scbounds.model.training import Inputs, Labels, Training, Vouched
 from scbounds.model.transformers import TRANSFORMERS, transformer_constants
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.randomness import draw_pilot
-from scbounds.support.records import Record
+from scbounds.tables import digest
+from scbounds.tables.classes import as_labels, positions_among
 from scbounds.tables.encoding import Cells
+from scbounds.tables.forms import ROWS, read_cells, read_for_transformer
 from scbounds.tables.own_types import Types
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.randomness import draw_pilot
+from scbounds.utils.records import Record
 
 
 class PilotPlan(NamedTuple):

@@ -17,13 +17,13 @@ from scbounds.compression.product import ProductPosterior
 from scbounds.compression.schemes import scheme_named
 from scbounds.compression.vote import Vote
 from scbounds.compression.voter import Scheme
-from scbounds.model.forms import Form
-from scbounds.model.labels import few_classes, two_classes
 from scbounds.model.training import Labels
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.randomness import draw_pilot
-from scbounds.support.records import Fields, Record, plain
+from scbounds.tables.classes import few_classes, two_classes
+from scbounds.tables.forms import Form
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.randomness import draw_pilot
+from scbounds.utils.records import Fields, Record, plain
 
 # One deterministic voter, a vote, or a vote of voters that abstain.
 Kind = Literal["single", "vote", "abstaining"]

@@ -23,14 +23,14 @@ from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Posterior, TrainingSet, merged_weights, summing_to_one
 from scbounds.compression.subsets import SubsetPosterior, SubsetVote
 from scbounds.compression.table_family import TableFamily
-from scbounds.model.labels import several_classes
 from scbounds.model.plan import Plan, Search, require_trusted
 from scbounds.model.training import Labels
-from scbounds.support.arrays import Indices
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.records import Fields
+from scbounds.tables.classes import several_classes
 from scbounds.tables.labels import MAX_CLASSES, positive_position
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Indices
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import Fields
 
 
 class Candidates(NamedTuple):

@@ -12,14 +12,14 @@ from scbounds.bounds.targets import least_share
 from scbounds.compression.cut import CutPosterior, CutVote, Target, UnreachableTargetError
 from scbounds.compression.posterior import Posterior, TrainingSet
 from scbounds.compression.vote import Vote
-from scbounds.model.labels import several_classes
 from scbounds.model.plan import Plan, Search
 from scbounds.model.subset_plans import SubsetPlan
 from scbounds.model.training import Labels
-from scbounds.support.errors import UnsuitableSampleError
-from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.classes import several_classes
 from scbounds.tables.labels import positive_position
 from scbounds.tables.reading import Reading
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import NULL, Fields, Record
 
 
 class TooFewOfClassError(UnsuitableSampleError):

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_consistent_length
 
 from scbounds.compression.posterior import Rows
-from scbounds.model.digest import Digest
-from scbounds.model.forms import as_cells
-from scbounds.model.labels import as_groups, as_labels, positions_among
-from scbounds.support.arrays import Indices
-from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.classes import as_groups, as_labels, positions_among
+from scbounds.tables.digest import Digest
+from scbounds.tables.forms import as_cells
 from scbounds.tables.profile import profile_of
 from scbounds.tables.reading import Reading
+from scbounds.utils.arrays import Indices
+from scbounds.utils.records import NULL, Fields, Record
 
 Labels = NDArray[Any]
 MOST_FEATURES = 100_000_000

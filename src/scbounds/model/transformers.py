@@ -5,10 +5,10 @@ from typing import Any
 from sklearn.preprocessing import StandardScaler
 
 from scbounds.model.encoder import TableEncoder
-from scbounds.model.forms import show_columns
-from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.encoding import feature_count, read_constants
+from scbounds.tables.forms import show_columns
 from scbounds.tables.reading import Reading
+from scbounds.utils.records import NULL, Fields, Record
 
 TRANSFORMERS = {"TableEncoder": TableEncoder, "StandardScaler": StandardScaler}
 _SCALER = ("mean", "var", "scale")

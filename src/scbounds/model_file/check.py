@@ -9,24 +9,24 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
-from scbounds.certificate.certificate import Certificate, error_guarantees
-from scbounds.certificate.contradiction import (
+from scbounds.guarantees.certificate import Certificate, error_guarantees
+from scbounds.guarantees.contradiction import (
     Finding,
     NewRows,
     alarm_chance,
     limit_of,
     put_to_the_test,
 )
-from scbounds.certificate.guarantee import Guarantee
-from scbounds.certificate.holdout import held_out
-from scbounds.certificate.metrics import metric_guarantees
-from scbounds.certificate.rates import RateCertificate, rate_guarantees
-from scbounds.certificate.target import ThresholdCertificate, target_guarantees
+from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.holdout import held_out
+from scbounds.guarantees.metrics import metric_guarantees
+from scbounds.guarantees.rates import RateCertificate, rate_guarantees
+from scbounds.guarantees.target import ThresholdCertificate, target_guarantees
 from scbounds.model_file.document import read_document
 from scbounds.model_file.subgroup_names import named_as_saved
-from scbounds.support.arrays import Flags
 from scbounds.tables.cells import ALL
 from scbounds.tables.subgroups import Subgroups, subgroup_name, subgroups_named
+from scbounds.utils.arrays import Flags
 
 _KINDS: dict[type, Any] = {
     Certificate: error_guarantees,

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scbounds.files.sheet import Sheet
 from scbounds.model.fitted import FittedModel
 from scbounds.model.leaks import LEAK
-from scbounds.support.arrays import Indices
-from scbounds.support.differences import Difference
 from scbounds.tables.cells import Number, number, quoted
+from scbounds.tables.files.sheet import Sheet
+from scbounds.utils.arrays import Indices
+from scbounds.utils.differences import Difference
 
 # What a cell shows besides a mark: nothing, or that it has two readings, as 5.041 has.
 NOTHING, UNCLEAR = "", "?"

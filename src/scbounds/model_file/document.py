@@ -12,19 +12,19 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.certificate.claims import Claims
-from scbounds.certificate.guarantee import Guarantee
-from scbounds.certificate.hazards import stated_of, with_statements
-from scbounds.certificate.target import ThresholdCertificate, target_certificate
-from scbounds.certificate.wording import Scope
+from scbounds.guarantees.claims import Claims
+from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.hazards import stated_of, with_statements
+from scbounds.guarantees.target import ThresholdCertificate, target_certificate
+from scbounds.guarantees.wording import Scope
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.model_record import Given, model_record, read_model, reading
 from scbounds.model_file.origin import Origin
-from scbounds.support.atomic import Kind
-from scbounds.support.errors import InconsistentModelError, ModelFileError
-from scbounds.support.records import Fields, Record
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
+from scbounds.utils.atomic import Kind
+from scbounds.utils.errors import InconsistentModelError, ModelFileError
+from scbounds.utils.records import Fields, Record
 
 FORMAT, VERSION = "scbounds-model", 4
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.

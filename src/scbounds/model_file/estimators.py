@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from scbounds.learners.registry import storable_classes
-from scbounds.support.records import Fields, Record
+from scbounds.utils.records import Fields, Record
 
 # The option in which each class takes estimators of the user's own.
 OWN = {"Subsampling": "estimators", "CertifiedThreshold": "estimator", "PickToLearn": "estimator"}

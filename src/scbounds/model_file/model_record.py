@@ -27,11 +27,11 @@ from scbounds.model_file.estimators import (
     read_estimator,
 )
 from scbounds.model_file.version_1 import old_reading
-from scbounds.support.differences import compare
-from scbounds.support.errors import BAD_VALUE, InconsistentModelError, ModelFileError
-from scbounds.support.records import NULL, Fields, Record, plain
 from scbounds.tables.cells import key
 from scbounds.tables.own_types import GivenTypes, OwnTypes
+from scbounds.utils.differences import compare
+from scbounds.utils.errors import BAD_VALUE, InconsistentModelError, ModelFileError
+from scbounds.utils.records import NULL, Fields, Record, plain
 
 MOST_CLASSES, MOST_PIPELINES = 100, 20
 

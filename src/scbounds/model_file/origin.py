@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Self
 
-from scbounds.files.user_table import TableOptions
 from scbounds.learners.registry import SETTINGS
-from scbounds.support.records import NULL, Fields, Record
+from scbounds.tables.files.user_table import TableOptions
+from scbounds.utils.records import NULL, Fields, Record
 
 
 @dataclass(frozen=True)

@@ -9,18 +9,18 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.files.checksums import checksums
-from scbounds.files.sheet import Sheet
-from scbounds.files.typed import file_columns
-from scbounds.files.user_table import by_name, labelled, subject_columns, subject_numbers
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import Document
-from scbounds.support.arrays import Flags, Indices
-from scbounds.support.errors import DataError, OtherRowsError
-from scbounds.support.randomness import lasting_numbers
 from scbounds.tables.cells import key
 from scbounds.tables.encoding import Cells
+from scbounds.tables.files.checksums import checksums
+from scbounds.tables.files.sheet import Sheet
+from scbounds.tables.files.typed import file_columns
+from scbounds.tables.files.user_table import by_name, labelled, subject_columns, subject_numbers
 from scbounds.tables.labels import label_key
+from scbounds.utils.arrays import Flags, Indices
+from scbounds.utils.errors import DataError, OtherRowsError
+from scbounds.utils.randomness import lasting_numbers
 
 Checks = NDArray[np.uint16]
 # Fresh rows should be taken for training rows about this seldom.

@@ -7,27 +7,27 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from scbounds.certificate.certificate import Certificate
-from scbounds.certificate.claims import Claims
-from scbounds.certificate.hazards import with_statements
-from scbounds.certificate.issuer import checked_issuer
-from scbounds.certificate.rates import RateCertificate
-from scbounds.certificate.seal import is_about
+from scbounds.guarantees.certificate import Certificate
+from scbounds.guarantees.claims import Claims
+from scbounds.guarantees.hazards import with_statements
+from scbounds.guarantees.issuer import checked_issuer
+from scbounds.guarantees.rates import RateCertificate
+from scbounds.guarantees.seal import is_about
 from scbounds.learners.pilot import PilotPipeline
 from scbounds.learners.registry import storable_classes
 from scbounds.learners.views import estimator_of
 from scbounds.model.audit import LeakError
 from scbounds.model.fitted import FittedModel, fitted_model
-from scbounds.model.labels import as_labels
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
 from scbounds.model_file.estimators import check_storable
 from scbounds.model_file.model_record import Given
 from scbounds.model_file.verify import claim_differences
-from scbounds.support.atomic import Output, write_whole
-from scbounds.support.warning import quiet, warn
+from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import subgroups_named
+from scbounds.utils.atomic import Output, write_whole
+from scbounds.utils.warning import quiet, warn
 
 _SOURCES = {"certificate": "certify", "rates": "certify_rates", "metrics": "certify_metrics"}
 

@@ -4,13 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from scbounds.certificate.claims import Claims, usual_claims
-from scbounds.certificate.issuer import Issuer
-from scbounds.files.checksums import split_rows
-from scbounds.files.numbers import NumberColumn
-from scbounds.files.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.files.typed import file_columns
-from scbounds.files.user_table import TableOptions, UserTable, parse_table, why_left_out
+from scbounds.guarantees.claims import Claims, usual_claims
+from scbounds.guarantees.issuer import Issuer
 from scbounds.learners.views import take_notes
 from scbounds.model.audit import REORDERED, NotAsStoredError, audit
 from scbounds.model.pilot import PilotPlan
@@ -20,15 +15,20 @@ from scbounds.model_file.estimators import estimator_record
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.presets import declared_model
 from scbounds.model_file.subgroup_names import named_as_saved
-from scbounds.support.differences import Difference, compare
-from scbounds.support.errors import BAD_VALUE, DataError
-from scbounds.support.records import Record, plain
-from scbounds.support.warning import quiet
 from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.files.checksums import split_rows
+from scbounds.tables.files.numbers import NumberColumn
+from scbounds.tables.files.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.files.typed import file_columns
+from scbounds.tables.files.user_table import TableOptions, UserTable, parse_table, why_left_out
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.labels import label_key
 from scbounds.tables.reading import Reading
 from scbounds.tables.subgroups import Subgroups
+from scbounds.utils.differences import Difference, compare
+from scbounds.utils.errors import BAD_VALUE, DataError
+from scbounds.utils.records import Record, plain
+from scbounds.utils.warning import quiet
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from scbounds.pipeline import KEY_SUFFIX
 from scbounds.pipeline.folder_errors import clear_folder_errors
 from scbounds.pipeline.lock import join_run
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def parse(step: Callable[..., None], arguments: list[str]) -> dict[str, Any]:

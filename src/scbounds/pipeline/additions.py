@@ -12,7 +12,7 @@ from scbounds.experiments.evaluation import own_bound
 from scbounds.experiments.roster import OwnBound, OwnLearner, Roster
 from scbounds.experiments.user_code import cause_of
 from scbounds.pipeline.settings import ConfigError, unknown_choice
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def check(config: dict[str, Any]) -> None:

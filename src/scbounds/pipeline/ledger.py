@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from scbounds.support.atomic import atomic_write
+from scbounds.utils.atomic import atomic_write
 
 # These folders hold the files of one run. Downloads, stored fits and other targets' files stay.
 OF_ONE_RUN = re.compile(

@@ -7,7 +7,7 @@ from typing import Any
 
 from scbounds.datasets.catalogue import File
 from scbounds.datasets.mirror import expanded
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 KEY_PATTERN = "own-[a-z0-9-]+"
 

@@ -16,7 +16,7 @@ from scbounds.experiments import user_code
 from scbounds.experiments.claims import CLAIMS
 from scbounds.learners.registry import RECIPES
 from scbounds.pipeline import own_tables
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 # Each cell is fitted on every split of every set, so a larger grid is surely a mistake.
 MOST_CELLS = 200

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scbounds.certificate.contradiction import Finding, alarm_chance, limit_of
-from scbounds.certificate.guarantee import Guarantee, joint_delta
-from scbounds.certificate.wording import bound_text
+from scbounds.guarantees.contradiction import Finding, alarm_chance, limit_of
+from scbounds.guarantees.guarantee import Guarantee, joint_delta
+from scbounds.guarantees.wording import bound_text
 from scbounds.model_file.check import untested
 from scbounds.report.metric_text import TextTable, metric_name
 from scbounds.report.withheld import withheld_sentences
-from scbounds.support.percent import down, up
-from scbounds.support.records import Record
 from scbounds.tables.cells import ALL, quoted
+from scbounds.utils.percent import down, up
+from scbounds.utils.records import Record
 
 # The guarantees that are sentences. The rows of the table of metrics go by their own names.
 NAMES = {

@@ -11,24 +11,24 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
-from scbounds.certificate.auc import roc_curve
-from scbounds.certificate.certificate import terms_of
-from scbounds.certificate.certify_metrics import metrics_of, outside_rows
-from scbounds.certificate.claims import usual_claims
-from scbounds.certificate.issuer import Issuer, checked_issuer
-from scbounds.certificate.tested import Tested
-from scbounds.certificate.wording import conditions, sentences
+from scbounds.guarantees.auc import roc_curve
+from scbounds.guarantees.certificate import terms_of
+from scbounds.guarantees.certify_metrics import metrics_of, outside_rows
+from scbounds.guarantees.claims import usual_claims
+from scbounds.guarantees.issuer import Issuer, checked_issuer
+from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.wording import conditions, sentences
 from scbounds.model.fitted import fitted_model
-from scbounds.model.labels import as_labels
 from scbounds.model_file.document import VERSION, Document, library_versions
 from scbounds.report.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.report.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.report.templating import template
 from scbounds.report.withheld import page_rules, small_in
-from scbounds.support.atomic import Kind, Output, write_whole
-from scbounds.support.warning import quiet
+from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
+from scbounds.utils.atomic import Kind, Output, write_whole
+from scbounds.utils.warning import quiet
 
 # The side of the ROC plot, in the units of its drawing.
 SIDE = 220

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.registry import Trait
-from scbounds.certificate.issuer import Issuer
 from scbounds.compression.rules import RuleList
-from scbounds.files.user_table import UserTable
+from scbounds.guarantees.issuer import Issuer
 from scbounds.learners.views import estimator_of, rule_kind
 from scbounds.model.fitted import FittedModel
 from scbounds.model_file.document import Document
-from scbounds.support.records import Record
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.encoding import UNUSED
+from scbounds.tables.files.user_table import UserTable
 from scbounds.tables.reading import CATEGORICAL, Notation
+from scbounds.utils.records import Record
 
 CELLS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from scbounds.datasets.splits import read_splits
 from scbounds.datasets.table import Table
-from scbounds.support.randomness import split_seed
+from scbounds.utils.randomness import split_seed
 
 PACKAGES = ("snakemake", "numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
 

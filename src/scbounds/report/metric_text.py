@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from scbounds.certificate.guarantee import Guarantee
-from scbounds.certificate.metrics import has_intervals, metric_guarantees
-from scbounds.certificate.wording import Scope, bound_text
+from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.metrics import has_intervals, metric_guarantees
+from scbounds.guarantees.wording import Scope, bound_text
 from scbounds.report.withheld import withheld_sentences, without_counts
-from scbounds.support.percent import confidence_level, down, up
 from scbounds.tables.cells import ALL, quoted
+from scbounds.utils.percent import confidence_level, down, up
 
 NAMES = {"ppv": "positive predictive value", "npv": "negative predictive value", "auc": "AUC"}
 # With more classes, a confusion matrix only says how often each was right.

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from scbounds.report import story, style
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 # The least distance between two labels, in inches.
 LINE = 0.145

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from scbounds.compression.listed import Member
 from scbounds.compression.voter import Scheme, Voter
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 
 class Search(ABC):

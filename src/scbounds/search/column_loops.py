@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Flags, Floats
-from scbounds.support.compiled import compiled
 from scbounds.tables.packed import Words
+from scbounds.utils.arrays import Flags, Floats
+from scbounds.utils.compiled import compiled
 
 # Added to a row's number in a sorted column: the last of equal cells, and a gap.
 LAST, GAP = 1 << 30, 1 << 29

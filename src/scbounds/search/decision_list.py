@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from scbounds.compression.schemes.decision_list import DecisionListScheme
 from scbounds.compression.voter import Voter
 from scbounds.search.greedy import GreedySearch, Run
-from scbounds.support.arrays import Flags, Floats
+from scbounds.utils.arrays import Flags, Floats
 
 
 @dataclass

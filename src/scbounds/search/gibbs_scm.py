@@ -15,7 +15,7 @@ from scbounds.search.greedy import Step
 from scbounds.search.neighbours import Neighbours
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.weights import heaviest
-from scbounds.support.arrays import Flags, Floats
+from scbounds.utils.arrays import Flags, Floats
 
 # Every start gets a few sweeps, and the best one goes on until the bound stops falling.
 TRIAL_SWEEPS, MAX_SWEEPS, TOLERANCE = 3, 20, 1e-4

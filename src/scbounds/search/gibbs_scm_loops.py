@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scbounds.search.neighbours import Neighbours
-from scbounds.support.arrays import Flags, Floats
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats
+from scbounds.utils.compiled import compiled
 
 
 def pair_errors(

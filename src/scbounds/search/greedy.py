@@ -18,7 +18,7 @@ from scbounds.search.greedy_screen import Screen, integer_width
 from scbounds.search.selection import contending_scores
 from scbounds.search.space import SearchSpace
 from scbounds.search.threads import Share, sharing
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
 
 # Runs grown together: enough to keep the vector lanes full as some of them end.
 BATCH = 128

@@ -11,8 +11,8 @@ first one's border, so it gains nothing.
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
 
 
 @compiled

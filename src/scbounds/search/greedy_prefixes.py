@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Floats, Indices, Signs
+from scbounds.utils.compiled import compiled
 
 
 class Prefixes(NamedTuple):

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 from scbounds.search.neighbours import Neighbours
 from scbounds.search.threads import Share
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
 
 # For each width of integer: the runs scanned side by side, and the bits that a sum may take.
 # Narrow sums saturate. Those of 64 bits have room for 2^16 gains.

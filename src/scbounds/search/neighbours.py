@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scbounds.search.threads import sharing
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
-from scbounds.support.distance import distances
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
+from scbounds.utils.distance import distances
 
 BYTES_PER_PAIR = 3
 # For a learner that needs every pair: 1.2 GB.

@@ -8,9 +8,9 @@ from joblib import cpu_count
 
 from scbounds.bounds.checks import check_choice, check_count, is_number
 from scbounds.compression.schemes.scm import TYPES
-from scbounds.support.arrays import Floats
-from scbounds.support.distance import KERNELS, METRICS, distances
-from scbounds.support.errors import UnsuitableSampleError
+from scbounds.utils.arrays import Floats
+from scbounds.utils.distance import KERNELS, METRICS, distances
+from scbounds.utils.errors import UnsuitableSampleError
 
 
 def positive(name: str, value: Any, *, other: str = "", infinite: bool = False) -> float:

@@ -11,7 +11,7 @@ from scbounds.compression.voter import Voter
 from scbounds.search.base import Search
 from scbounds.search.neighbours import Neighbours
 from scbounds.search.rce_loops import boosting_scores, grow_balls
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
 
 
 @dataclass

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scbounds.search.neighbours import Neighbours
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
+from scbounds.utils.compiled import compiled
 
 
 def grow_balls(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from scbounds.compression.schemes.scm import SCMScheme
 from scbounds.compression.voter import Voter
 from scbounds.search.greedy import GreedySearch, Run
-from scbounds.support.arrays import Flags
+from scbounds.utils.arrays import Flags
 
 
 @dataclass

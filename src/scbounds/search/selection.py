@@ -7,7 +7,7 @@ from scipy.special import betainccinv, gammaln
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.compression.mistakes import Mistakes
-from scbounds.support.arrays import Flags, Floats, Indices
+from scbounds.utils.arrays import Flags, Floats, Indices
 
 # Training always uses this δ, so that certifying at another one needs no new fit.
 TRAINING_DELTA = 0.05

@@ -16,8 +16,8 @@ from scbounds.search.neighbours import sort_neighbours
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.soft_scm_loops import best_centre, best_interval
 from scbounds.search.threads import sharing
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import distances
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.distance import distances
 
 
 @dataclass

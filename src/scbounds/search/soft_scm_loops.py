@@ -7,8 +7,8 @@ H(r) = Σ gain·max(r − d, 0). A ball's utility is the total less that, and a 
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Flags, Floats
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats
+from scbounds.utils.compiled import compiled
 
 
 @compiled

@@ -12,8 +12,8 @@ import numpy as np
 from scbounds.model.plan import Sample
 from scbounds.search import options
 from scbounds.search.neighbours import BYTES_PER_PAIR, LAST_INDEX, Neighbours, sort_neighbours
-from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.randomness import stream
+from scbounds.utils.arrays import Floats, Indices, Signs
+from scbounds.utils.randomness import stream
 
 MEMORY_MB = 128
 # Centres are given up first, until there is one for this many rows.

@@ -8,7 +8,7 @@ from scbounds.compression.listed import Member
 from scbounds.compression.schemes.svc import SVCScheme
 from scbounds.compression.voter import Voter
 from scbounds.search.base import Search
-from scbounds.support.arrays import Floats, Signs
+from scbounds.utils.arrays import Floats, Signs
 
 
 @dataclass

@@ -21,8 +21,8 @@ from scbounds.compression.voter import Voter
 from scbounds.search.base import Search
 from scbounds.search.column_loops import add_counts, best_gains, best_rule, mark_order
 from scbounds.search.selection import tail_scores
-from scbounds.support.arrays import Flags, Floats, Indices, Signs
 from scbounds.tables.packed import BLOCK, Packed
+from scbounds.utils.arrays import Flags, Floats, Indices, Signs
 
 # A rule's column, test, negation, and the training row that it compares with or −1.
 Step = tuple[int, str, int, int]

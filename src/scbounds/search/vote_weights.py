@@ -16,7 +16,7 @@ from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
 from scbounds.search.objectives import objectives
 from scbounds.search.selection import TRAINING_DELTA
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 STEPS, CONVERGED = 60, 1e-5
 # Voters below this share of the largest weight cost prediction time and gain nothing.

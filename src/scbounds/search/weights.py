@@ -24,7 +24,7 @@ from scbounds.compression.posterior import TrainingSet
 from scbounds.model.plan import Sample
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.vote_weights import vote_weights
-from scbounds.support.arrays import Floats, Indices
+from scbounds.utils.arrays import Floats, Indices
 
 LOG_LAMBDAS = np.linspace(-5, 4, 37)
 # Voters below this share of the largest weight cost prediction time and gain nothing.

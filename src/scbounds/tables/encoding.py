@@ -8,8 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.records import Fields
 from scbounds.tables.cells import (
     FLAGS,
     FORMERLY_GUESSED,
@@ -21,6 +19,8 @@ from scbounds.tables.cells import (
 )
 from scbounds.tables.precision import as_written
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, SAME, Reading
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.records import Fields
 
 # For each column its kind, with centre, scale and fill, or with categories.
 Constants = list[dict[str, Any]]

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
-from scbounds.support.arrays import Floats, Indices
 from scbounds.tables.cells import (
     EXACT,
     FORMERLY_GUESSED,
@@ -21,6 +20,7 @@ from scbounds.tables.cells import (
 )
 from scbounds.tables.encoding import Cells, as_numbers
 from scbounds.tables.reading import Categories, Reading
+from scbounds.utils.arrays import Floats, Indices
 
 
 def with_names(X: Any) -> Any:

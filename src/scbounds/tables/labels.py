@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Indices
-from scbounds.support.errors import DataError
 from scbounds.tables.cells import category, folded_category, key, listed, quoted
 from scbounds.tables.reading import READING_VERSION
+from scbounds.utils.arrays import Indices
+from scbounds.utils.errors import DataError
 
 MAX_CLASSES = 100
 # Beside one of these pairs, None or - cannot be a third answer, so it marks a missing label.

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
-from scbounds.support.errors import UnsuitableSampleError
 from scbounds.tables.encoding import Cells
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
+from scbounds.utils.errors import UnsuitableSampleError
 
 Words = NDArray[np.uint64]
 # Of the other columns. They and their sorted order take about 2.2 GB at this limit.

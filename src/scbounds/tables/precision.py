@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 # Cells that are looked at together, which limits the memory that this takes.
 BLOCK = 2**20

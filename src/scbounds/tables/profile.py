@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from scbounds.support.arrays import Floats
 from scbounds.tables.encoding import Cells
 from scbounds.tables.reading import Profile
+from scbounds.utils.arrays import Floats
 
 # The median size is taken on at most this many rows.
 SAMPLE = 500

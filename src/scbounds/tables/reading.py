@@ -11,10 +11,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from scbounds.support.arrays import Floats
-from scbounds.support.errors import InconsistentModelError
-from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
+from scbounds.utils.arrays import Floats
+from scbounds.utils.errors import InconsistentModelError
+from scbounds.utils.records import NULL, Fields, Record
 
 NUMERIC, CATEGORICAL = "numeric", "categorical"
 MAX_CATEGORIES = 1_000

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scbounds.support.arrays import Flags
-from scbounds.support.errors import DataError
-from scbounds.support.warning import warn
 from scbounds.tables.cells import ALL, category, number, quoted
 from scbounds.tables.frames import texts_of, with_names
 from scbounds.tables.reading import Categories
+from scbounds.utils.arrays import Flags
+from scbounds.utils.errors import DataError
+from scbounds.utils.warning import warn
 
 MOST_SUBGROUPS = 100
 # A column with more different numbers than this is likelier a measurement than a code.

@@ -10,9 +10,9 @@ from scbounds.compression.menu.kernels import KernelMix, likelihoods, tested_ker
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.trees.ensembles import boosting, forest
 from scbounds.compression.trees.stored import Trees
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import lasting_key, lasting_shuffle
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.randomness import lasting_key, lasting_shuffle
+from scbounds.utils.records import Fields, Record
 
 PARTS = ("kernel machines", "extremely randomised trees", "boosted trees")
 # The time of the kernel machines grows with the cube of their rows.

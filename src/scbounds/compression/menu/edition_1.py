@@ -19,8 +19,8 @@ from scbounds.compression.menu.voter import MenuModel
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.trees.grower import Tree
 from scbounds.compression.trees.stored import Trees, single
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import child_seed
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.randomness import child_seed
 
 FOREST_TREES = 50
 

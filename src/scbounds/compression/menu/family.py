@@ -12,9 +12,9 @@ from scbounds.compression.menu.blend import KERNEL_ROWS, fit_blend, kernel_part
 from scbounds.compression.menu.voter import MenuModel, MenuVoter
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.table_family import TableFamily
-from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields, Record
 from scbounds.tables.encoding import MOST_CATEGORIES, Constants
+from scbounds.utils.arrays import Indices
+from scbounds.utils.records import Fields, Record
 
 KERNELS, BLEND = range(2)
 MOST_ROWS = 100_000

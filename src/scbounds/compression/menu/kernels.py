@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.records import Fields, Record
 
 # Gaussian and Laplace kernels, with γ as a multiple of 1 / (mean distance).
 KERNELS = (("sqeuclidean", 0.1), ("sqeuclidean", 2.0), ("cityblock", 0.3), ("cityblock", 1.5))

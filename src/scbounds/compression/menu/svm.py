@@ -7,8 +7,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,9 @@ from scbounds.compression.menu.blend import Blend
 from scbounds.compression.menu.kernels import KernelMix
 from scbounds.compression.menu.svm import GaussianSVM
 from scbounds.compression.trees.stored import Trees
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.records import Fields, Record
 from scbounds.tables.encoding import Cells, Constants, feature_count, read_constants
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.records import Fields, Record
 
 # Rows scored at once.
 BLOCK = 2048

@@ -14,7 +14,7 @@ import numpy as np
 from scbounds.compression.family import Family, SubsetVoter
 from scbounds.compression.picking.contents import content_key
 from scbounds.compression.posterior import TrainingSet
-from scbounds.support.arrays import Floats, Indices
+from scbounds.utils.arrays import Floats, Indices
 
 # A library may round a row's score by its place in a batch. That must not break a tie.
 DECIMALS = 9

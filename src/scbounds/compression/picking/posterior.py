@@ -13,8 +13,8 @@ from scbounds.compression.mistakes import Mistakes
 from scbounds.compression.posterior import Posterior, Proposal, TrainingSet
 from scbounds.compression.subsets import SubsetVote
 from scbounds.compression.vote import Vote
-from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Indices
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,8 @@ from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.fit import fit_rules
 from scbounds.compression.rule_trees.tree import RuleTree
 from scbounds.compression.table_family import TableFamily
-from scbounds.support.arrays import Indices
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Indices
+from scbounds.utils.records import Fields, Record
 
 FRACTIONS, MOST_ROWS = (0.25, 0.37, 0.5), 10_000
 # What an error on the class of a target may cost, against 1 on the other class.

@@ -15,10 +15,10 @@ from scbounds.compression.rule_trees.tree import Question, RuleTree
 from scbounds.compression.trees.bins import binned
 from scbounds.compression.trees.ensembles import boosting, forest
 from scbounds.compression.trees.grower import Shape, Tree, grow, stream_of
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.compiled import compiled
-from scbounds.support.randomness import lasting_key, lasting_numbers
 from scbounds.tables.encoding import MOST_CATEGORIES, Cells, Constants
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.compiled import compiled
+from scbounds.utils.randomness import lasting_key, lasting_numbers
 
 # A made-up row is a real one in which this many cells in 100 come from other real rows.
 SWAPPED, MADE_UP, MADE_UP_CELLS = 15, 2000, 2_000_000

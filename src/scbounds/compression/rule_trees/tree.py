@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from scbounds.compression.trees.stored import check_nodes
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.records import NULL, Fields, Record
 from scbounds.tables.encoding import Cells
 from scbounds.tables.reading import NUMERIC, SAME
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.records import NULL, Fields, Record
 
 
 class Question(NamedTuple):

@@ -15,9 +15,9 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_subset_prior, log_zeta
 from scbounds.compression.rules import RuleList, bounded_rule
 from scbounds.compression.voter import Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import METRICS, distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.distance import METRICS, distances
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True)

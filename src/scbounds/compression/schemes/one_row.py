@@ -6,8 +6,8 @@ from typing import Self
 
 from scbounds.compression.rules import Rule, RuleList
 from scbounds.compression.voter import Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,11 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.kernel_machine import KernelMachine
 from scbounds.compression.voter import Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.compiled import compiled
-from scbounds.support.distance import KERNELS, gram
-from scbounds.support.randomness import stream
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices, Signs
+from scbounds.utils.compiled import compiled
+from scbounds.utils.distance import KERNELS, gram
+from scbounds.utils.randomness import stream
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ import numpy as np
 
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.voter import Classifier, Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import METRICS, distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.distance import METRICS, distances
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,9 +14,9 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_choose, log_subset_prior, log_zeta
 from scbounds.compression.rules import RuleList, bounded_rule
 from scbounds.compression.voter import Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.distance import distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.distance import distances
+from scbounds.utils.records import Fields, Record
 
 # The label that a row gets when every feature outputs 1.
 TYPES = {"conjunction": 1, "disjunction": -1}

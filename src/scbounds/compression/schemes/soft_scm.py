@@ -13,9 +13,9 @@ from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.voter import Classifier, Message, Scheme, Voter
-from scbounds.support.arrays import Flags, Floats, Signs
-from scbounds.support.distance import METRICS, distances
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Flags, Floats, Signs
+from scbounds.utils.distance import METRICS, distances
+from scbounds.utils.records import Fields, Record
 
 
 def keep_probability(d: Floats, a: float, b: float, is_ball: bool) -> Floats:

@@ -11,8 +11,8 @@ import numpy as np
 
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.voter import Classifier, Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.records import Fields, Record
 
 # Fixed before any scale is known: zero, and six steps per decade from 0.01 to 7,000.
 _STEPS = [float(f"{step}e{power}") for power in range(-2, 4) for step in (1, 1.5, 2, 3, 5, 7)]

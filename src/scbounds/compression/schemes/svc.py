@@ -9,9 +9,9 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.compression.kernel_machine import KernelMachine
 from scbounds.compression.voter import Message, Scheme, Voter
-from scbounds.support.arrays import Floats, Indices, Signs
-from scbounds.support.distance import KERNELS, gram
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices, Signs
+from scbounds.utils.distance import KERNELS, gram
+from scbounds.utils.records import Fields, Record
 
 # A linear kernel on unscaled features can keep the solver busy for hours.
 MAX_ITERATIONS = 1_000_000

@@ -15,10 +15,10 @@ from scbounds.bounds.combinatorics import log_zeta
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.schemes.scm import TYPES
 from scbounds.compression.voter import Classifier, Message, Scheme, Voter
-from scbounds.support.arrays import Flags, Floats, Signs
-from scbounds.support.records import Fields, Record
 from scbounds.tables.packed import Packed
 from scbounds.tables.reading import SAME
+from scbounds.utils.arrays import Flags, Floats, Signs
+from scbounds.utils.records import Fields, Record
 
 # A gap never meets the test ABOVE, negated or not, and always meets ABOVE_OR_GAP.
 IS_ONE, ABOVE, ABOVE_OR_GAP, EQUALS = "is 1", "above", "above or gap", "equals"

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.compiled import compiled
 
 # Up to 10^22, powers of ten are exact in double precision.
 POWERS = np.array([float(10**exponent) for exponent in range(23)])

@@ -7,7 +7,7 @@ import numpy as np
 from scbounds.compression.trees.bins import binned
 from scbounds.compression.trees.grower import Shape, Tree, grow, leaf_values, stream_of
 from scbounds.compression.trees.stored import Trees, shares, single
-from scbounds.support.arrays import Floats, Indices
+from scbounds.utils.arrays import Floats, Indices
 
 TREES_PER_FOLD, THRESHOLDS = 12, 63
 RATE, MOST_STAGES, PATIENCE = 0.15, 200, 10

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scbounds.compression.trees.bins import Binned
-from scbounds.support.arrays import Flags, Floats, Indices
-from scbounds.support.compiled import compiled
+from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.compiled import compiled
 
 # The state of a stream of random numbers, which each draw advances.
 State = NDArray[np.uint64]

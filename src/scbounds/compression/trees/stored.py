@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from scbounds.compression.trees.grower import Tree, add_leaves
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.compiled import compiled
-from scbounds.support.records import Fields, Record
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.compiled import compiled
+from scbounds.utils.records import Fields, Record
 
 
 @dataclass(frozen=True, eq=False)

@@ -17,11 +17,11 @@ from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
-from scbounds.certificate.issuer import Issuer, issuer_for
 from scbounds.experiments.claims.tight_worlds import among_guessers, on_a_knife_edge
 from scbounds.experiments.claims.worlds import WORLDS, Truth, draw, truth
 from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, rate_interval, verdict
+from scbounds.guarantees.issuer import Issuer, issuer_for
 from scbounds.learners.bagging import Bagging
 from scbounds.learners.boosting import Boosting
 from scbounds.learners.gibbs_scm import GibbsSCM
@@ -32,9 +32,9 @@ from scbounds.learners.soft_scm import PACBayesSCM
 from scbounds.learners.stumps import StumpVote
 from scbounds.learners.subsampling import Subsampling
 from scbounds.model.fitted import fitted_model
-from scbounds.support.arrays import Floats, Signs
-from scbounds.support.randomness import stream
-from scbounds.support.sharing import sharing_voters
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.randomness import stream
+from scbounds.utils.sharing import sharing_voters
 
 ROWS, REPEATED_ROWS, ABSTAIN_COST = 80, 400, 0.5
 DELTAS = (0.05, 0.5)

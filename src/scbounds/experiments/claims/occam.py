@@ -14,7 +14,7 @@ from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_mean, per_split
 from scbounds.search.selection import TRAINING_DELTA
 from scbounds.search.weights import best_over_lambda, optimal_weights
-from scbounds.support.arrays import Floats
+from scbounds.utils.arrays import Floats
 
 
 def prior_shift(m: int) -> float:

@@ -13,16 +13,16 @@ import pandas as pd
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS
-from scbounds.certificate.issuer import issuer_for
 from scbounds.experiments.claims import tight_worlds as tight
 from scbounds.experiments.claims.coverage import DELTAS, trials
 from scbounds.experiments.claims.worlds import WORLDS, truth
 from scbounds.experiments.evaluation import own_bound
 from scbounds.experiments.roster import OwnBound
 from scbounds.experiments.verdicts import rate_interval
+from scbounds.guarantees.issuer import issuer_for
 from scbounds.model.fitted import fitted_model
-from scbounds.support.randomness import stream
-from scbounds.support.sharing import sharing_voters
+from scbounds.utils.randomness import stream
+from scbounds.utils.sharing import sharing_voters
 
 COLUMNS = ["bound", "case", "delta", "samples", "violations", "rate", "low", "high"]
 

@@ -14,8 +14,8 @@ from scbounds.learners.compressed import search_of
 from scbounds.learners.scm import SetCoveringMachine
 from scbounds.search.greedy import GreedySearch, Run
 from scbounds.search.selection import TRAINING_DELTA
-from scbounds.support.arrays import Indices
-from scbounds.support.randomness import child_seed, stream
+from scbounds.utils.arrays import Indices
+from scbounds.utils.randomness import child_seed, stream
 
 # The test error that the bound may give away and still be said to guide learning.
 CLOSE = 0.02

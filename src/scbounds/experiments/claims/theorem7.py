@@ -8,11 +8,11 @@ import pandas as pd
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import first_outside
-from scbounds.certificate.certify import certify
 from scbounds.experiments.run import Outputs
 from scbounds.experiments.verdicts import Finding, judge_exact, per_split, rate_interval, tidy
+from scbounds.guarantees.certify import certify
 from scbounds.learners.svc import CompressedSVC
-from scbounds.support.randomness import stream
+from scbounds.utils.randomness import stream
 
 SAMPLES, ROWS, DELTA = 100, 200, 0.05
 

@@ -14,9 +14,9 @@ from scipy.stats import binom
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, Trait
-from scbounds.certificate.certificate import evaluate
 from scbounds.compression.counts import Counts
 from scbounds.compression.mistakes import Mistakes, PairCounts
+from scbounds.guarantees.certificate import evaluate
 
 GUESSERS, KNIFE_EDGE = "Best of many guessers", "Vote on a knife edge"
 NO_KL, NO_FACTOR = "without its KL term", "without its factor for the vote"

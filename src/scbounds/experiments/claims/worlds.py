@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scbounds.model.fitted import FittedModel
-from scbounds.support.arrays import Floats, Signs
+from scbounds.utils.arrays import Floats, Signs
 
 SUPPORT = np.stack(np.meshgrid(*[np.linspace(-1, 1, 20)] * 2), axis=-1).reshape(-1, 2)
 # The probability of the label +1 at each point, all of which are equally likely.

@@ -14,7 +14,7 @@ from scbounds.learners.registry import TARGETS, build_for_table
 from scbounds.model.encoder import TableEncoder
 from scbounds.model.pilot import PilotPlan
 from scbounds.model_file.estimators import read_estimator
-from scbounds.support.records import Fields
+from scbounds.utils.records import Fields
 
 FOLDER = Path(__file__).parent
 

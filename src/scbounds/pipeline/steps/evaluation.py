@@ -7,7 +7,7 @@ from pathlib import Path
 from scbounds.experiments.evaluation import COLUMNS, STAGE_COLUMNS, Evaluation
 from scbounds.experiments.fits import Fits
 from scbounds.experiments.roster import Roster
-from scbounds.support.records import Record
+from scbounds.utils.records import Record
 
 
 def evaluate(

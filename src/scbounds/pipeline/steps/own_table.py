@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from scbounds.datasets.table import MOST_CLASSES, Table
-from scbounds.files.user_table import read_table
 from scbounds.model.encoder import TableEncoder
-from scbounds.support.errors import DataError
-from scbounds.support.randomness import draw_pilot
+from scbounds.tables.files.user_table import read_table
+from scbounds.utils.errors import DataError
+from scbounds.utils.randomness import draw_pilot
 
 # How a table's entry in the config says what a flag of `scbounds fit` says.
 KEYS = {

@@ -10,7 +10,7 @@ from scbounds.experiments.results import read_results
 from scbounds.pipeline.plan import Plan
 from scbounds.report.agreement import COMPARED, TOLERANCE, differences, nearest, without_additions
 from scbounds.report.reference import read_json, read_table, unpack, write_json
-from scbounds.support.errors import DataError
+from scbounds.utils.errors import DataError
 
 
 def redraw(reference: Path, config: Path, out: Path) -> None:

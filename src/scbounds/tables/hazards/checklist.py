@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from scbounds.support.errors import DataError
 from scbounds.tables.cells import key, pasteable
 from scbounds.tables.hazards import copies, giveaways, ids, subjects
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.hazards.table import Inspected, Sign
+from scbounds.utils.errors import DataError
 
 
 class HazardError(DataError):

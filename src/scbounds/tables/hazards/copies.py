@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from scbounds.support.arrays import Floats, Indices
-from scbounds.support.randomness import lasting_numbers
 from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
+from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.randomness import lasting_numbers
 
 # Near copies are looked for around this many rows, in this many columns of measurements.
 PROBES, FEWEST_COLUMNS, MOST_COLUMNS = 100, 3, 10

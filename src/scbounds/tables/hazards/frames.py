@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from scbounds.support.arrays import Indices
 from scbounds.tables.encoding import Cells
 from scbounds.tables.frames import cells_of, reading_of, texts_of, with_names
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.table import Inspected
+from scbounds.utils.arrays import Indices
 
 # Of a larger table, evenly spaced columns are looked at. A frame's may each be a hazard by itself.
 FRAME_CELLS, ARRAY_CELLS, FEWEST_COLUMNS = 20_000_000, 2_000_000, 50

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scbounds.support.arrays import Flags, Floats, Indices
 from scbounds.tables.cells import quoted
 from scbounds.tables.hazards.ids import is_id_name
 from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
+from scbounds.utils.arrays import Flags, Floats, Indices
 
 # A copy of the label has at most this many values for each class, and errs on at most this share
 # of the rows that guessing the largest class gets wrong.

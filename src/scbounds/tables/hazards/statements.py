@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from scbounds.support.records import Fields
 from scbounds.tables.cells import listed
+from scbounds.utils.records import Fields
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import bdtr
 
-from scbounds.support.arrays import Floats, Indices
 from scbounds.tables.cells import folded_category, number, quoted
 from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.utils.arrays import Floats, Indices
 
 # A table of independent rows should be stopped this seldom, however many columns it has.
 CHANCE = 1e-3

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.support.arrays import Floats, Indices
 from scbounds.tables.cells import exact_number
 from scbounds.tables.encoding import Cells
+from scbounds.utils.arrays import Floats, Indices
 
 # Fewer different values than this are taken for categories, and not for subjects or measurements.
 MANY = 20

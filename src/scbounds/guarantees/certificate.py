@@ -1,0 +1,116 @@
+"""The result of `certify`, and how it reads."""
+
+from dataclasses import asdict, dataclass, field, fields
+
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.own import OwnBound, apply_own, name_of
+from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.registry import BOUNDS, marked
+from scbounds.bounds.result import Bound
+from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.wording import Scope, printed
+from scbounds.tables.hazards.statements import Statements
+
+# What the name of a caller's own bound starts with.
+OWN = "your own: "
+
+
+@dataclass(frozen=True, kw_only=True)
+class Certificate(Bound):
+    """A `Bound` on a fitted model. Print it to read it.
+
+    Attributes
+    ----------
+    bound : str
+        The name of the bound. That of a function of your own starts with ``"your own: "``.
+    target : {"predict", "gibbs"}
+        Whose risk is bounded: that of ``model.predict``, or that of the Gibbs classifier,
+        which draws a voter for each row. A Gibbs bound says nothing direct about ``predict``.
+    abstain_cost : float or None
+        What an abstention adds to the risk, where that is part of the statement.
+    per_subject : bool
+        Whether the model was fitted with groups. The risk is then that on one random row of a new
+        subject, and `m` counts subjects.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
+    """
+
+    bound: str
+    target: str
+    abstain_cost: float | None
+    per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
+
+    @property
+    def extension(self) -> bool:
+        """Whether the bound goes beyond the paper. The manual proves those of this package."""
+        return self.bound not in BOUNDS or BOUNDS[self.bound].extension
+
+    def __str__(self) -> str:
+        table = "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
+        text = printed(error_guarantees(self), Scope(self.per_subject, stated=self.stated), table)
+        if self.bound.startswith(OWN):
+            return f"This bound is your own, and is not proved here. If it is valid:\n{text}"
+        return text
+
+
+def error_guarantees(certificate: Certificate) -> list[Guarantee]:
+    guarantee = Guarantee(
+        measure="error" if certificate.target == "predict" else "gibbs_error",
+        bound=certificate.upper,
+        statement="certificate",
+        delta=certificate.delta,
+        field="certificate.upper",
+        # The terms of the bound say whether it is one.
+        extension=False,
+        lower=certificate.lower,
+        abstain_cost=certificate.abstain_cost,
+    )
+    return [guarantee]
+
+
+def evaluate(
+    name: str, evidence: Evidence | PairEvidence, delta: float, abstain_cost: float
+) -> Certificate:
+    """Apply a named bound."""
+    named = BOUNDS[name]
+    cost = [float(abstain_cost)] if named.takes_abstain_cost else []
+    terms = asdict(named.function(evidence, delta, *cost))
+    return Certificate(
+        **terms, bound=name, target=named.target, abstain_cost=next(iter(cost), None)
+    )
+
+
+def evaluate_own(
+    function: OwnBound, evidence: Evidence | PairEvidence, delta: float, target: str
+) -> Certificate:
+    """Apply a caller's own bound."""
+    answer = apply_own(function, evidence, delta)
+    terms = {each.name: getattr(answer, each.name) for each in fields(Bound)}
+    return Certificate(**terms, bound=OWN + name_of(function), target=target, abstain_cost=None)
+
+
+def terms_of(certificate: Certificate) -> dict[str, str]:
+    terms = {
+        "bound": marked(certificate.bound) if certificate.bound in BOUNDS else certificate.bound,
+        f"{'subjects' if certificate.per_subject else 'rows'} (m)": str(certificate.m),
+    }
+    if certificate.bound == "campi_garatti":
+        # The rows that were not picked are there for being right, so their error rate flatters.
+        wrong = certificate.empirical_error * (certificate.m - certificate.mean_size)
+        counts = {"rows picked": certificate.mean_size, "other rows wrong": wrong}
+        return terms | {name: f"{count:.0f}" for name, count in counts.items()}
+    terms |= {
+        "distinct voters": str(certificate.voters or "in closed form"),
+        "mean compression size": f"{certificate.mean_size:.2f}",
+        "empirical error": f"{certificate.empirical_error:.4f}",
+        "empirical abstention": f"{certificate.empirical_abstention:.4f}",
+        "KL (nats)": f"{certificate.kl:.2f}",
+        "confidence term (nats)": f"{certificate.confidence:.2f}",
+    }
+    if not certificate.empirical_abstention:
+        del terms["empirical abstention"]
+    if certificate.joint_error is not None:
+        terms["joint error of pairs"] = f"{certificate.joint_error:.4f}"
+        terms["disagreement of pairs"] = f"{certificate.disagreement:.4f}"
+    return terms

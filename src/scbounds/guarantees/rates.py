@@ -1,0 +1,85 @@
+"""Extension: the miss rate and the false-alarm rate of one voter."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scbounds.bounds.single import binomial_tail
+from scbounds.compression.counts import Counts
+from scbounds.guarantees.guarantee import Guarantee, Label
+from scbounds.guarantees.wording import Scope, printed
+from scbounds.tables.hazards.statements import Statements
+
+
+@dataclass(frozen=True, kw_only=True)
+class RateCertificate:
+    """With probability at least 1 − delta, both rates are within their bounds. An extension.
+
+    Attributes
+    ----------
+    miss_rate : float
+        Bounds the share of new rows of the positive class that `predict` gets wrong.
+    false_alarm_rate : float
+        Bounds the same for the other class.
+    delta : float
+        Each rate takes half of it.
+    misses, positives, false_alarms, negatives : int
+        Counts on the rows outside the compression set. On the class of a threshold's target, the
+        errors are those that its rank allows, of which ties may have spared some.
+    positive, negative : labels
+        The two classes.
+    per_subject : bool
+        Whether the rates are those on one random row of a new subject.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
+    """
+
+    miss_rate: float
+    false_alarm_rate: float
+    delta: float
+    misses: int
+    positives: int
+    false_alarms: int
+    negatives: int
+    positive: Label = None
+    negative: Label = None
+    per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
+
+    def __str__(self) -> str:
+        counts = (
+            f"Outside the compression set it missed {self.misses} of {self.positives}, and raised "
+            f"{self.false_alarms} false alarms in {self.negatives}."
+        )
+        return printed(rate_guarantees(self), Scope(self.per_subject, stated=self.stated), counts)
+
+
+def rate_guarantees(rates: RateCertificate) -> list[Guarantee]:
+    return [
+        Guarantee(
+            measure=measure,
+            bound=bound,
+            statement="rates",
+            delta=rates.delta,
+            field=f"rates.{measure}",
+            label=label,
+        )
+        for measure, bound, label in (
+            ("miss_rate", rates.miss_rate, rates.positive),
+            ("false_alarm_rate", rates.false_alarm_rate, rates.negative),
+        )
+    ]
+
+
+def class_rates(positive: Counts, negative: Counts, delta: float) -> RateCertificate:
+    """Given the labels, the errors on each class are binomial, so each gets its own tail bound."""
+    one = np.ones(1)
+    return RateCertificate(
+        miss_rate=binomial_tail(positive.evidence(one), delta / 2).upper,
+        false_alarm_rate=binomial_tail(negative.evidence(one), delta / 2).upper,
+        delta=float(delta),
+        misses=int(positive.errors[0]),
+        positives=int(positive.m - positive.sizes[0]),
+        false_alarms=int(negative.errors[0]),
+        negatives=int(negative.m - negative.sizes[0]),
+    )

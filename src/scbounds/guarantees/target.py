@@ -1,0 +1,85 @@
+"""What a `CertifiedThreshold` guarantees, and how it reads."""
+
+from dataclasses import dataclass, field
+
+from scbounds.guarantees.guarantee import Guarantee, Label
+from scbounds.guarantees.hazards import stated_of
+from scbounds.guarantees.wording import Scope, printed
+from scbounds.model.fitted import FittedModel
+from scbounds.tables.hazards.checklist import HazardError
+from scbounds.tables.hazards.statements import Statements
+
+# For each target, the measure that meeting it makes worse.
+_COSTS = {
+    "miss_rate": "false_alarm_rate",
+    "false_alarm_rate": "miss_rate",
+    "error_rate": "answered",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ThresholdCertificate:
+    """The target that was met, and a bound on what meeting it costs. An extension.
+
+    Each of the two fails with probability at most `delta`. Print it to read it.
+
+    Attributes
+    ----------
+    target : {"miss_rate", "false_alarm_rate", "error_rate"}
+        The attribute that holds the target.
+    miss_rate, false_alarm_rate : float or None
+        Upper bounds on the errors on the positive and the negative class. None if it abstains.
+    error_rate, answered : float or None
+        If it abstains: an upper bound on the errors among the cases that it answers, and a lower
+        bound on the share of cases that it answers.
+    delta : float
+        The chance that each bound fails.
+    positive, negative : labels or None
+        The two classes.
+    per_subject : bool
+        Whether a case is one random row of a new subject.
+    stated : Statements
+        What was stated with `independent`, `keep` and `fresh`.
+    """
+
+    target: str
+    delta: float
+    miss_rate: float | None = None
+    false_alarm_rate: float | None = None
+    error_rate: float | None = None
+    answered: float | None = None
+    positive: Label = None
+    negative: Label = None
+    per_subject: bool = False
+    stated: Statements = field(default=Statements(), compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return printed(target_guarantees(self), Scope(self.per_subject, stated=self.stated))
+
+
+def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
+    if not model.target_bounds:
+        return None
+    if hazard := model.notes.get("hazard"):
+        raise HazardError(hazard)
+    bounds, names = dict(model.target_bounds), model.classes.tolist()
+    if (at := bounds.pop("positive")) is not None:
+        bounds |= {"positive": names[at], "negative": names[1 - at]}
+    return ThresholdCertificate(**bounds, per_subject=model.grouped, stated=stated_of(model))
+
+
+def target_guarantees(met: ThresholdCertificate) -> list[Guarantee]:
+    """The target, and then what it costs. Each is a statement of its own."""
+    labels = {"miss_rate": met.positive, "false_alarm_rate": met.negative}
+    return [
+        Guarantee(
+            measure=measure,
+            bound=getattr(met, measure),
+            statement=measure,
+            delta=met.delta,
+            field=f"learner.facts.{measure}",
+            label=labels.get(measure),
+            answered_only=measure not in labels,
+        )
+        for measure in (met.target, _COSTS[met.target])
+    ]

@@ -1,0 +1,143 @@
+"""Weka's ARFF files. Neither SciPy nor liac-arff reads all of this small grammar."""
+
+import csv
+import io
+import re
+
+import numpy as np
+import pandas as pd
+
+from scbounds.tables.cells import LARGEST, Exact, quoted
+from scbounds.tables.files import limits
+from scbounds.tables.files.columns import (
+    DATES,
+    TEXT,
+    Column,
+    Table,
+    as_text,
+    number_column,
+)
+from scbounds.tables.files.formats import readable
+from scbounds.utils.errors import DataError
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+# Commas and tabs part values. One without quotes may hold spaces, and % starts a comment.
+_VALUE = re.compile(rf"(?:{_QUOTED}|[^,\t%])+|%.*")
+_BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
+_ATTRIBUTE = re.compile(
+    rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|numeric|real|integer|string|date)(.*)"
+)
+
+
+def read_arff(text: str, version: int) -> Table:
+    head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
+    attributes = [_attribute(each) for each in re.findall(r"(?im)^[ \t]*(@attribute.*)", head)]
+    if not (attributes and body):
+        raise DataError("It starts as an ARFF file, and lacks @attribute lines or @data.")
+    every = enumerate(map(str.strip, body[0].split("\n")), start=head.count("\n") + 1)
+    records = {line: record for line, record in every if record and record[0] != "%"}
+    limits.check_shape(len(records), len(attributes))
+    # A sparse row leaves out each 0, and each first category.
+    zeros = [next(iter(_values(rest)), "?") if kind == "{" else "0" for _, kind, rest in attributes]
+    rows = [_row(line, record, zeros) for line, record in records.items()]
+    lines = list(records)
+    columns = [
+        _column(*attribute, [row[c] for row in rows], lines, version)
+        for c, attribute in enumerate(attributes)
+    ]
+    return Table(columns, lines)
+
+
+def _attribute(line: str) -> tuple[str, str, str]:
+    """Its name, its type, and what follows that."""
+    if not (found := _ATTRIBUTE.match(line)):
+        raise DataError(f"{quoted(line)} is not numeric, nominal, a string or a date.")
+    return (
+        _unquoted(found[1]),
+        found[2].lower(),
+        _without_comment(found[3]).rsplit("}", 1)[0].strip(),
+    )
+
+
+def _without_comment(text: str) -> str:
+    return _BEFORE_COMMENT.findall(text)[0]
+
+
+def _values(text: str) -> list[str]:
+    return [bare for value in _VALUE.findall(text) if (bare := value.strip()) and bare[0] != "%"]
+
+
+def _unquoted(value: str) -> str:
+    if not re.fullmatch(_QUOTED, value):
+        return value
+    return re.sub(
+        r"\\(.)", lambda m: {"n": "\n", "r": "\r", "t": "\t"}.get(m[1], m[1]), value[1:-1]
+    )
+
+
+def _row(line: int, record: str, zeros: list[str]) -> list[str]:
+    if sparse := record[0] == "{" and re.fullmatch(r"\{(.*)\}\s*", _without_comment(record)):
+        cells = list(zeros)
+        for pair in _values(sparse[1]):
+            if not (found := re.fullmatch(r"(\d{1,9})\s+(.+)", pair)) or int(found[1]) >= len(
+                cells
+            ):
+                raise DataError(f"Line {line} has {quoted(pair)}, which fits no attribute.")
+            cells[int(found[1])] = found[2]
+        return cells
+    cells = _values(record)
+    if len(cells) == 1 < len(zeros):  # Spaces alone may part values too.
+        cells = re.findall(rf"{_QUOTED}|\S+", cells[0])
+    if len(cells) != len(zeros):
+        raise DataError(
+            f"Line {line} has {len(cells)} value(s), and there are {len(zeros)} attributes. Mend "
+            "the line. Rows may not have weights."
+        )
+    return cells
+
+
+def _column(
+    name: str, kind: str, rest: str, cells: list[str], lines: list[int], version: int
+) -> Column:
+    texts = {cell: _unquoted(cell) for cell in dict.fromkeys(cells) if cell != "?"}
+    spelled = [texts.get(cell, "") for cell in cells]
+    if kind in ("string", "date"):
+        return Column(name, spelled, TEXT if kind == "string" else DATES)
+    categories, numbers = list(map(_unquoted, _values(rest))), dict[str, float]()
+    for cell, text in texts.items():
+        try:
+            numbers[cell] = categories.index(text) if kind == "{" else float(text)
+        except ValueError:
+            raise DataError(
+                f"Line {lines[cells.index(cell)]} has {quoted(text)}, which the declaration of "
+                f"{quoted(name)} does not allow."
+            ) from None
+    if kind == "{":
+        return Column(name, spelled, TEXT)
+    # A long id would lose digits as a float.
+    long = {cell: Exact(texts[cell]) for cell, x in numbers.items() if 2**53 <= abs(x) <= LARGEST}
+    if long and version > 3:
+        return Column(name, [long.get(cell) or as_text(numbers.get(cell)) for cell in cells])
+    return number_column(name, np.array([numbers.get(cell, np.nan) for cell in cells]))
+
+
+def read_as_version_2(text: str) -> Table:
+    """Earlier models know names and categories by SciPy's spelling, which keeps some quotes."""
+    from scipy.io import arff
+
+    # SciPy takes categories in ASCII only, so other letters pass through it as escapes.
+    escaped = re.sub(r"[^\0-\x7f]|~", lambda found: f"~{ord(found[0]):x}~", text)
+    # It also lifts the limit on a CSV cell's length, for the whole process.
+    longest = csv.field_size_limit()
+    with readable("an ARFF file with numeric and nominal attributes, and no sparse rows"):
+        try:
+            records, about = arff.loadarff(io.StringIO(escaped))
+        finally:
+            csv.field_size_limit(longest)
+    columns = ([name, *pd.Series(records[name].tolist())] for name in about.names())
+    spelled = ([_unescaped(as_text(cell)) for cell in column] for column in columns)
+    return Table([Column(name, cells) for name, *cells in spelled])
+
+
+def _unescaped(cell: str) -> str:
+    return re.sub(r"~(\w+)~", lambda found: chr(int(found[1], 16)), cell) if "~" in cell else cell

@@ -1,0 +1,95 @@
+"""A file's columns: their cells, and what their format declares about them."""
+
+import datetime
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from scbounds.tables.cells import LARGEST, Exact
+from scbounds.utils.arrays import Floats
+from scbounds.utils.errors import DataError
+
+
+class Declared(NamedTuple):
+    """What a format says of a column that does not hold plain numbers.
+
+    Some program may have inferred that from all rows, so it never settles how a cell is read.
+    """
+
+    # Why the column needs a flag. It ends a sentence about the column.
+    refusal: str = ""
+    # The label of each code, in a file of Stata or SPSS.
+    labels: Mapping[Any, str] = {}
+    dates: bool = False
+
+
+class Column(NamedTuple):
+    name: str
+    cells: Sequence[str]
+    declared: Declared | None = None
+    # In a workbook: in how many places its cells are merged, and whether it is hidden.
+    merged: int = 0
+    hidden: bool = False
+
+
+class Table(NamedTuple):
+    columns: list[Column]
+    # Each row's line in the file, if the format has lines.
+    lines: list[int] | None = None
+    # The decimal mark that goes with the file's separator, if one does.
+    usual_decimal: str | None = None
+
+
+TEXT, DATES = Declared(), Declared(dates=True)
+
+
+@dataclass(frozen=True, eq=False)
+class StoredNumbers(Sequence[str]):
+    """Numbers that a file stores as such. They become text only where text is asked for."""
+
+    values: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, row: Any) -> Any:
+        return as_text(self.values.item(row))
+
+    def __iter__(self) -> Iterator[str]:
+        return map(as_text, map(self.values.item, range(len(self))))
+
+
+def number_column(name: str, values: NDArray[Any]) -> Column:
+    """A number past the limit makes the column text, whose reader then names it."""
+    cells = StoredNumbers(values)
+    return Column(name, list(cells) if (abs(values.astype(float)) > LARGEST).any() else cells)
+
+
+def stored_numbers(cells: Sequence[str]) -> Floats | None:
+    return cells.values.astype(float, copy=False) if isinstance(cells, StoredNumbers) else None
+
+
+def take(cells: Sequence[str], rows: list[int]) -> Sequence[str]:
+    if isinstance(cells, StoredNumbers):
+        return StoredNumbers(cells.values[rows])
+    return [cells[row] for row in rows]
+
+
+def stop_or_warn(problem: str, version: int, notes: list[str]) -> None:
+    """Models up to version 3 read such a file with a warning, and have to go on reading it."""
+    if version > 3:
+        raise DataError(problem)
+    notes.append(problem)
+
+
+def as_text(value: Any) -> str:
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and math.isfinite(value):
+        return Exact(repr(value).removesuffix(".0"))
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)

@@ -1,0 +1,34 @@
+"""How large a user's table may be. docs/files.md lists these limits."""
+
+from scbounds.utils.errors import DataError
+
+MAX_BYTES = 250_000_000
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 50_000
+MAX_CELLS = 20_000_000
+
+_FEWER_ROWS = "Fit on a random subset of the rows, or predict in parts."
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise DataError(
+            f"It holds {size // 10**6:,} MB, and the limit is {MAX_BYTES // 10**6} MB. "
+            + _FEWER_ROWS
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise DataError(
+            f"It has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Keep fewer, chosen "
+            "without looking at these rows. If its cases are in columns, transpose it."
+        )
+    if rows > MAX_ROWS:
+        raise DataError(f"It has more than the limit of {MAX_ROWS:,} rows. {_FEWER_ROWS}")
+    check_cells(rows * columns)
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise DataError(f"It has more than the limit of {MAX_CELLS:,} cells. {_FEWER_ROWS}")

@@ -1,0 +1,110 @@
+"""Files of Stata, SPSS and SAS, whose codes may have labels."""
+
+import datetime
+import io
+import warnings
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from scbounds.tables.cells import is_missing, pasteable, quoted
+from scbounds.tables.files import limits
+from scbounds.tables.files.binary_file import arrow_column
+from scbounds.tables.files.columns import Column, Declared, Table, as_text
+from scbounds.tables.files.formats import readable
+from scbounds.tables.files.guesses import guess_kind
+from scbounds.tables.reading import NUMERIC
+from scbounds.utils.errors import DataError
+
+# The formats that pyreadstat reads, each by the function of that name.
+BY_PYREADSTAT = {
+    "sav": "an SPSS file",
+    "por": "an SPSS portable file",
+    "sas7bdat": "a SAS file",
+    "xport": "a SAS transport file",
+}
+
+
+def read_stata(data: bytes, version: int, notes: list[str]) -> Table:
+    with readable("a Stata file"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # About the encoding of old files.
+        reader: Any = pd.read_stata(io.BytesIO(data), iterator=True)
+        with reader:
+            width = len(reader.variable_labels())
+            # pandas has no public way to the number of rows, or to each column's set of labels.
+            rows, sets = reader._nobs, reader._lbllist  # noqa: SLF001
+            limits.check_shape(rows, width)
+            table, labels = reader.read(convert_categoricals=False), reader.value_labels()
+        columns = [
+            _column(str(name), cells, labels.get(chosen, {}), version, notes)
+            for (name, cells), chosen in zip(table.items(), sets, strict=True)
+        ]
+    return Table(columns)
+
+
+def read_spss_or_sas(
+    data: bytes, kind: str, encoding: str | None, version: int, notes: list[str]
+) -> Table:
+    try:
+        import pyreadstat
+    except ImportError:
+        raise DataError(
+            f"It is {BY_PYREADSTAT[kind]}, and reading it needs the extra 'stats' of scbounds. "
+            "Install what that adds with: pip install pyreadstat"
+        ) from None
+
+    def read(**options: Any) -> Any:
+        given = {"encoding": encoding} if encoding and kind != "por" else {}
+        return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **given, **options)
+
+    with readable(BY_PYREADSTAT[kind]):
+        width = read(metadataonly=True)[1].number_columns
+        limits.check_shape(0, width)
+        # Not every format records its number of rows.
+        most = min(limits.MAX_ROWS, limits.MAX_CELLS // max(width, 1)) + 1
+        table, about = read(row_limit=most)
+        limits.check_shape(len(table), width)
+        # pyreadstat takes a duration for a time of day, which would lose its whole days.
+        if timed := [name for name, cells in table.items() if _holds_times(cells)]:
+            seconds, _ = read(usecols=timed, disable_datetime_conversion=True)
+            table[timed] = seconds[timed].apply(pd.to_timedelta, unit="s")
+        labels = about.variable_value_labels
+        return Table(
+            [_column(n, cells, labels.get(n, {}), version, notes) for n, cells in table.items()]
+        )
+
+
+def _holds_times(cells: Any) -> bool:
+    return cells.dtype == object and any(isinstance(cell, datetime.time) for cell in cells)
+
+
+def _column(
+    name: str, cells: Any, labels: Mapping[Any, str], version: int, notes: list[str]
+) -> Column:
+    """A code with a label is that label, and any other cell is as in a column without labels."""
+    array = pa.array(cells)
+    plain = arrow_column(name, array, version)
+    if not labels:
+        return plain
+    codes = cells.tolist()
+    unlabelled = plain.cells if version > 3 else map(as_text, codes)
+    texts = [labels.get(code, text) for code, text in zip(codes, unlabelled, strict=True)]
+    used = {code: labels[code] for code in dict.fromkeys(codes) if code in labels}
+    words = {code: label for code, label in used.items() if not is_missing(label)}
+    if shared := [label for label, count in Counter(words.values()).items() if count > 1]:
+        notes.append(
+            f"In column {quoted(name)}, several codes have the label {quoted(shared[0])}, and were "
+            "read as one."
+        )
+    # Only its cells can tell a column with a code left unlabelled from one of measurements.
+    if not words or len(used) == cells.nunique() or guess_kind(Counter(texts))[0] != NUMERIC:
+        return Column(name, texts, Declared(labels=used))
+    refusal = (
+        f"holds numbers, of which {as_text(max(words))} is labelled {quoted(words[max(words)])}. "
+        f"To count that as a gap, pass {pasteable('--numeric', name)}. To count it as a number, "
+        "save the column without its labels"
+    )
+    return Column(name, texts, Declared(refusal=refusal))
