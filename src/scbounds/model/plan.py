@@ -33,7 +33,9 @@ Search = Callable[[Any], Proposal]
 
 def require_trusted(code: Any) -> None:
     """Whatever is shown all rows, or sets a prior, may not be a learner's own."""
-    if not code.__module__.startswith(("scbounds.model.", "scbounds.compression.")):
+    if not code.__module__.startswith(
+        ("scbounds.model.", "scbounds.compression.", "scbounds.tables.")
+    ):
         raise TypeError(
             f"{code.__qualname__} could void a bound, so it belongs in the trusted core."
         )
