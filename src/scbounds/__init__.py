@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from scbounds.bounds.planning import rows_needed
+    from scbounds.cli.page.fit_page import write_report
     from scbounds.experiments.finished import load_run
     from scbounds.guarantees.certificate import Certificate
     from scbounds.guarantees.certify import certify, certify_rates, evidence_of
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from scbounds.model.encoder import TableEncoder
     from scbounds.model_file.check import check_guarantees
     from scbounds.model_file.save_and_load import load, save
-    from scbounds.report.fit_page import write_report
     from scbounds.utils.warning import GuaranteeWarning
 
 __all__ = [
@@ -100,7 +100,7 @@ _MODULES = {
     "compare_holdout": "guarantees.holdout",
     "check_guarantees": "model_file.check",
     "rows_needed": "bounds.planning",
-    "write_report": "report.fit_page",
+    "write_report": "cli.page.fit_page",
     "certify": "guarantees.certify",
     "certify_rates": "guarantees.certify",
     "evidence_of": "guarantees.certify",

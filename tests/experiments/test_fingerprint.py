@@ -47,7 +47,7 @@ def hashes():
         ("search/stray.py", r"\Z", ADDED, ""),
         ("experiments/claims/notes.txt", r"\Z", ADDED, ""),
         ("report/style.py", r"\Z", ADDED, "figures"),
-        ("report/templates/report.css", r"\Z", ADDED, "figures"),
+        ("utils/templates/report.css", r"\Z", ADDED, "figures"),
         ("learners/registry.toml", 'label = "', 'label = "An ', "figures"),
         ("report/claim_text.toml", 'caption = "', 'caption = "An ', "figures"),
         ("experiments/claims/occam.py", r"\Z", ADDED, "studies"),

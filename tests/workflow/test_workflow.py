@@ -169,7 +169,7 @@ def test_results_that_come_without_snakemakes_records_are_not_taken_on_trust(fre
 
 
 @pytest.mark.parametrize(
-    ("file", "computes"), [("learners/scm.py", True), ("report/templates/report.css", False)]
+    ("file", "computes"), [("learners/scm.py", True), ("utils/templates/report.css", False)]
 )
 def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
     with (moved / "src/scbounds" / file).open("a") as source:

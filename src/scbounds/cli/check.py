@@ -11,6 +11,11 @@ from scbounds.bounds.checks import check_count, check_delta
 from scbounds.cli import terminal
 from scbounds.cli.asked import Asked
 from scbounds.cli.new_rows import Columns, Read, read_new_rows
+from scbounds.cli.page import fit_page
+from scbounds.cli.page.finding_text import Findings
+from scbounds.cli.page.fit_summary import model_in_words, rules_without_rows
+from scbounds.cli.page.metric_text import TextTable, difference_text, metrics_text
+from scbounds.cli.page.withheld import page_rules, small_in, small_subgroups
 from scbounds.cli.paths import checked_page
 from scbounds.cli.text import warn
 from scbounds.guarantees.claims import Claims
@@ -21,11 +26,6 @@ from scbounds.guarantees.tested import chosen_metrics
 from scbounds.guarantees.wording import Scope
 from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
-from scbounds.report import fit_page
-from scbounds.report.finding_text import Findings
-from scbounds.report.fit_summary import model_in_words, rules_without_rows
-from scbounds.report.metric_text import TextTable, difference_text, metrics_text
-from scbounds.report.withheld import page_rules, small_in, small_subgroups
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.files.sheet import Layout, naming, read_sheet
 from scbounds.tables.hazards.statements import Statements

@@ -12,6 +12,8 @@ from sklearn.utils import get_tags
 from scbounds.bounds.checks import check_count, check_delta
 from scbounds.cli import fit_report, guarantee, terminal
 from scbounds.cli.asked import Asked
+from scbounds.cli.page.fit_page import Page, fit_page, warnings_fact
+from scbounds.cli.page.fit_summary import guessing_sentence, summarise
 from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.text import warn
 from scbounds.guarantees.claims import usual_claims
@@ -25,8 +27,6 @@ from scbounds.model.target_plan import TooFewOfClassError
 from scbounds.model_file.document import MODEL_FILE, VERSION, Document, document_text
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.verify import as_fitted
-from scbounds.report.fit_page import Page, fit_page, warnings_fact
-from scbounds.report.fit_summary import guessing_sentence, summarise
 from scbounds.search.options import positive
 from scbounds.tables.cells import listed, pasteable
 from scbounds.tables.encoding import MOST_CATEGORIES

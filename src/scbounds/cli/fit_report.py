@@ -3,16 +3,16 @@
 import numpy as np
 
 from scbounds.cli import guarantee, terminal
-from scbounds.model.fitted import FittedModel
-from scbounds.model_file.document import Document
-from scbounds.report.fit_summary import (
+from scbounds.cli.page.fit_summary import (
     balls_of,
     confusion_caption,
     guessing_sentence,
     model_in_words,
     treatment,
 )
-from scbounds.report.metric_text import confusion_text
+from scbounds.cli.page.metric_text import confusion_text
+from scbounds.model.fitted import FittedModel
+from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, pasteable, quoted
 from scbounds.tables.files.user_table import UserTable
 from scbounds.tables.reading import NUMERIC

@@ -35,7 +35,7 @@ def show_claims(document: "Document", unlabelled: int) -> None:
 
 
 def show_metrics(document: "Document") -> None:
-    from scbounds.report.metric_text import metrics_text
+    from scbounds.cli.page.metric_text import metrics_text
 
     if (table := document.claims.metrics) is not None:
         terminal.table(metrics_text(table, document.scope(), document.headlines))

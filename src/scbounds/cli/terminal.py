@@ -18,7 +18,7 @@ from scbounds.cli.text import printable
 from scbounds.utils.progress import watching
 
 if TYPE_CHECKING:
-    from scbounds.report.metric_text import TextTable
+    from scbounds.cli.page.metric_text import TextTable
 
 # Fitting a longer table to the terminal's width would take seconds.
 MOST_WRAPPED_ROWS = 200

@@ -51,7 +51,8 @@ class Code:
         tables = [path.with_name(f"{name}.toml") for path, name in zip(files, names, strict=True)]
         parts: list[Any] = [_entries(path, shown) for path in tables if path.exists()]
         if shown:
-            templates = sorted((PACKAGE / "report" / "templates").glob("[!.]*"))
+            folders = (PACKAGE / "report" / "templates", PACKAGE / "utils" / "templates")
+            templates = sorted(path for folder in folders for path in folder.glob("[!.]*"))
             parts += [digest_of(path) for path in templates if path.suffix in (".html", ".css")]
             parts += map(metadata.version, DRAWING)
         return hashed([self._of_files(files), parts])

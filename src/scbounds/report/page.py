@@ -19,7 +19,7 @@ from scbounds.report.layouts import MEANS
 from scbounds.report.numbering import Numbering, Table, source_of
 from scbounds.report.own_table import about
 from scbounds.report.summary import Block, overview_blocks
-from scbounds.report.templating import template
+from scbounds.utils.templating import template
 
 
 def render(
@@ -62,7 +62,7 @@ def render(
         "exceeded": problems.exceeded(bounds),
         "without_certificate": problems.without_certificate(every_fit),
     }
-    page = template("report.html" if config["datasets"] else "own_report.html")
+    page = template("scbounds.report", "report.html" if config["datasets"] else "own_report.html")
     draft = Numbering()
     page.render(context, numbers=draft)
     return page.render(context, numbers=Numbering(draft))

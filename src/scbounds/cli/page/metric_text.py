@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from scbounds.cli.page.withheld import withheld_sentences, without_counts
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.metrics import has_intervals, metric_guarantees
 from scbounds.guarantees.wording import Scope, bound_text
-from scbounds.report.withheld import withheld_sentences, without_counts
 from scbounds.tables.cells import ALL, quoted
 from scbounds.utils.percent import confidence_level, down, up
 

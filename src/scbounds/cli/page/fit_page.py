@@ -11,6 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
+from scbounds.cli.page.fit_summary import confusion_caption, model_in_words, rules_without_rows
+from scbounds.cli.page.metric_text import TextTable, confusion_text, metrics_text
+from scbounds.cli.page.withheld import page_rules, small_in
 from scbounds.guarantees.auc import roc_curve
 from scbounds.guarantees.certificate import terms_of
 from scbounds.guarantees.certify_metrics import metrics_of, outside_rows
@@ -20,14 +23,11 @@ from scbounds.guarantees.tested import Tested
 from scbounds.guarantees.wording import conditions, sentences
 from scbounds.model.fitted import fitted_model
 from scbounds.model_file.document import VERSION, Document, library_versions
-from scbounds.report.fit_summary import confusion_caption, model_in_words, rules_without_rows
-from scbounds.report.metric_text import TextTable, confusion_text, metrics_text
-from scbounds.report.templating import template
-from scbounds.report.withheld import page_rules, small_in
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
 from scbounds.utils.atomic import Kind, Output, write_whole
+from scbounds.utils.templating import template
 from scbounds.utils.warning import quiet
 
 # The side of the ROC plot, in the units of its drawing.
@@ -62,7 +62,9 @@ class Page:
     facts: dict[str, object]
 
     def html(self) -> str:
-        return template("fit.html").render(page=self, date=datetime.date.today().isoformat())
+        return template("scbounds.cli.page", "fit.html").render(
+            page=self, date=datetime.date.today().isoformat()
+        )
 
 
 def write_report(

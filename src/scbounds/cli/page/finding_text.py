@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scbounds.cli.page.metric_text import TextTable, metric_name
+from scbounds.cli.page.withheld import withheld_sentences
 from scbounds.guarantees.contradiction import Finding, alarm_chance, limit_of
 from scbounds.guarantees.guarantee import Guarantee, joint_delta
 from scbounds.guarantees.wording import bound_text
 from scbounds.model_file.check import untested
-from scbounds.report.metric_text import TextTable, metric_name
-from scbounds.report.withheld import withheld_sentences
 from scbounds.tables.cells import ALL, quoted
 from scbounds.utils.percent import down, up
 from scbounds.utils.records import Record
