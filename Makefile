@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: all install forget try-slurm floors ensembles cluster test unit pytest coverage docs check-install lint mutants bench redraw compare reference pins python-version
 
 all: .venv/workflow.stamp
-	@set -o pipefail; $(RUN) snakemake --cores $(CORES) $(ARGS) 2>&1 | $(RUN) scbounds.pipeline.progress
+	@set -o pipefail; $(RUN) snakemake --cores $(CORES) $(ARGS) 2>&1 | $(RUN) scbounds.study.runner.progress
 
 install: .venv/workflow.stamp
 	@echo "Installed. To run Snakemake yourself: . .venv/bin/activate; snakemake --cores 8"
@@ -91,13 +91,13 @@ benchmarks/.venv/peer.stamp: benchmarks/peer-requirements.txt
 # The figures, tables and report of the committed run, with nothing fitted, in results/redrawn/.
 REFERENCE ?= results/reference
 redraw: .venv/workflow.stamp
-	@$(RUN) scbounds.pipeline reference.redraw --reference "$(REFERENCE)" \
+	@$(RUN) scbounds.study reference.redraw --reference "$(REFERENCE)" \
 	  --config config/config.yaml --out results/redrawn
 
 # The rows in which a finished run differs from the committed one.
 RESULTS ?= results
 compare: .venv/workflow.stamp
-	@$(RUN) scbounds.pipeline reference.compare --results "$(RESULTS)" --reference results/reference
+	@$(RUN) scbounds.study reference.compare --results "$(RESULTS)" --reference results/reference
 
 # Refresh results/reference/ and the README's figures from a default run.
 reference: .venv/workflow.stamp

@@ -50,7 +50,7 @@ def stops_prediction(training: pd.DataFrame, new: pd.DataFrame) -> bool:
 
 
 def main() -> None:
-    bundled = (files("scbounds.datasets") / "bundled").iterdir()
+    bundled = (files("scbounds.study.datasets") / "bundled").iterdir()
     paths = sorted(Path(str(path)) for path in bundled if path.name.endswith(".csv"))
     paths += map(Path, sys.argv[1:])
     rng, totals = np.random.default_rng(0), np.zeros(3, int)

@@ -14,10 +14,10 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from scbounds import GuaranteeWarning, Subsampling, certify
-from scbounds.datasets.catalogue import CATALOGUE
-from scbounds.datasets.prepare import read_bundled
-from scbounds.datasets.splits import random_splits
 from scbounds.learners.registry import MEMBERS, RECIPES
+from scbounds.study.datasets.catalogue import CATALOGUE
+from scbounds.study.datasets.prepare import read_bundled
+from scbounds.study.datasets.splits import random_splits
 from scbounds.utils.randomness import split_seed
 
 SPLITS, SEED = 10, 2007

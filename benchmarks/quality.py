@@ -30,8 +30,8 @@ from scbounds import (
     ThresholdSCM,
     certify,
 )
-from scbounds.datasets.catalogue import CATALOGUE
-from scbounds.datasets.prepare import read_bundled
+from scbounds.study.datasets.catalogue import CATALOGUE
+from scbounds.study.datasets.prepare import read_bundled
 from scbounds.utils.errors import UnsuitableSampleError
 
 HERE = Path(__file__).parent

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from scbounds.experiments.claims import CLAIMS
 from scbounds.learners.registry import RECIPES
+from scbounds.study.claims import CLAIMS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [

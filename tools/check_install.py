@@ -17,7 +17,7 @@ PACKAGED = ("pyproject.toml", "README.md", "LICENSE", ".gitignore")
 CHECK = """
 import importlib.util, pathlib, sys
 import scbounds
-from scbounds.datasets.prepare import read_bundled
+from scbounds.study.datasets.prepare import read_bundled
 
 package = pathlib.Path(scbounds.__file__).parent
 assert package.is_relative_to(sys.prefix), package

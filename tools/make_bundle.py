@@ -1,4 +1,4 @@
-"""Remake src/scbounds/datasets/bundled from the packages that redistribute the nine default sets.
+"""Remake study/datasets/bundled from the packages that redistribute the nine default sets.
 
 Run it in a throwaway environment, since none of these is a dependency:
 
@@ -16,8 +16,8 @@ from pathlib import Path
 import rdata
 from sklearn.datasets import load_breast_cancer
 
-from scbounds.datasets.catalogue import lookup
-from scbounds.datasets.prepare import BUNDLE, Record, encode
+from scbounds.study.datasets.catalogue import lookup
+from scbounds.study.datasets.prepare import BUNDLE, Record, encode
 
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 

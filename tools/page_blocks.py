@@ -12,20 +12,20 @@ import yaml
 from scipy.stats import gmean
 
 from scbounds.bounds.registry import BOUNDS
-from scbounds.experiments.claims import CLAIMS, KINDS
-from scbounds.experiments.claims.introduction import AVERAGES
-from scbounds.experiments.comparison import TUNED_ON
-from scbounds.experiments.published import FAR
 from scbounds.learners.registry import RECIPES
-from scbounds.report import story
-from scbounds.report.claim_sections import COUNTED, answer, verdicts
-from scbounds.report.claim_text import TEXTS
-from scbounds.report.comparison import BASELINES, OURS, headline_blocks
-from scbounds.report.headlines import READ, headlines
-from scbounds.report.markup import markdown
-from scbounds.report.reference import read_table
-from scbounds.report.theorems import theorem_blocks
-from scbounds.report.votes import useful_blocks
+from scbounds.study.claims import CLAIMS, KINDS
+from scbounds.study.claims.introduction import AVERAGES
+from scbounds.study.claims.text import TEXTS
+from scbounds.study.compared import TUNED_ON
+from scbounds.study.published.cells import FAR
+from scbounds.study.report.claim_sections import COUNTED, answer, verdicts
+from scbounds.study.report.headlines import READ, headlines
+from scbounds.study.report.reference import read_table
+from scbounds.study.tables import story
+from scbounds.study.tables.comparison import BASELINES, OURS, headline_blocks
+from scbounds.study.tables.markup import markdown
+from scbounds.study.tables.theorems import theorem_blocks
+from scbounds.study.tables.votes import useful_blocks
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"

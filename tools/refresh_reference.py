@@ -13,11 +13,11 @@ from pathlib import Path
 import yaml
 from page_blocks import FULL, PAGES, REFERENCE, ROOT, refreshed
 
-from scbounds.pipeline.plan import Plan
-from scbounds.pipeline.settings import checked
-from scbounds.report.contents import FIGURES
-from scbounds.report.headlines import QUESTIONS
-from scbounds.report.reference import comparable, keep, read_json
+from scbounds.study.config.settings import checked
+from scbounds.study.contents import FIGURES
+from scbounds.study.report.headlines import QUESTIONS
+from scbounds.study.report.reference import comparable, keep, read_json
+from scbounds.study.runner.jobs import Plan
 
 # The figures that the README and the manual show or link to.
 SHOWN = {

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scbounds.bounds.planning import rows_needed
     from scbounds.cli.page.fit_page import write_report
-    from scbounds.experiments.finished import load_run
     from scbounds.guarantees.certificate import Certificate
     from scbounds.guarantees.certify import certify, certify_rates, evidence_of
     from scbounds.guarantees.certify_metrics import certify_metrics
@@ -35,6 +34,7 @@ if TYPE_CHECKING:
     from scbounds.model.encoder import TableEncoder
     from scbounds.model_file.check import check_guarantees
     from scbounds.model_file.save_and_load import load, save
+    from scbounds.study.fits.finished import load_run
     from scbounds.utils.warning import GuaranteeWarning
 
 __all__ = [
@@ -105,7 +105,7 @@ _MODULES = {
     "certify_rates": "guarantees.certify",
     "evidence_of": "guarantees.certify",
     "load": "model_file.save_and_load",
-    "load_run": "experiments.finished",
+    "load_run": "study.fits.finished",
     "save": "model_file.save_and_load",
 }
 

@@ -385,7 +385,9 @@ def test_sound_tables_pass():
 
 
 def test_no_bundled_set_is_stopped():
-    paths = [p for p in (files("scbounds.datasets") / "bundled").iterdir() if p.suffix == ".csv"]
+    paths = [
+        p for p in (files("scbounds.study.datasets") / "bundled").iterdir() if p.suffix == ".csv"
+    ]
     assert len(paths) >= 9
     for path in paths:
         X = pd.read_csv(path)

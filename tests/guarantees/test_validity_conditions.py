@@ -14,9 +14,9 @@ from scbounds.bounds import binomial_tail_inverse
 from scbounds.compression.listed import ListedPosterior
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.voter import Voter
-from scbounds.datasets.splits import random_splits
 from scbounds.learners.compressed import search_of
 from scbounds.search.scm import SCMSearch
+from scbounds.study.datasets.splits import random_splits
 
 X, y = disc(150, noise=0.1)
 

@@ -31,10 +31,10 @@ from scbounds.compression.menu import family
 from scbounds.compression.menu.edition_1 import FirstMenu
 from scbounds.compression.posterior import TrainingSet
 from scbounds.compression.rule_trees.family import RuleFamily
-from scbounds.experiments.holdout import holdout_menu
 from scbounds.guarantees.issuer import applicable
 from scbounds.model.fitted import fitted_model
 from scbounds.model.training import Training
+from scbounds.study.fits.holdout import holdout_menu
 from scbounds.tables.frames import cells_of, reading_of
 
 # It scales in place, which must not reach the rows of other voters.

@@ -7,18 +7,19 @@ from functools import cache
 
 sys.path.insert(0, str(ROOT / "src"))
 
-from scbounds.datasets.catalogue import CATALOGUE
-from scbounds.experiments.fingerprint import Code, digest_of
-from scbounds.pipeline import lock, own_tables
-from scbounds.pipeline.announce import announce
-from scbounds.pipeline.folder_errors import check_writable, clear_folder_errors
-from scbounds.pipeline.keys import Keys
-from scbounds.pipeline.ledger import Ledger
-from scbounds.pipeline.plan import ENSEMBLES, Plan
-from scbounds.pipeline.repeated_keys import check_keys_are_given_once
-from scbounds.pipeline.resources import costs
-from scbounds.pipeline.settings import ConfigError, read_settings
-from scbounds.report.contents import figures_of
+from scbounds.study.datasets.catalogue import CATALOGUE
+from scbounds.study.fingerprint import Code, digest_of
+from scbounds.study.runner import lock
+from scbounds.study.config import own_tables
+from scbounds.study.runner.announce import announce
+from scbounds.study.runner.folder_errors import check_writable, clear_folder_errors
+from scbounds.study.runner.keys import Keys
+from scbounds.study.runner.ledger import Ledger
+from scbounds.study.runner.jobs import ENSEMBLES, Plan
+from scbounds.study.config.repeated_keys import check_keys_are_given_once
+from scbounds.study.runner.resources import costs
+from scbounds.study.config.settings import ConfigError, read_settings
+from scbounds.study.contents import figures_of
 
 try:
     check_keys_are_given_once(
@@ -29,7 +30,7 @@ try:
         settings["own_learners"] or settings["own_bounds"]
     ):
         # It imports the numerical libraries, which a plain run does not wait for.
-        from scbounds.pipeline import additions
+        from scbounds.study.config import try_additions as additions
 
         additions.check(settings)
 except ConfigError as error:

@@ -1,1 +1,0 @@
-"""Experiments on learners and bounds. Each returns tidy records."""

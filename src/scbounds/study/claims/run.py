@@ -1,0 +1,114 @@
+"""What a study may read of a finished run."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from sklearn.preprocessing import StandardScaler
+
+from scbounds.bounds.evidence import Evidence
+from scbounds.compression.posterior import Posterior, TrainingSet
+from scbounds.learners.views import plan_of
+from scbounds.model.pilot import PilotPlan, PilotTransform
+from scbounds.model.training import Training
+from scbounds.study.fits.dataset_fits import Fits
+from scbounds.study.fits.outcome import Outcome
+from scbounds.study.fits.task import Task
+from scbounds.study.results import read_results
+from scbounds.tables.classes import two_classes
+from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.records import Fields
+
+
+class Fit(NamedTuple):
+    """The stored posteriors of one split, with the rows that they were fitted and tested on."""
+
+    dataset: str
+    split: int
+    posteriors: dict[str, Any]
+    X: Floats
+    y: Signs
+    X_test: Floats
+    y_test: Signs
+
+    @property
+    def data(self) -> TrainingSet:
+        return TrainingSet(self.X, self.y)
+
+
+@dataclass
+class Outputs:
+    seed: int
+    # How many samples a simulation draws.
+    samples: int = 0
+    # Each data set's rows of bounds.csv.
+    bounds_files: list[Path] = field(default_factory=list)
+    # Each data set's fits, by its name.
+    sets: dict[str, Fits] = field(default_factory=dict)
+
+    @cached_property
+    def bounds(self) -> pd.DataFrame:
+        assert self.bounds_files, "This study does not declare that it reads the bounds."
+        bounds = pd.concat(map(read_results, self.bounds_files), ignore_index=True)
+        return bounds[bounds.dataset.isin(self._two_class_sets)]
+
+    @property
+    def delta(self) -> float:
+        return float(self.bounds.delta.iloc[0])
+
+    def rows(self, learner: str, bound: str) -> pd.DataFrame:
+        """The splits on which the learner was fitted, indexed by data set and split."""
+        b = self.bounds
+        chosen = b[(b.learner == learner) & (b.bound == bound) & (b.status == "ok")]
+        return chosen.set_index(["dataset", "split"])
+
+    def evidence(self, learner: str) -> dict[tuple[str, int], Evidence]:
+        """By data set and split, wherever the learner was fitted. No voter is rebuilt for it."""
+        return {
+            (dataset, number): evidence
+            for dataset, fits in self._two_class_sets.items()
+            for number in range(len(fits.keys.get(learner, [])))
+            if (evidence := fits.outcome(learner, number).evidence) is not None
+        }
+
+    def fits(self, *learners: str) -> Iterator[Fit]:
+        """Each split on which all of these learners were fitted."""
+        for dataset, fits in self._two_class_sets.items():
+            if not fits.keys.keys() >= {*learners}:
+                continue
+            for number, split in enumerate(fits.splits):
+                outcomes = {name: fits.outcome(name, number) for name in learners}
+                if all(outcome.status == "ok" for outcome in outcomes.values()):
+                    X, y, X_test = _counted_rows(fits.task(learners[0], number))
+                    posteriors = {
+                        name: _posterior(fits.task(name, number), outcome, X, y)
+                        for name, outcome in outcomes.items()
+                    }
+                    yield Fit(dataset, number, posteriors, X, y, X_test, fits.table.y[split.test])
+
+    @property
+    def _two_class_sets(self) -> dict[str, Fits]:
+        """The paper's claims are about two classes."""
+        return {name: fits for name, fits in self.sets.items() if not fits.table.multiclass}
+
+
+def _counted_rows(task: Task) -> tuple[Floats, Signs, Floats]:
+    """The m rows that the bound counts, their labels, and the test rows, all as voters see them."""
+    table, split = task.table, task.split
+    X, y, X_test = table.X[split.train], table.y[split.train], table.X[split.test]
+    if not task.scaling_rows:
+        return X, y, X_test
+    plan = PilotPlan(StandardScaler(), task.scaling_rows, task.seed)
+    scaler, X, y = PilotTransform.fit(plan, Training.read(plan.read, two_classes, X, y))
+    return X, y, scaler.transform(scaler.table(X_test))
+
+
+def _posterior(task: Task, outcome: Outcome, X: Floats, y: Signs) -> Posterior:
+    plan = plan_of(task.learner.build(task.members, task.seed))
+    training = Training.read(plan.form.read, plan.classes, X, y)
+    record = Fields(json.loads(outcome.posterior))
+    return plan.read_posterior(record, training.classes, training.reading)

@@ -1,0 +1,140 @@
+"""The learners and bounds of a run: the package's, and those that the config adds.
+
+Reading the roster imports none of them.
+"""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from scbounds.learners.registry import RECIPES, Recipe
+from scbounds.study.config import user_code
+
+# An outside estimator is fitted on random subsets, and the best of those fits is the one voter.
+SUBSETS = {"sizes": 0.5, "n_estimators": 10}
+SUBSET_BOUNDS = ["binomial_tail", "theorem3"]
+NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|inf)")
+WORDS = {"true": True, "True": True, "false": False, "False": False, "null": None, "None": None}
+
+
+@dataclass(frozen=True)
+class OwnLearner:
+    """An entry of `own_learners`, or one cell of its grid. It is used as a Recipe is."""
+
+    name: str
+    # Its key under `own_learners`, which the cells of a grid share, and the number of those cells.
+    entry: str
+    cells: int
+    like: str | None
+    # What the config names: one estimator, the steps of a pipeline, or nothing.
+    estimator: list[str]
+    options: dict[str, Any]
+    subsets: dict[str, Any]
+
+    extension = True
+    staged = False
+
+    @property
+    def bounds(self) -> list[str]:
+        return RECIPES[self.like].bounds if self.like else SUBSET_BOUNDS
+
+    @property
+    def own_scaling(self) -> bool:
+        return RECIPES[self.like].own_scaling if self.like else False
+
+    @property
+    def modules(self) -> list[str]:
+        return RECIPES[self.like].modules if self.like else []
+
+    def settings(self, members: int) -> list[Any]:
+        """All that the config says of the fit. The learner's name is no part of it."""
+        base = RECIPES[self.like].settings(members) if self.like else self.subsets
+        return [base, self.estimator, sorted(self.options.items())]
+
+    def build(self, members: int, seed: int) -> Any:
+        from scbounds.learners.subsampling import Subsampling
+
+        model = self.named(members, seed)
+        if self.like:
+            return model
+        return Subsampling(model, voting="best", random_state=seed, **self.subsets)
+
+    def named(self, members: int, seed: int) -> Any:
+        """The estimator that the entry names, with its options."""
+        from sklearn.base import clone
+        from sklearn.pipeline import make_pipeline
+
+        if self.like and not self.estimator:
+            return RECIPES[self.like].build(members, seed).set_params(**self.options)
+        # A class or a function is called, and an estimator is copied.
+        found = map(user_code.load, self.estimator)
+        steps = [clone(step() if callable(step) else step) for step in found]
+        model = make_pipeline(*steps) if len(steps) > 1 else steps[0]
+        seeds = [name for name in model.get_params() if name.endswith("random_state")]
+        return model.set_params(**dict.fromkeys(seeds, seed) | self.options)
+
+
+@dataclass(frozen=True)
+class OwnBound:
+    """An entry of `own_bounds`. It takes the evidence of `like`, and bounds the same risk."""
+
+    name: str
+    function: str
+    like: str
+
+    def load(self) -> Callable[..., Any]:
+        return user_code.load(self.function)
+
+
+Learner = Recipe | OwnLearner
+
+
+@dataclass(frozen=True)
+class Roster:
+    own_learners: dict[str, OwnLearner] = field(default_factory=dict)
+    own_bounds: dict[str, OwnBound] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, config: Mapping[str, Any]) -> Self:
+        """It reads only `own_learners` and `own_bounds`, and either may be missing."""
+        learners, bounds = config.get("own_learners", {}), config.get("own_bounds", {})
+        return cls(
+            {cell.name: cell for name in learners for cell in _cells(name, learners[name])},
+            {name: OwnBound(name, **entry) for name, entry in bounds.items()},
+        )
+
+    @property
+    def learners(self) -> dict[str, Learner]:
+        """Every learner that a row of a table may name, whether or not it ran."""
+        return {**RECIPES, **self.own_learners}
+
+
+def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:
+    grid = _read(entry.get("grid", {}))
+    cells = [dict(zip(grid, values, strict=True)) for values in itertools.product(*grid.values())]
+    for cell in cells:
+        values = ", ".join(f"{option}={value}" for option, value in cell.items())
+        yield OwnLearner(
+            name=f"{name}[{values}]" if cell else name,
+            entry=name,
+            cells=len(cells),
+            like=entry.get("like"),
+            estimator=entry.get("estimator", []),
+            options=_read(entry.get("options", {})) | cell,
+            subsets=SUBSETS | entry.get("subsets", {}),
+        )
+
+
+def _read(option: Any) -> Any:
+    """Text is read as what it spells. YAML leaves 1e-3 as text, and JSON the keys of a mapping."""
+    if isinstance(option, dict):
+        return {_read(key): _read(value) for key, value in option.items()}
+    if isinstance(option, list):
+        return list(map(_read, option))
+    if not isinstance(option, str):
+        return option
+    if NUMBER.fullmatch(option):
+        return int(option) if option.lstrip("+-").isdigit() else float(option)
+    return WORDS.get(option, option)

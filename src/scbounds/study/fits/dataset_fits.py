@@ -1,0 +1,150 @@
+"""The fits of one data set: their keys, and their outcomes from the store or from a fit."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from scbounds.study.config import user_code
+from scbounds.study.config.additions import Roster
+from scbounds.study.datasets.splits import Split, read_splits
+from scbounds.study.datasets.table import Table
+from scbounds.study.fingerprint import Code, hashed
+from scbounds.study.fits.outcome import Outcome
+from scbounds.study.fits.store import Store
+from scbounds.study.fits.task import Task
+from scbounds.utils.errors import DataError
+from scbounds.utils.randomness import split_seed
+from scbounds.utils.sharing import sharing_voters
+
+AGAIN = "Run the workflow again. Finished fits are kept."
+
+
+@dataclass
+class Fits:
+    """Its file lists the keys, and holds all that is needed to make a lost entry again."""
+
+    dataset: str
+    table_file: Path
+    splits_file: Path
+    members: int
+    seed: int
+    pilot_size: int
+    own_learners: dict[str, Any]
+    # For each learner, the key of its fit on each split.
+    keys: dict[str, list[str]] = field(default_factory=dict)
+    # Why a fit of a user's learner failed. The cause may pass, so the store does not keep it.
+    failures: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        record = json.loads(path.read_text("utf-8"))
+        files = {
+            name: (path.parent / record[name]).resolve() for name in ("table_file", "splits_file")
+        }
+        return cls(**record | files)
+
+    def write(self, path: Path) -> None:
+        def relative(file: Path) -> str:
+            return os.path.relpath(file, path.parent)
+
+        path.write_text(json.dumps(asdict(self), indent=1, default=relative), encoding="utf-8")
+
+    @cached_property
+    def table(self) -> Table:
+        return Table.read(self.table_file)
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return read_splits(self.splits_file)
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster.of({"own_learners": self.own_learners})
+
+    @property
+    def store(self) -> Store:
+        return Store(self.table_file.parents[1] / "store")
+
+    def complete(self, learners: list[str]) -> int:
+        """Fit whatever the store lacks or cannot vouch for. Returns the number of those fits."""
+        self.keys = {name: self._current_keys(name) for name in learners}
+        own, done = self.roster.own_learners, 0
+        for number in range(len(self.splits)):
+            missing = [
+                name
+                for name in learners
+                if not (self._reusable(name) and self.store.has(self.keys[name][number]))
+            ]
+            with sharing_voters():
+                for name in (name for name in missing if name not in own):
+                    self._fit(name, number)
+            # Sharing needs a hash of the estimator, and a user's may hold a lambda.
+            for name in (name for name in missing if name in own):
+                self._fit(name, number)
+            done += len(missing)
+        return done
+
+    def outcome(self, learner: str, number: int) -> Outcome:
+        key = self.keys[learner][number]
+        if key in self.failures:
+            return Outcome("failed", self.failures[key])
+        if stored := self.store.get(key):
+            return stored
+        if not self._reusable(learner) or self._current_keys(learner)[number] != key:
+            raise DataError(
+                f"A fit of {learner} is lost, and its code or rows may have changed. {AGAIN}"
+            )
+        return self._fit(learner, number)
+
+    def task(self, learner: str, number: int) -> Task:
+        recipe, split = self.roster.learners[learner], self.splits[number]
+        seed = split_seed(self.seed, number if split.repeats is None else split.repeats)
+        return Task(recipe, self.table, split, self.members, seed, self.pilot_size)
+
+    @cached_property
+    def _code(self) -> Code:
+        return Code()
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        """For each split, what tells its training and test rows from all others."""
+        table = [self.table.digest(), self.table.multiclass]
+        return [
+            [table, *(hashlib.sha256(rows.tobytes()).hexdigest() for rows in (s.train, s.test))]
+            for s in self.splits
+        ]
+
+    def _references(self, name: str) -> list[str]:
+        own = self.roster.own_learners
+        return own[name].estimator if name in own else []
+
+    def _reusable(self, name: str) -> bool:
+        return all(map(user_code.is_known, self._references(name)))
+
+    def _current_keys(self, name: str) -> list[str]:
+        learner = self.roster.learners[name]
+        modules = [*learner.modules, *user_code.modules_of(self._references(name))]
+        code = self._code.of_modules(["scbounds.study.fits.training", *modules])
+        tasks = (self.task(name, number) for number in range(len(self.splits)))
+        return [
+            hashed([rows, learner.settings(self.members), task.seed, task.scaling_rows, code])
+            for rows, task in zip(self._rows, tasks, strict=True)
+        ]
+
+    def _fit(self, learner: str, number: int) -> Outcome:
+        # Scikit-learn takes seconds to import, so only a job that fits something does.
+        from scbounds.study.fits.training import train, train_own
+
+        key, task = self.keys[learner][number], self.task(learner, number)
+        outcome = train_own(task) if learner in self.roster.own_learners else train(task)
+        if outcome.status == "failed":
+            self.failures[key] = outcome.reason
+            return outcome
+        if edited := self._code.edited():
+            raise DataError(f"{edited[0]} was edited during the run. {AGAIN}")
+        self.store.put(key, outcome)
+        return outcome

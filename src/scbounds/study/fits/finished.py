@@ -1,0 +1,148 @@
+"""`load_run`: a finished run of the workflow, opened from Python."""
+
+import json
+from collections.abc import Collection
+from contextlib import chdir
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.pairs import PairEvidence
+from scbounds.study.fits.dataset_fits import Fits
+from scbounds.study.fits.outcome import Outcome
+from scbounds.study.fits.task import Task
+from scbounds.study.results import read_results
+from scbounds.utils.warning import quiet
+
+
+class StoredFit:
+    """One learner on one split of a finished run.
+
+    Attributes
+    ----------
+    X, y, X_test, y_test : ndarray
+        The prepared rows that it was fitted and tested on. Two classes are −1 and +1.
+    evidence : Evidence
+        What `evidence_of` gives for it, read from the store.
+    """
+
+    def __init__(self, task: Task, outcome: Outcome, home: Path) -> None:
+        table, split = task.table, task.split
+        self.X, self.y = table.X[split.train], table.y[split.train]
+        self.X_test, self.y_test = table.X[split.test], table.y[split.test]
+        self.evidence, self._task, self._outcome = outcome.evidence, task, outcome
+        # The config's relative paths count from here.
+        self._home = home
+
+    def evidence_for(self, bound: str) -> Evidence | PairEvidence:
+        """What one of the learner's bounds took, and what a bound that is like it gets.
+
+        Parameters
+        ----------
+        bound : str
+            Its name. "tandem" takes evidence on pairs, and "theorem9" evidence with no errors.
+
+        Returns
+        -------
+        Evidence or PairEvidence
+        """
+        evidence = self._outcome.stages[0].evidence
+        return evidence[_one_of(evidence, bound, "bound on this fit")]
+
+    @cached_property
+    def model(self) -> Any:
+        """The fitted estimator. It is fitted again on first use, and held to the stored fit."""
+        from scbounds.model.fitted import fitted_model
+        from scbounds.study.fits.training import as_text, unfitted
+
+        with quiet(), chdir(self._home):
+            estimator = unfitted(self._task).fit(self.X, self.y)
+            again = fitted_model(estimator)
+            test_error = float((again.predict(self.X_test) != self.y_test).mean())
+        stored_error, _ = self._outcome.stages[0].tested["predict"]
+        if (as_text(again.posterior), test_error) != (self._outcome.posterior, stored_error):
+            raise ValueError(
+                "Fitting again gave another model than the run's, so the learner's code or a "
+                "library has changed. The stored evidence is still that of the run."
+            )
+        return estimator
+
+
+class Run:
+    """What `load_run` returns.
+
+    Attributes
+    ----------
+    config : dict
+        The whole config, with its defaults filled in.
+    tables : dict of DataFrame
+        The CSV tables by name, such as "bounds" and "summary".
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.config = json.loads((folder / "manifest.json").read_text("utf-8"))["config"]
+        self.tables: dict[str, pd.DataFrame] = {
+            path.stem: read_results(path) for path in sorted(folder.glob("tables/*.csv"))
+        }
+        listed = {fits.dataset: fits for fits in map(Fits.read, folder.glob("fits/*.json"))}
+        names = [*self.config["datasets"], *self.config["tables"]]
+        self._sets, self._home = {name: listed[name] for name in names}, folder.parent
+
+    def fit(self, dataset: str, split: int, learner: str) -> StoredFit:
+        """The fit behind some rows of ``tables["bounds"]``.
+
+        Parameters
+        ----------
+        dataset, split, learner : str, int, str
+            As in that table's first three columns.
+
+        Returns
+        -------
+        StoredFit
+
+        Raises
+        ------
+        ValueError
+            If the run has no such fit, or the learner gave no model there.
+        """
+        fits = self._sets[_one_of(self._sets, dataset, "data set")]
+        _one_of(fits.keys, learner, f"learner on {dataset}")
+        _one_of(range(len(fits.splits)), split, f"split of {dataset}")
+        with chdir(self._home):
+            outcome = fits.outcome(learner, split)
+        if outcome.status != "ok":
+            raise ValueError(f"This fit's status is {outcome.status}. {outcome.reason}")
+        return StoredFit(fits.task(learner, split), outcome, self._home)
+
+
+def load_run(folder: str | Path) -> Run:
+    """Open a finished run of the workflow.
+
+    Parameters
+    ----------
+    folder : str or Path
+        The folder ``results``, or the one that holds it.
+
+    Returns
+    -------
+    Run
+
+    Raises
+    ------
+    FileNotFoundError
+        If no run has finished there.
+    """
+    for results in (Path(folder), Path(folder, "results")):
+        if (results / "manifest.json").exists():
+            return Run(results.resolve())
+    raise FileNotFoundError(f"No run has finished in {folder}: it has no results/manifest.json.")
+
+
+def _one_of(choices: Collection[Any], given: Any, what: str) -> Any:
+    if given not in choices:
+        listed = ", ".join(map(str, choices))
+        raise ValueError(f"This run has no {given!r} as a {what}. Choose from: {listed}.")
+    return given

@@ -1,0 +1,117 @@
+"""Fit one learner on one split, and measure it while the model is at hand."""
+
+import json
+import pickle
+import traceback
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import get_tags
+
+from scbounds.compression.posterior import Posterior
+from scbounds.compression.vote import Tally
+from scbounds.guarantees.issuer import Issuer, applicable, issuer_for
+from scbounds.learners.ensemble import weights_at
+from scbounds.learners.pilot import PilotPipeline
+from scbounds.model.fitted import fitted_model
+from scbounds.study.config.user_code import cause_of
+from scbounds.study.fits.outcome import Outcome, Stage
+from scbounds.study.fits.task import Task
+from scbounds.study.fits.trusting import trusting_inputs
+from scbounds.utils.arrays import Floats
+from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.warning import quiet
+
+TWO_CLASSES = "The learner is for two classes, and this table has more."
+# The stages of an ensemble get its first bounds only: one on predict, and one on Gibbs.
+STAGE_BOUNDS = 2
+
+
+def train(task: Task) -> Outcome:
+    """For a learner of the registry, any error but a refusal is a bug, and stops the run."""
+    with trusting_inputs():
+        return _fit_and_measure(task)
+
+
+def train_own(task: Task) -> Outcome:
+    """A user's learner has its options checked, and may fail."""
+    try:
+        with quiet():
+            return _fit_and_measure(task)
+    except Exception as error:
+        traceback.print_exc()
+        return Outcome("failed", cause_of(error))
+
+
+def _fit_and_measure(task: Task) -> Outcome:
+    estimator = unfitted(task)
+    if task.table.multiclass and not get_tags(estimator).classifier_tags.multi_class:
+        return Outcome("skipped", TWO_CLASSES)
+    X, y = task.table.X[task.split.train], task.table.y[task.split.train]
+    try:
+        issuer = issuer_for(fitted_model(estimator.fit(X, y)), X, y)
+    except UnsuitableSampleError as refusal:
+        return Outcome("refused", str(refusal))
+    weightings: dict[int | None, Any] = {None: issuer.posterior.weights}
+    if task.learner.staged:
+        ensemble = estimator.estimator_ if task.scaling_rows else estimator
+        weightings |= {size: weights_at(ensemble, size) for size in stage_sizes(task.members)}
+    rows = issuer.model.rows(task.table.X[task.split.test])
+    tallies = issuer.vote.tallies(rows, np.array([*weightings.values()]))
+    has_rates = issuer.has_rates and not task.table.multiclass
+    return Outcome(
+        "ok",
+        posterior=as_text(issuer.posterior),
+        evidence=issuer.plain_evidence,
+        stages=[
+            _stage(task, issuer, members, np.array(weights), tally)
+            for (members, weights), tally in zip(weightings.items(), tallies, strict=True)
+        ],
+        class_counts=(issuer.class_counts(1), issuer.class_counts(0)) if has_rates else None,
+    )
+
+
+def unfitted(task: Task) -> Any:
+    estimator = task.learner.build(task.members, task.seed)
+    if not task.scaling_rows:
+        return estimator
+    scaler = StandardScaler()
+    return PilotPipeline(scaler, estimator, size=task.scaling_rows, random_state=task.seed)
+
+
+def as_text(posterior: Posterior) -> str:
+    record = posterior.record()
+    return json.dumps(record, separators=(",", ":"), default=lambda array: array.tolist())
+
+
+def stage_sizes(members: int) -> list[int]:
+    """1, 2, 5, 10, 20, 50 and so on, ending with `members`."""
+    steps = (step * 10**power for power in range(len(str(members))) for step in (1, 2, 5))
+    return [*(size for size in steps if size < members), members]
+
+
+def _stage(task: Task, issuer: Issuer, members: int | None, weights: Floats, tally: Tally) -> Stage:
+    classes, y = issuer.model.classes, task.table.y[task.split.test]
+    wrong = classes[issuer.vote.decide(tally)] != y
+    gibbs_error = (tally.weights * (classes[:, None] != y)).sum(axis=0).mean()
+    columns = {
+        "guessing_error": float(np.mean(y != classes[np.bincount(issuer.data.y).argmax()])),
+        "effective_voters": 1 / float(np.square(weights).sum()),
+    }
+    for name, rows in {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}.items():
+        if rows.any() and not task.table.multiclass:
+            columns[name] = float(wrong[rows].mean())
+    names = task.learner.bounds[:STAGE_BOUNDS] if members else task.learner.bounds
+    evidence = {n: issuer.evidence(n, weights) for n in names if n in applicable(issuer.posterior)}
+    # Most bounds take the same evidence, which is then stored once.
+    distinct: dict[bytes, Any] = {}
+    return Stage(
+        members,
+        {name: distinct.setdefault(pickle.dumps(each), each) for name, each in evidence.items()},
+        tested={
+            "predict": (float(wrong.mean()), 0.0),
+            "gibbs": (float(gibbs_error), tally.gibbs_abstention()),
+        },
+        columns=columns,
+    )

@@ -1,0 +1,1 @@
+"""Repeat the experiments of the two companion papers."""

@@ -1,0 +1,1 @@
+"""Write the report, and compare a run with the committed one."""

@@ -1,0 +1,82 @@
+"""Each claim as the report shows it: a question, a plain answer, and the rows behind that."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from scbounds.study.claims import CLAIMS, KINDS, Claim
+from scbounds.study.claims.text import TEXTS
+from scbounds.study.tables.findings import value_text
+
+ANSWERS = {"holds": "Yes", "partly": "Partly", "does not hold": "No", "not shown": "Not shown"}
+COUNTED = [row for claim in CLAIMS.values() for row, kind in claim.rows.items() if kind == "paper"]
+
+
+class Section(NamedTuple):
+    name: str
+    claim: Claim
+    question: str
+    answer: str
+    result: str
+    rows: list[dict[str, Any]]
+    # Why rows have no verdict, or "" if all have one.
+    missing: str
+
+
+def verdicts(claims: pd.DataFrame | None) -> dict[str, str]:
+    return {} if claims is None else dict(zip(claims.claim, claims.verdict, strict=True))
+
+
+def answer(claim: Claim, found: dict[str, str]) -> str:
+    """From the rows that decide. Where two of them differ, the claim holds in part."""
+    deciding = [row for row, kind in claim.rows.items() if kind == claim.kind]
+    given = {found[row] for row in deciding if row in found}
+    if not given:
+        return "Not tested"
+    if len(given) == 1:
+        return ANSWERS[given.pop()]
+    return "Partly" if given & {"holds", "partly"} else "No"
+
+
+def section(name: str, claims: pd.DataFrame | None, config: dict[str, Any]) -> Section:
+    claim, found = CLAIMS[name], verdicts(claims)
+    own = [] if claims is None else [row for _, row in claims.iterrows() if row.claim in claim.rows]
+    rows = [
+        {**row, "value": value_text(row), "badge": _badge(row), "kind_text": KINDS[row.kind]}
+        for row in own
+    ]
+    absent = [row for row in claim.rows if row not in found]
+    missing = f"No verdict for {', '.join(absent)}. {_why(name, config)}" if absent else ""
+    result = _result(name, own)
+    return Section(name, claim, TEXTS[name].question, answer(claim, found), result, rows, missing)
+
+
+def _badge(row: pd.Series) -> str:
+    return "Misprint" if row.kind == "misprint" else ANSWERS[row.verdict]
+
+
+def _result(name: str, rows: list[pd.Series]) -> str:
+    """The result in words, or "" if the run lacks a row that the sentence needs."""
+    values: dict[str, object] = {}
+    for row in rows:
+        letter = row.claim.lstrip("0123456789") or "a"
+        values |= {letter: row.value, f"{letter}_met": row.met}
+    try:
+        return TEXTS[name].result.format(**values).replace(" -", " −")
+    except KeyError:
+        return ""
+
+
+def _why(name: str, config: dict[str, Any]) -> str:
+    if name not in config["claims"]:
+        return f"The config's claims do not include {name}."
+    each = [config["per_dataset"].get(key, {}) for key in (*config["datasets"], *config["tables"])]
+    needed = CLAIMS[name].learners
+    if not any(set(needed) <= set(own.get("learners", config["learners"])) for own in each):
+        return f"It needs these learners on one data set: {', '.join(needed)}."
+    if all(own.get("splits", config["splits"]) == 1 for own in each):
+        return (
+            "A verdict rests on an interval over splits, which takes at least two, and this run "
+            "has one. Raise splits in the config."
+        )
+    return TEXTS[name].missing

@@ -1,0 +1,112 @@
+"""The report: one HTML file that needs nothing else."""
+
+import base64
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from scbounds.study.claims import CLAIMS, KINDS
+from scbounds.study.config.additions import Roster
+from scbounds.study.contents import FIGURES
+from scbounds.study.published.cells import CELLS, FAR
+from scbounds.study.report import claim_sections, problems
+from scbounds.study.report.headlines import Tables, headlines, lacks_sets_of
+from scbounds.study.report.numbering import Numbering, Table, source_of
+from scbounds.study.report.own_table import about
+from scbounds.study.tables import comparison, names, own_bounds, votes
+from scbounds.study.tables.findings import published_blocks
+from scbounds.study.tables.layouts import MEANS
+from scbounds.study.tables.summary import Block, overview_blocks
+from scbounds.utils.templating import template
+
+
+def render(
+    tables: Tables,
+    full: Tables | None,
+    figures: dict[str, Path],
+    own: dict[str, dict[str, Any]],
+    agreement: dict[str, Any],
+    manifest: dict[str, Any],
+) -> str:
+    """`full` has the committed full run's tables, and `own` the facts of the user's tables.
+
+    With no data but the user's, the page is about those.
+    """
+    bounds, config = tables["bounds"], manifest["config"]
+    every_fit = pd.concat(tables[name] for name in ("bounds", "sample_size") if name in tables)
+    from_full = bool(full and lacks_sets_of(tables, full))
+    there = claim_sections.verdicts(full["claims"] if full else None)
+    full_answers = {name: claim_sections.answer(claim, there) for name, claim in CLAIMS.items()}
+    context = {
+        "agreement": agreement,
+        "manifest": manifest,
+        "config": config,
+        "config_text": {key: json.dumps(item, ensure_ascii=False) for key, item in config.items()},
+        "headlines": headlines(tables, full, "this run"),
+        "own": {name: about(bounds[bounds.dataset == name], facts) for name, facts in own.items()},
+        "own_source": source_of(about, "tables/bounds.csv", "page"),
+        "grids": _grids(config),
+        "coverage": own_bounds.coverage_verdicts(tables.get("own_coverage")),
+        "claims": [claim_sections.section(name, tables.get("claims"), config) for name in CLAIMS],
+        "claims_source": source_of(claim_sections.section, "tables/claims.csv", "tabulate_studies"),
+        "from_full": from_full,
+        "full_answers": full_answers if from_full else {},
+        "kinds": KINDS,
+        "tables": _tables(tables, config["delta"]),
+        "images": {n: base64.b64encode(path.read_bytes()).decode() for n, path in figures.items()},
+        "figures": FIGURES,
+        "staged": any(name.startswith("ensemble_size") for name in figures),
+        "published": _published(tables["published"]) if "published" in tables else None,
+        "exceeded": problems.exceeded(bounds),
+        "without_certificate": problems.without_certificate(every_fit),
+    }
+    page = template(
+        "scbounds.study.report", "report.html" if config["datasets"] else "own_report.html"
+    )
+    draft = Numbering()
+    page.render(context, numbers=draft)
+    return page.render(context, numbers=Numbering(draft))
+
+
+def _tables(tables: Tables, delta: float) -> dict[str, list[Table]]:
+    """Each group of tables that the templates name. One that the run lacks is empty."""
+
+    def own_learners(overview: pd.DataFrame, delta: float) -> list[Block]:
+        return overview_blocks(names.of_own_learners(overview), delta)
+
+    def made(name: str, lay_out: Callable[..., list[Block]]) -> list[Table]:
+        source = source_of(MEANS[name][0], f"tables/{name}.csv", "tabulate")
+        blocks = lay_out(tables[name], delta) if name in tables else []
+        return [Table(block, source) for block in blocks]
+
+    groups = {name: made(name, lay_out) for name, (_, lay_out) in MEANS.items()}
+    groups["own_learners"] = made("overview", own_learners)
+    groups["comparison"] = made("comparison", comparison.headline_blocks)
+    groups["by_set"] = made("comparison", comparison.set_blocks)
+    groups["useful"], groups["published"] = [], []
+    if "sample_size" in tables:
+        source = source_of(votes.useful_blocks, "tables/sample_size.csv", "tabulate_sizes")
+        blocks = votes.useful_blocks(votes.by_size(tables["sample_size"]))
+        groups["useful"] = [Table(block, source) for block in blocks]
+    if "published" in tables:
+        source = source_of(published_blocks, "tables/published.csv", "tabulate_studies")
+        groups["published"] = [Table(b, source) for b in published_blocks(tables["published"])]
+    return groups
+
+
+def _grids(config: dict[str, Any]) -> dict[str, int]:
+    """The number of cells of each grid."""
+    cells = Roster.of(config).own_learners.values()
+    return {cell.entry: cell.cells for cell in cells if cell.cells > 1}
+
+
+def _published(table: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "cells": len(table),
+        "all_cells": len(CELLS),
+        "far": table.dropna(subset="note").to_dict("records"),
+        "constant_passes": int((table.constant_difference.abs() <= FAR).sum()),
+    }

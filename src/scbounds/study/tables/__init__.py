@@ -1,0 +1,1 @@
+"""Take means of the results, and typeset them as Markdown and LaTeX."""

@@ -1,0 +1,141 @@
+"""The extensions beside the paper's bounds and the hold-out baselines, on the same splits."""
+
+import numpy as np
+import pandas as pd
+
+from scbounds.study.compared import CONTENDERS, TUNED_ON, Contender
+from scbounds.study.contents import OWN_FIGURE, figure_of
+from scbounds.study.tables import names
+from scbounds.study.tables.summary import Block, decimals, in_parts
+
+OURS = "CertifiedClassifier"
+BASELINES = {
+    "forest": "Hold-out forest",
+    "kernel": "Hold-out kernel model",
+    "menu": "Hold-out menu",
+}
+
+
+def contenders(results: pd.DataFrame) -> list[Contender]:
+    """The listed ones, and after them whatever else in these results belongs with them."""
+    listed, found = {contender.learner for contender in CONTENDERS}, list(CONTENDERS)
+    pairs = names.of_certificates(results)[["learner", "bound"]].drop_duplicates()
+    for learner, bound in pairs.to_numpy():
+        group = {"comparison": "single", OWN_FIGURE: "own"}.get(figure_of(learner))
+        label = names.certificate_label(learner, bound)
+        if not names.is_proved(bound) and (group or learner in listed):
+            found.append(Contender(label, learner, bound, "unproved"))
+        elif group and learner not in listed:
+            found.append(Contender(label.removesuffix(" (extension)"), learner, bound, group))
+    return found
+
+
+def contending(results: pd.DataFrame) -> pd.DataFrame:
+    """The rows of bounds.csv that the study reads, in its own order."""
+    listed = pd.DataFrame(contenders(results)).rename(columns={"label": "contender"})
+    return listed.merge(results[results.status == "ok"], on=["learner", "bound"])
+
+
+def compare(results: pd.DataFrame) -> pd.DataFrame:
+    """Means over splits, and on how many a contender certifies below CertifiedClassifier."""
+    rows = contending(results)
+    ours = rows[rows.contender == OURS].set_index(["dataset", "split"]).upper.rename("ours")
+    rows = rows.join(ours, on=["dataset", "split"])
+    rows["below"] = rows.upper < rows.ours
+    keys = ["dataset", "contender", "learner", "bound", "group"]
+    table = rows.groupby(keys, sort=False).agg(
+        splits=("upper", "count"),
+        upper=("upper", "mean"),
+        upper_std=("upper", "std"),
+        test_error=("test_risk", "mean"),
+        test_error_std=("test_risk", "std"),
+        effective_voters=("effective_voters", "mean"),
+        splits_below_certified=("below", "sum"),
+    )
+    order = {name: number for number, name in enumerate(results.dataset.unique())}
+    table = table.reset_index().sort_values("dataset", key=lambda c: c.map(order), kind="stable")
+    for name, label in BASELINES.items():
+        baseline = table[table.contender == label].set_index("dataset").upper
+        table[f"ratio_holdout_{name}"] = table.upper / table.dataset.map(baseline)
+    return table
+
+
+def by_size(nested: pd.DataFrame) -> pd.DataFrame:
+    """Means over splits at each number of training rows."""
+    groups = contending(nested).groupby(["dataset", "training_rows", "contender"])
+    return groups[["upper", "test_risk"]].mean().reset_index()
+
+
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    """Over data sets: geometric means of ratios, and plain means of the rest."""
+    logs = table.assign(**{name: np.log(table[f"ratio_holdout_{name}"]) for name in BASELINES})
+    means = logs.groupby("contender", sort=False).agg(
+        group=("group", "first"),
+        sets=("upper", "count"),
+        **{name: (name, "mean") for name in (*BASELINES, "test_error", "effective_voters")},
+    )
+    return means.assign(**{name: np.exp(means[name]) for name in BASELINES})
+
+
+def comparison_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    return [*headline_blocks(table, delta), *set_blocks(table, delta)]
+
+
+def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    if not table.contender.isin(BASELINES.values()).any():
+        return []
+    settled = table.dataset.isin(TUNED_ON)
+    parts = {
+        "the sets that played no part in the menu's design": table[~settled],
+        "the sets on which the menu's kernel model was tuned, which flatter it": table[settled],
+    }
+    return [
+        *(_overall_block(part, name, delta) for name, part in parts.items() if len(part)),
+        *([_holdout_block(table)] if OURS in set(table.contender) else []),
+    ]
+
+
+def marked(contender: str, group: str) -> str:
+    return f"{contender} (extension)" if group in ("vote", "single") else contender
+
+
+def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:
+    means = overall(table)
+    labels = list(map(marked, means.index, means.group))
+    cells = {"Certificate": labels, "Sets": means.sets.astype(str)}
+    cells |= {f"÷ {name}": means[name].map(decimals) for name in BASELINES if means[name].count()}
+    cells["Test error"] = means.test_error.map(decimals)
+    caption = (
+        f"Each certificate at δ = {delta:g} divided by that of a hold-out forest, kernel model "
+        f"and menu, in geometric mean over {sets}"
+    )
+    return Block(caption, pd.DataFrame(cells), labels=1)
+
+
+def _holdout_block(table: pd.DataFrame) -> Block:
+    rows = []
+    rivals = table[(table.contender == OURS) | (table.group == "hold-out")]
+    for dataset, part in rivals.groupby("dataset", sort=False):
+        row = {"Data set": dataset, "Smallest": part.contender.iloc[part.upper.argmin()]}
+        for _, r in part.iterrows():
+            won = "" if r.contender == OURS else f" ({r.splits_below_certified} of {r.splits})"
+            row[r.contender] = decimals(r.upper) + won
+        rows.append(row)
+    caption = (
+        "Where a hold-out still wins: mean certificates, and in brackets the splits on which it "
+        "certifies below CertifiedClassifier (an extension)"
+    )
+    return Block(caption, pd.DataFrame(rows).fillna("not run"), labels=2)
+
+
+def set_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    cells: dict[str, dict[str, str]] = {}
+    for _, row in table.iterrows():
+        text = f"{row.upper:.3f} ({row.test_error:.3f})"
+        cells.setdefault(row.dataset, {})[marked(row.contender, row.group)] = text
+    wide = pd.DataFrame(cells).fillna("not run").rename_axis("Certificate")
+    caption = (
+        f"The comparison by data set: mean certificates at δ = {delta:g}, each on its own, with "
+        "test errors in brackets"
+    )
+    return in_parts(wide, caption)

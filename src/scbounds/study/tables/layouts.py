@@ -1,0 +1,31 @@
+"""Every table that is typeset: how it follows from bounds.csv, and how it is laid out."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from scbounds.study.tables import (
+    comparison,
+    findings,
+    own_bounds,
+    spread,
+    story,
+    summary,
+    theorems,
+    votes,
+)
+from scbounds.study.tables.summary import Block
+
+# The second function also takes δ.
+MEANS: dict[str, tuple[Callable[[pd.DataFrame], pd.DataFrame], Callable[..., list[Block]]]] = {
+    "summary": (summary.summarise, summary.summary_blocks),
+    "overview": (summary.overview, summary.overview_blocks),
+    "theorems": (theorems.applied, theorems.theorem_blocks),
+    "story": (story.compare, story.story_blocks),
+    "comparison": (comparison.compare, comparison.comparison_blocks),
+    "spread": (spread.compare, spread.spread_blocks),
+    "votes": (votes.compare, votes.vote_blocks),
+    "own_bounds": (own_bounds.compare, own_bounds.own_bound_blocks),
+}
+# These are joined from the studies' own files.
+STUDIES = {"claims": findings.claim_blocks, "published": findings.published_blocks}

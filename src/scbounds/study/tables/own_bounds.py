@@ -1,0 +1,77 @@
+"""A user's bounds beside those that they are like, and what the coverage study made of them."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from scbounds.study.tables import names
+from scbounds.study.tables.summary import Block, decimals
+
+
+class Coverage(NamedTuple):
+    caught: bool
+    sentence: str
+
+
+def compare(results: pd.DataFrame) -> pd.DataFrame:
+    """Means over the splits on which both bounds have a value."""
+    ran, fit = results[results.status == "ok"], ["dataset", "split", "learner"]
+    ours = ran[[*fit, "bound", "upper"]].rename(columns={"bound": "like", "upper": "like_upper"})
+    paired = names.of_own_bounds(ran).astype({"like": str}).merge(ours, on=[*fit, "like"])
+    paired["below_test_risk"] = paired.upper < paired.test_risk
+    table = paired.groupby(["bound", "like", "learner", "dataset"], sort=False).agg(
+        splits=("upper", "size"),
+        upper=("upper", "mean"),
+        like_upper=("like_upper", "mean"),
+        test_risk=("test_risk", "mean"),
+        below_test_risk=("below_test_risk", "sum"),
+    )
+    return table.reset_index().assign(unproved=True)
+
+
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    how = dict.fromkeys(["upper", "like_upper", "test_risk"], "mean")
+    how |= dict.fromkeys(["splits", "below_test_risk"], "sum")
+    return table.groupby(["bound", "like", "learner"], sort=False).agg(how).reset_index()
+
+
+def own_bound_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    blocks = []
+    for bound, rows in overall(table).groupby("bound", sort=False):
+        below = zip(rows.below_test_risk, rows.splits, strict=True)
+        cells = {
+            "Learner": rows.learner.map(names.learner_label),
+            "Yours, unproved": rows.upper.map(decimals),
+            "Ours": rows.like_upper.map(decimals),
+            "Test risk": rows.test_risk.map(decimals),
+            "Yours below the test risk": [f"{count} of {splits} splits" for count, splits in below],
+        }
+        caption = (
+            f"The bound {names.bound_label(str(bound))} beside our {rows.like.iloc[0]}, at "
+            f"δ = {delta:g}; means over the data sets"
+        )
+        blocks.append(Block(caption, pd.DataFrame(cells), labels=1))
+    return blocks
+
+
+def coverage_verdicts(study: pd.DataFrame | None) -> list[Coverage]:
+    """A bound is caught where the whole 95% interval of its failure rate lies above δ."""
+    if study is None:
+        return []
+    verdicts = []
+    for bound, cases in study.groupby("bound", sort=False):
+        caught, label = cases[cases.low > cases.delta], names.bound_label(str(bound))
+        if caught.empty:
+            sentence = (
+                f"The bound {label} fails no more often than it may, in {len(cases)} simulated "
+                f"cases of {cases.samples.iloc[0]:,} samples each. That is no proof."
+            )
+        else:
+            worst = caught.iloc[(caught.rate - caught.delta).argmax()]
+            sentence = (
+                f"The bound {label} FAILS the coverage study in {len(caught)} of {len(cases)} "
+                f"cases. At δ = {worst.delta:g} it is false on {worst.rate:.0%} of "
+                f"{worst.samples:,} samples ({worst.case}). Its figures are no guarantees."
+            )
+        verdicts.append(Coverage(not caught.empty, sentence))
+    return verdicts

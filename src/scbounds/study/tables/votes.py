@@ -1,0 +1,93 @@
+"""The paper's certificates for bagged and boosted votes, beside those of a vote on a subset."""
+
+import numpy as np
+import pandas as pd
+
+from scbounds.study.compared import ON_SUBSET, VOTES
+from scbounds.study.tables import names
+from scbounds.study.tables.summary import Block, gmean
+
+MEASURES = ["upper", "test_error", "gibbs_upper", "gibbs_risk", "subset_upper", "subset_test_error"]
+UPPERS = ["upper", "subset_upper"]
+
+
+def compare(results: pd.DataFrame) -> pd.DataFrame:
+    """Means over splits, for each set and ensemble. What did not run is left empty."""
+    vote, gibbs = (
+        names.of_first_bounds(results, target)
+        .groupby(["dataset", "learner"])[["upper", "test_risk"]]
+        .mean()
+        for target in ("predict", "gibbs")
+    )
+    doubled = results[results.bound.isin(["factor_two", "corollary12"])]
+    ensembles = ON_SUBSET | dict.fromkeys(names.of_own_learners(doubled).learner, "")
+    records = []
+    for dataset in results.dataset.unique():
+        for name, subset in ensembles.items():
+            parts = [(vote, name), (gibbs, name), (vote, subset)]
+            found = np.hstack([means.reindex([(dataset, key)]).iloc[0] for means, key in parts])
+            if not np.isnan(found).all():
+                records.append((dataset, name, *found))
+    return pd.DataFrame(records, columns=["dataset", "learner", *MEASURES])
+
+
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    """Means over the sets that ran both. Certificates get a geometric mean as well."""
+    groups = table.dropna().groupby("learner", sort=False)
+    geometric = groups[UPPERS].agg(gmean).add_prefix("geometric_")
+    return groups[MEASURES].mean().join(geometric).assign(sets=groups.size())
+
+
+def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
+    headers = {
+        "upper": "Paper's certificate",
+        "test_error": "Test error",
+        "subset_upper": "On a subset: certificate",
+        "subset_test_error": "Its test error",
+    }
+    blocks = []
+    for rows, over in [
+        (overall(table).reset_index(), "Means over sets, and geometric means in brackets"),
+        (table, "Means over splits"),
+    ]:
+        cells = (
+            rows[list(headers)]
+            .rename(columns=headers)
+            .map("{:.3f}".format)
+            .replace("nan", "not run")
+        )
+        for name in UPPERS if "sets" in rows else ():
+            cells[headers[name]] += rows[f"geometric_{name}"].map(" ({:.3f})".format)
+        cells.insert(0, "Ensemble", rows.learner.map(names.learner_label))
+        if "dataset" in rows:
+            cells.insert(0, "Data set", rows.dataset)
+        caption = (
+            f"The paper's certificate for each vote at δ = {delta:g}, and that of the same vote "
+            f"fitted on a random subset, which is an extension. {over}"
+        )
+        blocks.append(Block(caption, cells, labels=1 + ("dataset" in rows)))
+    return [block for block in blocks if len(block.cells)]
+
+
+def by_size(nested: pd.DataFrame) -> pd.DataFrame:
+    """The mean certificate of each vote, and the error of guessing, at each number of rows."""
+    rows = names.of_first_bounds(nested[nested.learner.isin(VOTES) & (nested.status == "ok")])
+    groups = rows.groupby(["dataset", "learner", "training_rows"], sort=False)
+    return groups[["upper", "guessing_error"]].mean().reset_index()
+
+
+def useful_blocks(sizes: pd.DataFrame) -> list[Block]:
+    """From how many rows on a certificate stays below the error of guessing."""
+    cells: dict[str, dict[str, str]] = {}
+    for (dataset, learner), rows in sizes.groupby(["dataset", "learner"], sort=False):
+        useless = rows.training_rows[rows.upper >= rows.guessing_error].to_numpy().max(initial=0)
+        later = rows.training_rows[rows.training_rows > useless]
+        text = f"{later.min():,.0f}" if len(later) else f"not by {useless:,.0f}"
+        cells.setdefault(str(dataset), {})[str(learner)] = text
+    table = pd.DataFrame(cells).reindex(list(VOTES)).dropna(how="all").fillna("not run")
+    table = table.rename(index=names.learner_label).rename_axis("Ensemble")
+    caption = (
+        "The first of the tried numbers of training rows from which a vote's certificate stays "
+        "below the error of always guessing the larger class"
+    )
+    return [Block(caption, table.reset_index(allow_duplicates=True), labels=1)] if cells else []
