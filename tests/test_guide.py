@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from checkout import ROOT, copy_checkout
-from tables import patients, write
+from patient_tables import patients, write
 
 PAGE = (ROOT / "docs/adding_a_learner.md").read_text("utf-8")
 

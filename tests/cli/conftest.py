@@ -1,5 +1,5 @@
 import pytest
-from tables import command_line, patients, write
+from patient_tables import command_line, patients, write
 
 
 @pytest.fixture

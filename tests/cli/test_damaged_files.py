@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tables import as_text, patients
+from patient_tables import as_text, patients
 
 QUICK = settings(max_examples=80, suppress_health_check=list(HealthCheck))
 ODD = st.sampled_from(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import typer
-from tables import changed, patients, with_column, write
+from patient_tables import changed, patients, with_column, write
 
 from scbounds import CertifiedClassifier, certify, load
 from scbounds.bounds import binomial_tail_inverse

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from tables import changed, patients, with_column, write
+from patient_tables import changed, patients, with_column, write
 
 from scbounds import (
     CertifiedThreshold,

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from tables import patients, with_column, write
+from patient_tables import patients, with_column, write
 
 from scbounds import ThresholdSCM, load, save, write_report
 from scbounds.cli import fit as fit_command

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from tables import patients
+from patient_tables import patients
 
 from scbounds.bounds import campi_garatti
 

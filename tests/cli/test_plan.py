@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from patient_tables import write
 from scipy.stats import beta, binom
-from tables import write
 
 from scbounds import rows_needed
 from scbounds.bounds import planning

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from patient_tables import patients, with_column, write
 from sklearn.linear_model import LogisticRegression
-from tables import patients, with_column, write
 
 from scbounds import (
     CertifiedThreshold,

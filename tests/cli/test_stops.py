@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from tables import patients, with_column, write
+from patient_tables import patients, with_column, write
 
 from scbounds import RuleClassifier, ThresholdSCM, certify, check_guarantees, load, save
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from tables import changed, patients, with_column, write
+from patient_tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
 from scbounds.compression.family import Family

@@ -14,8 +14,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from openpyxl.worksheet.formula import ArrayFormula
+from patient_tables import as_text, changed, patients, with_column, write
 from sklearn.datasets import dump_svmlight_file
-from tables import as_text, changed, patients, with_column, write
 
 from scbounds import load
 from scbounds.tables.files import limits

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from patient_tables import command_line, patients, with_column, write
 from support import disc
-from tables import command_line, patients, with_column, write
 
 from scbounds import (
     CertifiedClassifier,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from tables import command_line, patients, with_column, write
+from patient_tables import command_line, patients, with_column, write
 
 from scbounds import (
     CertifiedClassifier,

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from tables import command_line
+from patient_tables import command_line
 
 from scbounds import RuleClassifier, ThresholdSCM, certify, load, save
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
-from tables import patients, write
+from patient_tables import patients, write
 
 from scbounds.tables.files.sheet import Layout, read_sheet
 from scbounds.tables.files.user_table import read_table

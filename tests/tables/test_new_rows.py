@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from tables import as_text, command_line, with_column, write
+from patient_tables import as_text, command_line, with_column, write
 
 FLAGS = ("--label", "outcome", "--seed", 1, "--learner", "threshold_scm", "--out", "model.json")
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tables import HEADER, as_text, changed, patients, with_column, write
+from patient_tables import HEADER, as_text, changed, patients, with_column, write
 
 from scbounds.tables.cells import number
 from scbounds.tables.files import limits
