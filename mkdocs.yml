@@ -36,4 +36,4 @@ nav:
   - Use: [cli.md, files.md, hazards.md, library.md, model_file.md, api.md]
   - Reproduce: [workflow.md, results.md, performance.md]
   - Check: [audit.md, proofs.md]
-  - Develop: [architecture.md, adding_a_learner.md]
+  - Develop: [architecture.md, adding_a_learner.md, adding_a_metric.md]

@@ -15,7 +15,8 @@ from scbounds.compression.posterior import merged_weights, read_weights, summing
 from scbounds.compression.product import Factor, Product
 from scbounds.compression.row_pool import RowPool
 from scbounds.compression.rules import Rule, RuleList
-from scbounds.guarantees.guarantee import Guarantee, joint_delta
+from scbounds.guarantees.delta import joint_delta
+from scbounds.guarantees.guarantee import Guarantee
 from scbounds.utils.errors import ModelFileError
 from scbounds.utils.records import Fields
 
@@ -150,7 +151,8 @@ def test_a_file_may_name_its_rows_only_so_often():
     ],
 )
 def test_a_guarantee_follows_only_from_one_that_is_as_tight(measure, looser):
-    true = Guarantee(measure=measure, bound=0.5, statement="a", delta=0.6, field="")
+    statement = "metrics" if measure == "auc" else "a"
+    true = Guarantee(measure=measure, bound=0.5, statement=statement, delta=0.6, field="")
     bounds = (-0.1, 0, 0.5, 1, 1.1)
     assert [b for b in bounds if replace(true, bound=b).follows_from(true)] == looser
     assert joint_delta([true, true]) == 0.6

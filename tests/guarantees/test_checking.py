@@ -16,7 +16,7 @@ from scbounds import (
 from scbounds.bounds import monitor
 from scbounds.guarantees import tested
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
-from scbounds.guarantees.guarantee import METRICS, Guarantee
+from scbounds.guarantees.guarantee import TABLE, Guarantee
 
 DELTA, STREAMS = 0.2, 200
 
@@ -25,7 +25,7 @@ def rare(alarms):
     return binom.sf(sum(alarms) - 1, len(alarms), DELTA) > 0.001
 
 
-def promise(measure, bound, statement=METRICS, **more):
+def promise(measure, bound, statement=TABLE, **more):
     return Guarantee(
         measure=measure, bound=bound, statement=statement, delta=0.05, field="", label=1, **more
     )

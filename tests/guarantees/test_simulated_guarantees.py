@@ -1,7 +1,7 @@
 """Each guarantee beyond the error rate, where the true rates are known, beside a broken variant."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 import pytest
@@ -185,9 +185,9 @@ def test_all_metrics_and_subgroups_hold_together(world):
 
 
 def test_giving_each_statement_the_whole_delta_fails(monkeypatch):
-    own = metrics._figures
+    monkeypatch.setattr(metrics, "level_on_all_rows", lambda delta, *_: delta)
     monkeypatch.setattr(
-        metrics, "_figures", lambda t, metric, rows, *_: own(t, metric, rows, math.log(DELTA), None)
+        metrics, "levels_in_subgroups", lambda delta, *_: defaultdict(lambda: delta)
     )
     assert not holds(holdout_failures(WORLDS["smooth"]))
 

@@ -13,39 +13,41 @@ from scbounds.guarantees import tested
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.difference import difference_interval
 from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.known_metrics import METRICS, for_classes
 from scbounds.guarantees.tails import tails_of
 
 # Of 40 negatives 8 are taken for positives, and of 60 positives 6 are missed.
 Y, PREDICTED = np.repeat([0, 0, 1, 1], [32, 8, 6, 54]), np.repeat([0, 1, 0, 1], [32, 8, 6, 54])
 PRIOR, THRESHOLD = math.log(1 / 3), Threshold(label=1, row=99, candidates=100, rank=7)
+BY_NAME = {metric.name: metric for metric in for_classes(METRICS, [0, 1], 1)}
 
 
 def interval(errors, rows, level):
     return beta.ppf(level, errors, rows - errors + 1), beta.isf(level, errors + 1, rows - errors)
 
 
-def ends(metric, choice, abstains=None, subgroup=None):
+def ends(name, choice, abstains=None, subgroup=None):
     rows = tested.Tested(Y, PREDICTED, [0, 1], 1, abstains=abstains, choice=choice)
     own = rows if subgroup is None else rows.take(subgroup)
-    tails = tails_of(own, tested.Metric("", *metric), subgroup)
+    tails = tails_of(own, BY_NAME[name], subgroup)
     return pytest.approx((tails.least(math.log(0.03)), tails.most(math.log(0.03))))
 
 
 def test_each_rate_pays_for_what_was_chosen_on_its_rows():
-    assert ends(["error"], Choice()) == interval(14, 100, 0.03)
-    assert ends(["error"], Choice(PRIOR, cuts=10)) == interval(14, 100, 0.001)
+    assert ends("error", Choice()) == interval(14, 100, 0.03)
+    assert ends("error", Choice(PRIOR, cuts=10)) == interval(14, 100, 0.001)
     cut = Choice(PRIOR, THRESHOLD)
-    assert ends(["recall", 0], cut) == interval(8, 40, 0.01)
-    assert ends(["recall", 1], cut) == (interval(6, 60, 0.01 / 7)[0], interval(7, 60, 0.01)[1])
-    assert ends(["error"], cut) == interval(14, 99, 0.0001)
-    assert ends(["precision", 0], cut) == interval(6, 38, 0.0001)
-    assert ends(["recall", 1], cut, subgroup=np.arange(43, 100)) == interval(3, 56, 0.0001)
+    assert ends("specificity", cut) == interval(8, 40, 0.01)
+    assert ends("sensitivity", cut) == (interval(6, 60, 0.01 / 7)[0], interval(7, 60, 0.01)[1])
+    assert ends("error", cut) == interval(14, 99, 0.0001)
+    assert ends("npv", cut) == interval(6, 38, 0.0001)
+    assert ends("sensitivity", cut, subgroup=np.arange(43, 100)) == interval(3, 56, 0.0001)
 
 
 def test_the_share_without_an_answer_is_bounded_for_all_cuts_at_once():
     reach, abstains = math.sqrt(math.log(100) / (2 * 60)), np.arange(100) >= 76
-    assert ends(["answered", 1], Choice(PRIOR, cuts=10), abstains) == (0.4 - reach, 0.4 + reach)
-    assert ends(["answered", 1], Choice(), abstains) == interval(24, 60, 0.03)
+    assert ends("answered of 1", Choice(PRIOR, cuts=10), abstains) == (0.4 - reach, 0.4 + reach)
+    assert ends("answered of 1", Choice(), abstains) == interval(24, 60, 0.03)
 
 
 def test_a_difference_gives_a_tenth_of_delta_to_how_often_just_one_model_errs():

@@ -80,9 +80,10 @@ class Region:
         -------
         tuple of float
         """
-        return maximise(
+        _, error, abstention = maximise(
             self.empirical_error, self.empirical_abstention, self.budget, error_cost, abstain_cost
-        )[1:]
+        )
+        return error, abstention
 
 
 def theorem10(evidence: Evidence, delta: float = 0.05) -> Region:

@@ -97,6 +97,7 @@ def binomial_tail_inverse(n: int, k: int, log_delta: float) -> float:
     log_counts = math.lgamma(n + 1) - gammaln(j + 1) - gammaln(n - j + 1)
 
     def likely(r: float) -> bool:
+        # Each term that is left out is at most this times the next.
         ratio = first * (1 - r) / ((n - first + 1) * r)
         if ratio >= 1:
             return True

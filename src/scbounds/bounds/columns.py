@@ -14,7 +14,8 @@ def vector(name: str, values: ArrayLike, length: int | None = None) -> NDArray[n
         array = np.array(values, dtype=float)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be a list of numbers: {error}") from error
-    if array.ndim != 1 or not len(array) or length not in (None, len(array)):
+    is_flat_list = array.ndim == 1 and len(array) > 0
+    if not is_flat_list or (length is not None and len(array) != length):
         raise ValueError(f"{name} must be a flat list with one entry per voter.")
     return array
 

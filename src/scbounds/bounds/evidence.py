@@ -66,9 +66,9 @@ class Evidence:
         q = columns.read_weights(weights)
         d = columns.read_counts("sizes", sizes, len(q))
         k = self._read_errors(errors, len(q))
-        a = columns.read_counts(
-            "abstentions", 0 * d if abstentions is None else abstentions, len(q)
-        )
+        if abstentions is None:
+            abstentions = np.zeros(len(q))
+        a = columns.read_counts("abstentions", abstentions, len(q))
         log_p = columns.read_log_priors(log_priors, len(q))
         if (d > m).any():
             raise ValueError(f"A compression set cannot hold more than the m = {m} rows.")
@@ -134,6 +134,7 @@ class Evidence:
             raise ValueError("indices, messages and weights must have one entry per voter.")
         sets = [columns.index_set(rows, m) for rows in indices]
         given = {"log_priors": log_priors, "errors": errors, "abstentions": abstentions}
+        # For each voter, the position of its first copy.
         seen: dict[Hashable, int] = {}
         first = [seen.setdefault(key, j) for j, key in enumerate(zip(sets, messages, strict=True))]
         distinct = list(seen.values())
@@ -191,15 +192,15 @@ class Evidence:
         -------
         Evidence
         """
-        names = [
+        log_priors_of_errors = [
             log_subset_prior(self.m - d, k) for d, k in zip(self.sizes, self.errors, strict=True)
         ]
         return Evidence(
             m=self.m,
             weights=self.weights,
             sizes=self.sizes + self.errors,
-            log_priors=self.log_priors + names,
-            errors=0 * self.errors,
+            log_priors=self.log_priors + log_priors_of_errors,
+            errors=np.zeros_like(self.errors),
             abstentions=self.abstentions,
         )
 
@@ -215,7 +216,8 @@ class Evidence:
     def _rescaled(self) -> NDArray[np.float64]:
         """Q-bar (Equation 3). Voters that use every row take all of it."""
         n = self.m - self.sizes
-        q_bar = self.weights * (n == 0) if (n == 0).any() else self.weights / n
+        uses_every_row = n == 0
+        q_bar = self.weights * uses_every_row if uses_every_row.any() else self.weights / n
         return q_bar / math.fsum(q_bar)
 
     def _rate(self, counts: NDArray[Any]) -> float:

@@ -25,6 +25,7 @@ def first_alarm(losses: NDArray[np.floating | np.bool_], limit: float, level: fl
     for start in range(0, len(rising), BLOCK):
         at = rising[start : start + BLOCK]
         evidence = logsumexp(np.outer(totals[at], per_loss) - np.outer(at + 1, per_row), axis=1)
-        if len(clear := at[evidence > math.log(len(ODDS) / level)]):
-            return int(clear[0])
+        alarms = at[evidence > math.log(len(ODDS) / level)]
+        if len(alarms) > 0:
+            return int(alarms[0])
     return None

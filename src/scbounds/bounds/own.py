@@ -18,7 +18,7 @@ def name_of(function: OwnBound) -> str:
 
 
 def apply_own(function: OwnBound, evidence: Evidence | PairEvidence, delta: float) -> Bound:
-    """The function may return a `Bound`, or just the upper bound. Past 1, it is vacuous."""
+    """Call the function, which may return a `Bound` or a number. Past 1, that is vacuous."""
     # On a copy, so that it cannot change what other bounds are given.
     answer = function(copy.deepcopy(evidence), delta)
     if not isinstance(answer, Bound):

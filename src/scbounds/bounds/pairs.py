@@ -77,7 +77,8 @@ class PairEvidence:
         # Q-bar, in logarithms because a product of weights can underflow. Pairs that use every
         # row take all of it.
         log_q = np.log(q)[:, None] + np.log(q) - np.log(np.maximum(n, 1))
-        kept = n == 0 if (n == 0).any() else n > 0
+        uses_every_row = n == 0
+        kept = uses_every_row if uses_every_row.any() else ~uses_every_row
         log_q = log_q[kept] - log_q[kept].max()
         log_q -= math.log(np.exp(log_q).sum())
         q_bar, log_ratio = np.exp(log_q), log_q - (log_p[:, None] + log_p)[kept]

@@ -102,23 +102,28 @@ def cantelli_parameter(joint_error: float, disagreement: float, budget: float) -
         _, e, d = maximise(joint_error, disagreement, budget, *_costs(t))
         return t * (1 - 2 * d) - (1 - 2 * e - d)
 
+    # Step up through ln t until the slope turns, and then find where it does.
     below = -20.0
     for log_t in range(9):
         if slope(log_t) >= 0:
-            return math.exp(brentq(slope, below, log_t) if slope(below) < 0 else below)
+            if slope(below) < 0:
+                return math.exp(brentq(slope, below, log_t))
+            break
         below = log_t
     return math.exp(below)
 
 
 def _costs(t: float) -> tuple[float, float]:
+    """The coefficients of e and d in E (1 − t·margin)²."""
     return 4 * t, 2 * t * (1 - t)
 
 
 def _terms(pairs: PairEvidence, delta: float, trinomial: bool) -> Bound:
     if not isinstance(pairs, PairEvidence):
         raise ValueError("This bound needs counts on pairs of voters. Pass a PairEvidence.")
+    constant = xi(pairs.m) + pairs.m if trinomial else xi(pairs.m)
     return replace(
-        vacuous(pairs, delta, xi(pairs.m) + trinomial * pairs.m),
+        vacuous(pairs, delta, constant),
         joint_error=pairs.joint_error,
         disagreement=pairs.disagreement,
     )

@@ -17,9 +17,12 @@ def most_errors(n: int, target: float, level: float) -> int:
 
 
 def fewest_rows(target: float, level: float) -> int:
-    """With fewer rows, not even a flawless count meets the target."""
+    """The fewest rows on which a count of no errors meets the target."""
     n = max(1, math.ceil(math.log(level) / math.log1p(-target)))
-    return n + (binomial_tail_inverse(n, 0, math.log(level)) > target)
+    # The tail bound is rounded up, so it may take one row more than the formula says.
+    if binomial_tail_inverse(n, 0, math.log(level)) > target:
+        return n + 1
+    return n
 
 
 def least_share(count: int, n: int, delta: float) -> float:

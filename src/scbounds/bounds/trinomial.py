@@ -68,6 +68,7 @@ def maximise(
         return sum(q * math.log1p(gap / t) for q, gap in outcomes) - budget
 
     def falling(log_t: float) -> bool:
+        """Whether the dual still falls at t. `lost` + `kept` is 1; the smaller has more digits."""
         t = math.exp(log_t)
         lost = sum(q * gap / (t + gap) for q, gap in outcomes)
         kept = sum(q * t / (t + gap) for q, gap in outcomes)

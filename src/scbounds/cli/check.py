@@ -18,11 +18,11 @@ from scbounds.cli.page.metric_text import TextTable, difference_text, metrics_te
 from scbounds.cli.page.withheld import page_rules, small_in, small_subgroups
 from scbounds.cli.paths import checked_page
 from scbounds.cli.text import warn
-from scbounds.guarantees.claims import Claims
-from scbounds.guarantees.contradiction import NewRows, alarm_chance, put_to_the_test
+from scbounds.guarantees.contradiction import NewRows, put_to_the_test
+from scbounds.guarantees.delta import alarm_chance
 from scbounds.guarantees.difference import difference_table
-from scbounds.guarantees.metrics import metric_table
-from scbounds.guarantees.tested import chosen_metrics
+from scbounds.guarantees.known_metrics import chosen_metrics
+from scbounds.guarantees.metrics import metric_table, metrics_record
 from scbounds.guarantees.wording import Scope
 from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
@@ -150,9 +150,8 @@ def _findings(
     advice = ""
     if not all(finding.tested for finding in found):
         advice = f"Add the column(s) {listed(by)}." if by else "Name their subgroups with --by."
-    lines, tested = [read.sheet.lines[row] for row in read.rows.tolist()], read.tested
-    positive = None if tested.positive is None else tested.classes[tested.positive]
-    return Findings(found, delta, monitor, lines, advice, positive)
+    lines = [read.sheet.lines[row] for row in read.rows.tolist()]
+    return Findings(found, delta, monitor, lines, advice, read.tested.positive_class)
 
 
 def _record(result: Result) -> Record:
@@ -160,7 +159,7 @@ def _record(result: Result) -> Record:
     tests = findings.each if findings else []
     record = {
         "rows": len(result.read.rows),
-        "metrics": Claims(metrics=result.metrics).record()["metrics"],
+        "metrics": plain(metrics_record(result.metrics)),
         "seed": result.flags.seed if result.flags.group else None,
         "contradicted": result.contradicted if tests else None,
         "untested": len(findings.untested) if findings else 0,

@@ -18,8 +18,8 @@ from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.text import warn
 from scbounds.guarantees.claims import usual_claims
 from scbounds.guarantees.issuer import Issuer, issuer_for
+from scbounds.guarantees.known_metrics import chosen_metrics
 from scbounds.guarantees.metrics import check_size
-from scbounds.guarantees.tested import chosen_metrics
 from scbounds.learners.registry import DEFAULT, PILOT_ROWS, RECIPES, TARGETS, build_for_table
 from scbounds.learners.views import takes_groups
 from scbounds.model.fitted import FittedModel, fitted_model

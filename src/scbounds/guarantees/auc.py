@@ -8,8 +8,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from scbounds.bounds.kl import kl_lower, kl_upper
+from scbounds.guarantees.delta import level_of_each_end
 from scbounds.guarantees.tested import Tested
-from scbounds.utils.arrays import Flags, Floats, Indices
+from scbounds.utils.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,15 +44,16 @@ class Auc:
         return kl_upper(self.estimate, -log_level / self.fewer) if self.fewer else 1.0
 
     def delong(self, delta: float) -> tuple[float, float]:
-        """DeLong, DeLong and Clarke-Pearson (1988). It is approximate, and no guarantee."""
+        """The approximate interval of DeLong, DeLong and Clarke-Pearson (1988): no guarantee."""
         if self.fewer < 2:
             return 0.0, 1.0
         variance = sum(side.var(ddof=1) / len(side) for side in (self.positives, self.negatives))
-        reach = -float(ndtri(delta / 2)) * math.sqrt(variance)
+        reach = -float(ndtri(level_of_each_end(delta))) * math.sqrt(variance)
         return max(0.0, self.estimate - reach), min(1.0, self.estimate + reach)
 
 
 def _twice_below(ranked: Floats, scores: Floats) -> Indices:
+    """Count the ranked values below each score twice, and those tied with it once."""
     return ranked.searchsorted(scores, "left") + ranked.searchsorted(scores, "right")
 
 
@@ -64,13 +66,3 @@ def reversed_scores(tested: Tested) -> list[str]:
         f"The AUC is below 50%, so the scores seem to be those of {other!r}. They must be larger "
         f"where the positive class, {positive!r}, is likelier."
     ]
-
-
-def roc_curve(y: Flags, scores: Floats) -> tuple[Floats, Floats]:
-    """The false-alarm rate and the sensitivity at each threshold."""
-    order = np.argsort(-scores, kind="stable")
-    last = np.append(scores[order][1:] != scores[order][:-1], True)
-    alarms, hits = (
-        np.append(0, rows[order].cumsum()[last]) / max(1, rows.sum()) for rows in (~y, y)
-    )
-    return alarms, hits

@@ -11,9 +11,10 @@ from scbounds.compression.choice import Choice
 from scbounds.guarantees.hazards import stated_of
 from scbounds.guarantees.holdout import name_positive
 from scbounds.guarantees.issuer import ERROR_ONLY, Issuer, checked_issuer
+from scbounds.guarantees.known_metrics import chosen_metrics
 from scbounds.guarantees.metrics import metric_table
 from scbounds.guarantees.seal import sealed
-from scbounds.guarantees.tested import Tested, chosen_metrics
+from scbounds.guarantees.tested import Tested
 from scbounds.model.fitted import fitted_model
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.frames import check_same_order

@@ -1,11 +1,9 @@
 """Do newly labelled rows contradict a model's guarantees? docs/proofs.md has the proofs."""
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +12,18 @@ from scbounds.bounds.bracket import round_down
 from scbounds.bounds.kl import kl_lower
 from scbounds.bounds.monitor import first_alarm
 from scbounds.guarantees.auc import Auc
-from scbounds.guarantees.guarantee import Guarantee, joint_delta
+from scbounds.guarantees.delta import alarm_chance as alarm_chance
+from scbounds.guarantees.delta import levels_of_tests
+from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.known_metrics import METRICS, Metric, for_classes
 from scbounds.guarantees.tails import Binomial
-from scbounds.guarantees.tested import BINARY, PER_CLASS, Metric, Tested, each_metric
+from scbounds.guarantees.tested import Tested
 from scbounds.tables.cells import ALL
 from scbounds.utils.arrays import Flags, Floats, Indices
 
 
 class Finding(NamedTuple):
-    """Each guarantee limits a loss: the share of errors, or 1 less a measure such as the AUC."""
+    """What new rows show of a guarantee's loss: its share of bad cases, or 1 less the AUC."""
 
     guarantee: Guarantee
     # False if the rows lack what the test takes: the subgroups, the scores or the voters' shares.
@@ -38,7 +39,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
-    """In the order in which they came."""
+    """Newly labelled rows, in the order in which they came."""
 
     tested: Tested
     # The rows of each subgroup, by its name in the guarantees. None if they are not known.
@@ -48,30 +49,24 @@ class NewRows:
 
 
 def limit_of(guarantee: Guarantee) -> float:
-    return guarantee.bound if guarantee.is_upper else min(1.0, 1 - guarantee.bound)
-
-
-def alarm_chance(guarantees: list[Guarantee], delta: float) -> float:
-    """Of a contradiction on rows like the training rows. A guarantee may itself have failed."""
-    return min(1.0, float(Decimal(repr(delta)) + Decimal(repr(joint_delta(guarantees)))))
+    return guarantee.limit
 
 
 def put_to_the_test(
     guarantees: list[Guarantee], new: NewRows, delta: float, monitor: bool = False
 ) -> list[Finding]:
-    """If all the guarantees are true, the chance that any is contradicted is at most δ.
+    """Test the guarantees. If all are true, the chance that any is contradicted is at most δ.
 
     With `monitor`, that is the chance over all looks at a table that grows at its end.
     """
-    # Those about all cases keep half of δ, however many subgroups there are.
-    sizes = Counter(each.subgroup == ALL for each in guarantees)
+    levels, counted = levels_of_tests(delta, guarantees), _counted_rows(guarantees, new)
     return [
-        _finding(each, view, delta / len(sizes) / sizes[each.subgroup == ALL], monitor)
-        for each, view in zip(guarantees, _views(guarantees, new), strict=True)
+        Finding(guarantee) if rows is None else _finding(guarantee, rows, level, monitor)
+        for guarantee, rows, level in zip(guarantees, counted, levels, strict=True)
     ]
 
 
-class _View(NamedTuple):
+class _Counted(NamedTuple):
     """The rows of a guarantee's subgroup, their positions among all, and its metric on them."""
 
     tested: Tested
@@ -80,27 +75,36 @@ class _View(NamedTuple):
     votes: Floats | None
 
 
-def _views(guarantees: list[Guarantee], new: NewRows) -> Iterator[_View | None]:
-    classes, subgroup, rows, own = new.tested.classes, None, np.arange(0), new.tested
+def _counted_rows(guarantees: list[Guarantee], new: NewRows) -> Iterator[_Counted | None]:
+    """Find the rows that test each guarantee. None where they cannot be told."""
+    classes = new.tested.classes
 
     @cache
-    def by_name(positive: int | None) -> dict[str, Metric]:
-        return {m.name: m for m in each_metric([*BINARY, *PER_CLASS], classes, positive)}
+    def table_metrics(positive: int | None) -> dict[str, Metric]:
+        return {metric.name: metric for metric in for_classes(list(METRICS), classes, positive)}
 
-    for each in guarantees:
-        if each.subgroup != ALL and new.subgroups is None:
+    @lru_cache(maxsize=1)  # The guarantees of one subgroup come together.
+    def in_subgroup(subgroup: str) -> tuple[Tested, Indices]:
+        positions = _rows_of(subgroup, new)
+        return new.tested.take(positions), positions
+
+    for guarantee in guarantees:
+        lacks_subgroups = guarantee.subgroup != ALL and new.subgroups is None
+        lacks_abstentions = guarantee.answered_only and new.tested.abstains is None
+        if lacks_subgroups or lacks_abstentions:
             yield None
             continue
-        if each.subgroup != subgroup:
-            subgroup, rows = each.subgroup, _rows_of(each.subgroup, new)
-            own = new.tested.take(rows)
-        label = None if each.label is None else classes.index(each.label)
-        metric = by_name(label)[each.measure] if each.in_table else _rate(each, label)
-        if each.answered_only and own.abstains is None:
-            yield None
-        else:
-            tested = own if each.answered_only else replace(own, abstains=None)
-            yield _View(tested, rows, metric, new.votes)
+        tested, positions = in_subgroup(guarantee.subgroup)
+        if not guarantee.answered_only:
+            tested = replace(tested, abstains=None)
+        label = None if guarantee.label is None else classes.index(guarantee.label)
+        if not guarantee.in_table:
+            metric = replace(guarantee.metric, label=label)
+        elif guarantee.measure in table_metrics(label):
+            metric = table_metrics(label)[guarantee.measure]
+        else:  # It is about a class that none of the new rows has, so no row counts.
+            metric, tested = guarantee.metric, tested.take(positions[:0])
+        yield _Counted(tested, positions, metric, new.votes)
 
 
 def _rows_of(subgroup: str, new: NewRows) -> Indices:
@@ -109,26 +113,20 @@ def _rows_of(subgroup: str, new: NewRows) -> Indices:
     return np.flatnonzero(new.subgroups.get(subgroup, []))
 
 
-def _rate(guarantee: Guarantee, label: int | None) -> Metric:
-    """For a guarantee that is a sentence, and not a row of the table."""
-    if guarantee.measure in ("miss_rate", "false_alarm_rate"):
-        return Metric(guarantee.measure, "recall", label)
-    return Metric(guarantee.measure, guarantee.measure.removesuffix("_rate"))
-
-
-def _finding(guarantee: Guarantee, view: _View | None, level: float, monitor: bool) -> Finding:
-    if view is None or (found := _losses(guarantee, view)) is None:
+def _finding(guarantee: Guarantee, counted: _Counted, level: float, monitor: bool) -> Finding:
+    found = _losses(guarantee, counted)
+    if found is None:
         return Finding(guarantee)
-    (at, losses), limit = found, limit_of(guarantee)
+    at, losses = found
     if not len(losses):
         return Finding(guarantee, True, least=None if monitor else 0.0)
     rows, seen = len(losses), float(losses.mean())
-    auc = Auc.of(view.tested) if view.metric.kind == "auc" else None
+    auc = Auc.of(counted.tested) if counted.metric.kind == "auc" else None
     if auc:
-        rows, seen = int(view.tested.answered.sum()), 1 - auc.estimate
+        rows, seen = int(counted.tested.answered.sum()), 1 - auc.estimate
     if monitor:
-        alarm = first_alarm(losses, limit, level)
-        clear_at = None if alarm is None else int(view.positions[at[alarm]])
+        alarm = first_alarm(losses, guarantee.limit, level)
+        clear_at = None if alarm is None else int(counted.positions[at[alarm]])
         return Finding(guarantee, True, rows, seen, None, alarm is not None, clear_at)
     if auc:
         least = round_down(1 - auc.most(math.log(level)))
@@ -136,26 +134,26 @@ def _finding(guarantee: Guarantee, view: _View | None, level: float, monitor: bo
         least = Binomial(rows, int(losses.sum())).least(math.log(level))
     else:
         least = kl_lower(min(1.0, seen), -math.log(level) / rows)
-    return Finding(guarantee, True, rows, seen, least, least > limit)
+    return Finding(guarantee, True, rows, seen, least, least > guarantee.limit)
 
 
-def _losses(guarantee: Guarantee, view: _View) -> tuple[Indices, Flags | Floats] | None:
-    """Independent losses, each with the row that completes it. None if they cannot be known."""
-    tested = view.tested
-    if view.metric.kind == "gibbs_error":
-        if view.votes is None:
+def _losses(guarantee: Guarantee, counted: _Counted) -> tuple[Indices, Flags | Floats] | None:
+    """Find independent losses, and the row that completes each. None if they cannot be known."""
+    tested = counted.tested
+    if counted.metric.kind == "gibbs":
+        if counted.votes is None:
             return None
-        rows, cast = np.arange(len(tested.y)), view.votes.sum(axis=1)
-        losses = cast - view.votes[rows, tested.y] + (guarantee.abstain_cost or 0) * (1 - cast)
+        rows, cast = np.arange(len(tested.y)), counted.votes.sum(axis=1)
+        losses = cast - counted.votes[rows, tested.y] + (guarantee.abstain_cost or 0) * (1 - cast)
         return rows, losses.clip(0, 1)
-    if view.metric.kind == "auc":
+    if counted.metric.kind == "auc":
         return None if tested.scores is None else _pairs(tested, tested.scores)
-    among, wrong = tested.trials(view.metric)
-    return np.flatnonzero(among), wrong[among]
+    among, bad = tested.trials(counted.metric)
+    return np.flatnonzero(among), bad[among]
 
 
 def _pairs(tested: Tested, scores: Floats) -> tuple[Indices, Floats]:
-    """The first positive with the first negative, and so on, so that no row is in two pairs."""
+    """Pair the first positive with the first negative, and so on, so that no row is used twice."""
     positives, negatives = map(np.flatnonzero, tested.sides())
     positives, negatives = positives[: len(negatives)], negatives[: len(positives)]
     ahead, behind = scores[positives], scores[negatives]

@@ -5,50 +5,44 @@ import math
 import pandas as pd
 
 from scbounds.bounds.bracket import MARGIN
+from scbounds.guarantees.delta import deltas_of_a_difference
+from scbounds.guarantees.known_metrics import for_classes
 from scbounds.guarantees.tails import Binomial
-from scbounds.guarantees.tested import Tested, each_metric
+from scbounds.guarantees.tested import Tested
 from scbounds.utils.arrays import Indices
 
 COLUMNS = ("metric", "rows", "only_model", "only_other", "estimate", "low", "high")
-# The share of δ for how often just one model errs. The rest is for which of them that is.
-FOR_DISCORDANCE = 0.1
+# Both models have the same rows for each of these.
+COMPARED = ("error", "sensitivity", "specificity")
 
 
 def difference_interval(rows: int, first: int, second: int, delta: float) -> tuple[float, float]:
-    """For the first model's error less the second's, from the rows on which each alone errs.
+    """Bound the first model's error less the second's, from the rows on which each alone errs.
 
     That is d (2θ − 1), where just one errs on a share d of the cases, and the first on θ of those.
     """
-    ends = []
-    for count, share in (
-        (Binomial(rows, first + second), FOR_DISCORDANCE),
-        (Binomial(first + second, first), 1 - FOR_DISCORDANCE),
-    ):
-        log_level = math.log(share * delta / 2)
-        ends.append((count.least(log_level), count.most(log_level)))
-    corners = [d * (2 * theta - 1) for d in ends[0] for theta in ends[1]]
+    delta_of_d, delta_of_theta = deltas_of_a_difference(delta)
+    ends_of_d = Binomial(rows, first + second).interval(delta_of_d)
+    ends_of_theta = Binomial(first + second, first).interval(delta_of_theta)
+    corners = [d * (2 * theta - 1) for d in ends_of_d for theta in ends_of_theta]
     return max(-1.0, min(corners) - MARGIN), min(1.0, max(corners) + MARGIN)
 
 
 def difference_table(tested: Tested, other: Indices, delta: float) -> pd.DataFrame:
-    """The model's metrics less the other's, for those that count the same rows for both."""
-    names = ["error", "sensitivity", "specificity"]
+    """Bound the model's metrics less those of the model that predicted `other`."""
     other_errs, records = tested.y != other, []
-    for metric in each_metric(names, tested.classes, tested.positive):
+    for metric in for_classes(COMPARED, tested.classes, tested.positive):
         among, errs = tested.trials(metric)
         rows = int(among.sum())
-        own, others = (
-            int((among & errs & ~other_errs).sum()),
-            int((among & other_errs & ~errs).sum()),
-        )
+        own = int((errs & ~other_errs).sum())
+        others = int((among & other_errs & ~errs).sum())
         # More errors raise the error, and lower the other two.
-        up, down = (own, others) if metric.kind == "error" else (others, own)
+        up, down = (own, others) if metric.is_upper else (others, own)
         estimate = (up - down) / rows if rows else math.nan
         interval = difference_interval(rows, up, down, delta)
         records.append((metric.name, rows, own, others, estimate, *interval))
     table = pd.DataFrame(records, columns=list(COLUMNS))
-    positive = None if tested.positive is None else tested.classes[tested.positive]
-    table.attrs = {"delta": float(delta), "positive": positive}
+    table.attrs = {"delta": float(delta), "positive": tested.positive_class}
     if tested.abstains is not None:
         table.attrs["answered_only"] = True
     return table

@@ -1,21 +1,20 @@
-"""A guarantee as a value: what is bounded, among which cases, at which δ, and by which number."""
+"""The one result: what is bounded, among which cases, by which number, and at which δ."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 
+from scbounds.guarantees.known_metrics import HEADLINES, Metric, metric_named
 from scbounds.tables.cells import ALL
 
 Label = str | int | float | bool | None
 # The statement whose guarantees are shown as a table, and not as sentences.
-METRICS = "metrics"
-# The measures that are bounded from above. For all others, larger is better.
-AT_MOST = frozenset({"error", "gibbs_error", "miss_rate", "false_alarm_rate", "error_rate"})
+TABLE = "metrics"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Guarantee:
-    # One of AT_MOST, "answered", or a metric's name. "error_rate" is among the cases answered.
+    """One bound. Whatever words, compares or tests a result first turns it into these."""
+
+    # The name of a row of the table of metrics, or else of one of HEADLINES.
     measure: str
     bound: float
     # The guarantees of one `statement` hold together, except with probability `delta`.
@@ -23,7 +22,7 @@ class Guarantee:
     delta: float
     # Where a model file keeps the bound.
     field: str
-    # The class that the measure is about, if any, and the cases that it is among.
+    # The class that a headline is about, or the table's positive class.
     label: Label = None
     subgroup: str = ALL
     # Whether it counts only the cases that get an answer, or is about how many do.
@@ -34,20 +33,24 @@ class Guarantee:
     abstain_cost: float | None = None
 
     @property
-    def is_upper(self) -> bool:
-        return self.measure in AT_MOST
+    def in_table(self) -> bool:
+        return self.statement == TABLE
 
     @property
-    def in_table(self) -> bool:
-        return self.statement == METRICS
+    def metric(self) -> Metric:
+        return metric_named(self.measure) if self.in_table else HEADLINES[self.measure]
+
+    @property
+    def is_upper(self) -> bool:
+        return self.metric.is_upper
+
+    @property
+    def limit(self) -> float:
+        """The most that the share of bad cases, or 1 less the AUC, may be."""
+        return self.bound if self.is_upper else min(1.0, 1 - self.bound)
 
     def follows_from(self, other: "Guarantee") -> bool:
         """Whether this bound on the same measure is no tighter than the other."""
-        return other.bound <= self.bound <= 1 if self.is_upper else 0 <= self.bound <= other.bound
-
-
-def joint_delta(guarantees: Iterable[Guarantee]) -> float:
-    """The most that the chance can be that any of them fails."""
-    deltas = {guarantee.statement: guarantee.delta for guarantee in guarantees}
-    # By way of their shortest spellings, so that three times 0.05 is 0.15.
-    return min(1.0, float(sum(Decimal(repr(delta)) for delta in deltas.values())))
+        if self.is_upper:
+            return other.bound <= self.bound <= 1
+        return 0 <= self.bound <= other.bound

@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from scbounds.bounds.checks import check_delta, is_number
 from scbounds.guarantees.auc import reversed_scores
 from scbounds.guarantees.difference import difference_table
+from scbounds.guarantees.known_metrics import METRICS, chosen_metrics
 from scbounds.guarantees.metrics import metric_table
-from scbounds.guarantees.tested import PER_CLASS, Tested, chosen_metrics
+from scbounds.guarantees.tested import Tested
 from scbounds.tables.classes import as_labels, positions_among
 from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.labels import (
@@ -145,7 +146,7 @@ def compare_holdout(
 def held_out(
     y: Any, predicted: Any, scores: Any, positive: Any, named: Sequence[Any] = ()
 ) -> Tested:
-    """`named` lists classes that exist, whether or not these rows have them."""
+    """Check a user's labels and predictions. `named` adds classes that these rows may lack."""
     if np.ma.is_masked(y):
         raise ValueError("y has masked entries. Drop the rows that have no label.")
     true = as_labels(y)
@@ -170,8 +171,9 @@ def held_out(
 
 
 def name_positive(names: list[str], classes: list[Any], positive: Any) -> None:
-    """A table's "sensitivity" does not say of which class, so the labels or the user must."""
-    if positive is None and {*names} - {"error", "answered", *PER_CLASS} and len(classes) == 2:
+    """Refuse to guess the positive class: a table's "sensitivity" does not say which it is."""
+    is_needed = any(METRICS[name].needs_positive_class for name in names)
+    if is_needed and positive is None and len(classes) == 2:
         require_positive(classes, f"positive={classes[0]!r}")
 
 

@@ -1,8 +1,7 @@
 """Extension: bounds on the usual metrics, all together. docs/proofs.md has the proofs."""
 
 import math
-from collections import Counter
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +9,11 @@ import pandas as pd
 from scbounds.bounds.bracket import round_down, round_up
 from scbounds.compression.choice import Choice
 from scbounds.guarantees.auc import Auc
-from scbounds.guarantees.guarantee import METRICS, Guarantee
+from scbounds.guarantees.delta import level_on_all_rows, levels_in_subgroups
+from scbounds.guarantees.guarantee import TABLE, Guarantee
+from scbounds.guarantees.known_metrics import Metric, for_classes
 from scbounds.guarantees.tails import log_prior_with_cut, tails_of
-from scbounds.guarantees.tested import Metric, Tested, each_metric
+from scbounds.guarantees.tested import Tested
 from scbounds.tables.cells import ALL
 from scbounds.tables.subgroups import Subgroups, subgroup_name
 from scbounds.utils.arrays import Indices
@@ -22,8 +23,16 @@ COLUMNS, INTERVAL = ("metric", "subgroup", "rows", "estimate", "bound"), ("low",
 MOST_STATEMENTS = 25_000
 
 
+class _Row(NamedTuple):
+    rows: int
+    estimate: float
+    bound: float
+    low: float = math.nan
+    high: float = math.nan
+
+
 def check_size(names: list[str], classes: int, subgroups: Subgroups) -> None:
-    statements = len(each_metric(names, list(range(classes)), 1)) * (1 + len(subgroups))
+    statements = len(for_classes(names, list(range(classes)), 1)) * (1 + len(subgroups))
     if statements > MOST_STATEMENTS:
         raise ValueError(
             f"The table of metrics would have {statements:,} rows, and the limit is "
@@ -40,19 +49,33 @@ def metric_table(
     intervals: bool = False,
     as_version_2: bool = False,
 ) -> pd.DataFrame:
-    """The bounds share δ, so that all hold together. Each interval has δ to itself."""
+    """Bound the named metrics on all rows and in each subgroup, so that all hold together.
+
+    Each interval has δ to itself.
+    """
     if not as_version_2:
         check_size(names, len(tested.classes), subgroups)
-    metrics, records = each_metric(names, tested.classes, tested.positive), []
-    for subgroup, rows, shares in _parts(subgroups, as_version_2):
+    metrics = for_classes(names, tested.classes, tested.positive)
+    level = level_on_all_rows(delta, len(metrics), subgroups)
+    if as_version_2:
+        level = delta / len(metrics) / max(1, 2 * sum(rows.any() for rows in subgroups.values()))
+    parts: list[tuple[str, Indices | None, float]] = [(ALL, None, level)]
+    levels = levels_in_subgroups(delta, len(metrics), subgroups)
+    for (column, value), members in subgroups.items():
+        parts.append((subgroup_name(column, value), np.flatnonzero(members), levels[column]))
+    records, interval_delta = [], delta if intervals else None
+    for subgroup, rows, level in parts:
         own = tested if rows is None else tested.take(rows)
-        log_level = math.log(delta / len(metrics) / shares)
         for metric in metrics:
-            figures = _figures(own, metric, rows, log_level, delta if intervals else None)
-            records.append((metric.name, subgroup, *figures))
-    table = pd.DataFrame(records, columns=[*COLUMNS, *INTERVAL] if intervals else list(COLUMNS))
-    positive = None if tested.positive is None else tested.classes[tested.positive]
-    table.attrs = {"delta": float(delta), "positive": positive, "metrics": names}
+            if metric.kind == "auc":
+                row = _auc_row(own, level, interval_delta)
+            else:
+                row = _rate_row(own, metric, rows, level, interval_delta)
+            records.append((metric.name, subgroup, *row))
+    table = pd.DataFrame(records, columns=[*COLUMNS, *INTERVAL])
+    if not intervals:
+        table = table.drop(columns=list(INTERVAL))
+    table.attrs = {"delta": float(delta), "positive": tested.positive_class, "metrics": names}
     if tested.abstains is not None:
         table.attrs["answered_only"] = True
     if tested.choice != Choice():
@@ -60,45 +83,35 @@ def metric_table(
     return table
 
 
-def _parts(subgroups: Subgroups, as_version_2: bool) -> Iterator[tuple[str, Indices | None, int]]:
-    """Each subgroup's name and rows, and what its δ is divided by.
-
-    All rows together keep one half. The columns share the other, each among the values it has.
-    """
-    found = Counter[str]()
-    for (column, _), rows in subgroups.items():
-        found[column] += bool(rows.any())
-    # In files of version 2, all rows got no more than the smallest subgroup could.
-    yield ALL, None, max(1, 2 * found.total()) if as_version_2 else 2 if subgroups else 1
-    for (column, value), rows in subgroups.items():
-        shares = max(1, 2 * len(found) * found[column])
-        yield subgroup_name(column, value), np.flatnonzero(rows), shares
+def _auc_row(tested: Tested, level: float, interval_delta: float | None) -> _Row:
+    auc, rows = Auc.of(tested), int(tested.answered.sum())
+    bound = auc.least(math.log(level) + log_prior_with_cut(tested))
+    if interval_delta is None:
+        return _Row(rows, auc.estimate, bound)
+    return _Row(rows, auc.estimate, bound, *auc.delong(interval_delta))
 
 
-def _figures(
+def _rate_row(
     tested: Tested,
     metric: Metric,
     subgroup: Indices | None,
-    log_level: float,
+    level: float,
     interval_delta: float | None,
-) -> tuple[float, ...]:
-    """The rows counted, the estimate, the bound and, if it is given a δ, the interval."""
-    if metric.kind == "auc":
-        auc = Auc.of(tested)
-        bound = auc.least(log_level + log_prior_with_cut(tested))
-        interval = () if interval_delta is None else auc.delong(interval_delta)
-        return int(tested.answered.sum()), auc.estimate, bound, *interval
-    (among, wrong), tails = tested.trials(metric), tails_of(tested, metric, subgroup)
-    rows = int(among.sum())
-    seen = int((among & wrong).sum()) / rows if rows else math.nan
-    most = tails.most(log_level)
-    figures = (seen, most) if metric.kind == "error" else (1 - seen, round_down(1 - most))
+) -> _Row:
+    """Bound the share of bad rows. A metric with a lower bound is 1 less that share."""
+    among, bad = tested.trials(metric)
+    rows, tails = int(among.sum()), tails_of(tested, metric, subgroup)
+    share = int(bad.sum()) / rows if rows else math.nan
+    most = tails.most(math.log(level))
+    row = (
+        _Row(rows, share, most) if metric.is_upper else _Row(rows, 1 - share, round_down(1 - most))
+    )
     if interval_delta is None:
-        return rows, *figures
-    log_half = math.log(interval_delta / 2)
-    low, high = tails.least(log_half), tails.most(log_half)
-    ends = (low, high) if metric.kind == "error" else (round_down(1 - high), round_up(1 - low))
-    return rows, *figures, *ends
+        return row
+    low, high = tails.interval(interval_delta)
+    if metric.is_upper:
+        return row._replace(low=low, high=high)
+    return row._replace(low=round_down(1 - high), high=round_up(1 - low))
 
 
 def has_intervals(table: pd.DataFrame) -> bool:
@@ -106,12 +119,13 @@ def has_intervals(table: pd.DataFrame) -> bool:
 
 
 def metrics_record(table: pd.DataFrame) -> Record:
+    """Turn a table into plain values, as JSON and model files hold it."""
     columns = [*COLUMNS, *INTERVAL] if has_intervals(table) else list(COLUMNS)
     cells = table[columns].astype(object).where(table.notna(), None)
-    asked = {name: table.attrs[name] for name in ("delta", "positive", "metrics")}
+    record = {name: table.attrs[name] for name in ("delta", "positive", "metrics")}
     if table.attrs.get("answered_only"):
-        asked["answered_only"] = True
-    return asked | {"table": cells.to_dict("records")}
+        record["answered_only"] = True
+    return record | {"table": cells.to_dict("records")}
 
 
 def metric_guarantees(table: pd.DataFrame) -> list[Guarantee]:
@@ -119,7 +133,7 @@ def metric_guarantees(table: pd.DataFrame) -> list[Guarantee]:
         Guarantee(
             measure=metric,
             bound=bound,
-            statement=METRICS,
+            statement=TABLE,
             delta=table.attrs["delta"],
             field=f"metrics.table[{row}].bound",
             label=table.attrs["positive"],

@@ -6,6 +6,7 @@ import numpy as np
 
 from scbounds.bounds.single import binomial_tail
 from scbounds.compression.counts import Counts
+from scbounds.guarantees.delta import level_of_each_rate
 from scbounds.guarantees.guarantee import Guarantee, Label
 from scbounds.guarantees.wording import Scope, printed
 from scbounds.tables.hazards.statements import Statements
@@ -72,11 +73,11 @@ def rate_guarantees(rates: RateCertificate) -> list[Guarantee]:
 
 
 def class_rates(positive: Counts, negative: Counts, delta: float) -> RateCertificate:
-    """Given the labels, the errors on each class are binomial, so each gets its own tail bound."""
-    one = np.ones(1)
+    """Bound the error on each class by its own tail. Given the labels, each count is binomial."""
+    one, level = np.ones(1), level_of_each_rate(delta)
     return RateCertificate(
-        miss_rate=binomial_tail(positive.evidence(one), delta / 2).upper,
-        false_alarm_rate=binomial_tail(negative.evidence(one), delta / 2).upper,
+        miss_rate=binomial_tail(positive.evidence(one), level).upper,
+        false_alarm_rate=binomial_tail(negative.evidence(one), level).upper,
         delta=float(delta),
         misses=int(positive.errors[0]),
         positives=int(positive.m - positive.sizes[0]),

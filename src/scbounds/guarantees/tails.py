@@ -12,7 +12,9 @@ import numpy as np
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import round_down, round_up
 from scbounds.bounds.targets import least_share
-from scbounds.guarantees.tested import Metric, Tested
+from scbounds.guarantees.delta import level_of_each_end
+from scbounds.guarantees.known_metrics import Metric
+from scbounds.guarantees.tested import Tested
 from scbounds.utils.arrays import Indices
 
 # A table of many classes and subgroups has the same counts again and again.
@@ -33,6 +35,10 @@ class Binomial:
     def least(self, log_level: float) -> float:
         right = _tail(self.rows, self.rows - self.errors, log_level + self.log_prior)
         return round_down(1 - right)
+
+    def interval(self, delta: float) -> tuple[float, float]:
+        log_level = math.log(level_of_each_end(delta))
+        return self.least(log_level), self.most(log_level)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,18 +80,27 @@ def log_prior_with_cut(tested: Tested) -> float:
 
 
 def tails_of(tested: Tested, metric: Metric, subgroup: Indices | None) -> Binomial:
-    """`subgroup` has the positions that these rows had among all, unless they are all."""
-    (among, wrong), choice = tested.trials(metric), tested.choice
-    rows, errors = int(among.sum()), int((among & wrong).sum())
+    """Pick the argument that bounds a rate. The last holds for any rate, so a new metric is safe.
+
+    `subgroup` has the positions that these rows had among all, unless they are all.
+    """
+    choice, threshold = tested.choice, tested.choice.threshold
+    among, bad = tested.trials(metric)
+    rows, errors = int(among.sum()), int(bad.sum())
     if metric.kind == "answered" and choice.cuts > 1:
-        return (Never if choice.answers_all else BelowAnyCut)(rows, errors, choice.log_prior)
-    threshold = choice.threshold
-    # A threshold reads no row of the other class.
-    if threshold is None or (metric.kind == "recall" and metric.label != threshold.label):
+        if choice.answers_all:
+            return Never(rows, errors, choice.log_prior)
+        return BelowAnyCut(rows, errors, choice.log_prior)
+    if threshold is None:
         return Binomial(rows, errors, log_prior_with_cut(tested))
-    if metric.kind == "recall" and subgroup is None:
-        return OrderStatistic(rows, errors, choice.log_prior, rank=threshold.rank)
+    if metric.counts_errors_on_one_class:
+        # A threshold reads no row of the other class.
+        if metric.label != threshold.label:
+            return Binomial(rows, errors, log_prior_with_cut(tested))
+        if subgroup is None:
+            return OrderStatistic(rows, errors, choice.log_prior, rank=threshold.rank)
     # Any other rate takes the threshold's row for a compression row, and pays for naming it.
-    others = among & ((np.arange(len(among)) if subgroup is None else subgroup) != threshold.row)
+    positions = np.arange(len(among)) if subgroup is None else subgroup
+    others = among & (positions != threshold.row)
     log_prior = choice.log_prior - math.log(threshold.candidates)
-    return Binomial(int(others.sum()), int((others & wrong).sum()), log_prior)
+    return Binomial(int(others.sum()), int((others & bad).sum()), log_prior)

@@ -1,31 +1,13 @@
-"""The rows that test a model, and which of them each metric counts."""
+"""A model's predictions on rows that it did not read, and which of them a metric counts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from scbounds.compression.choice import Choice
+from scbounds.guarantees.known_metrics import Metric
 from scbounds.utils.arrays import Flags, Floats, Indices
-
-BINARY = ("error", "sensitivity", "specificity", "ppv", "npv", "auc")
-PER_CLASS = ("recall", "precision", "answered")
-# The metrics of two classes that are a recall or a precision, and whether of the positive class.
-_OF_ONE_CLASS = {
-    "sensitivity": ("recall", True),
-    "specificity": ("recall", False),
-    "ppv": ("precision", True),
-    "npv": ("precision", False),
-}
-
-
-class Metric(NamedTuple):
-    name: str
-    # "error", "auc", or one of PER_CLASS.
-    kind: str
-    # The position of the class that it is about, if any.
-    label: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +29,10 @@ class Tested:
     def answered(self) -> Flags:
         return np.ones(len(self.y), bool) if self.abstains is None else ~self.abstains
 
+    @property
+    def positive_class(self) -> Any:
+        return None if self.positive is None else self.classes[self.positive]
+
     def take(self, rows: Indices) -> "Tested":
         return replace(
             self,
@@ -57,12 +43,12 @@ class Tested:
         )
 
     def trials(self, metric: Metric) -> tuple[Flags, Flags]:
-        """The rows that a rate is among, and the rows that count against it."""
-        side = self.predicted if metric.kind == "precision" else self.y
-        among = np.ones(len(self.y), bool) if metric.label is None else side == metric.label
+        """Find the rows that a rate is among, and those of them that are bad."""
+        among = metric.among(self.y, self.predicted, metric.label)
         if metric.kind == "answered":
-            return among, ~self.answered
-        return among & self.answered, self.y != self.predicted
+            return among, among & ~self.answered
+        among = among & self.answered
+        return among, among & metric.bad(self.y, self.predicted, metric.label)
 
     def sides(self) -> tuple[Flags, Flags]:
         """The positives and the negatives that an AUC compares."""
@@ -74,38 +60,3 @@ class Tested:
         table = np.zeros((count, count + (self.abstains is not None)), np.int64)
         np.add.at(table, (self.y, np.where(self.answered, self.predicted, count)), 1)
         return table
-
-
-def chosen_metrics(
-    metrics: str | Sequence[str] | None, classes: int, scored: bool, abstains: bool
-) -> list[str]:
-    needs = dict.fromkeys(BINARY[1:], "is for two classes") if classes != 2 else {}
-    if not scored:
-        needs.setdefault("auc", "needs scores")
-    if not abstains:
-        needs["answered"] = "is for a model that abstains"
-    allowed = [name for name in (*BINARY, *PER_CLASS) if name not in needs]
-    if metrics is None:
-        return [name for name in allowed if classes != 2 or name not in ("recall", "precision")]
-    names = list(dict.fromkeys([metrics] if isinstance(metrics, str) else metrics))
-    if not names:
-        raise ValueError(f"metrics is empty. Choose from: {', '.join(allowed)}.")
-    for name in names:
-        if name not in allowed:
-            problem = needs.get(name, "is not a known metric")
-            raise ValueError(f"{name!r} {problem}. Choose from: {', '.join(allowed)}.")
-    return names
-
-
-def each_metric(names: Sequence[str], classes: list[Any], positive: int | None) -> list[Metric]:
-    """A name such as "recall" stands for one metric of each class."""
-    found = []
-    for name in names:
-        if name in PER_CLASS:
-            found += [Metric(f"{name} of {label}", name, c) for c, label in enumerate(classes)]
-        elif name not in _OF_ONE_CLASS:
-            found.append(Metric(name, name))
-        elif positive is not None:
-            kind, of_positive = _OF_ONE_CLASS[name]
-            found.append(Metric(name, kind, positive if of_positive else 1 - positive))
-    return found

@@ -1,10 +1,11 @@
-"""Guarantees in plain words, for the terminal, `print` and the page alike."""
+"""Guarantees in plain words, for the terminal, `print` and the page. No bound rests on these."""
 
 from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from scbounds.guarantees.guarantee import METRICS, Guarantee, Label, joint_delta
+from scbounds.guarantees.delta import joint_delta
+from scbounds.guarantees.guarantee import TABLE, Guarantee, Label
 from scbounds.tables.cells import quoted
 from scbounds.tables.hazards.statements import Statements
 from scbounds.utils.percent import confidence_level, down, up
@@ -29,17 +30,17 @@ class Scope(NamedTuple):
 
 
 def sentences(guarantees: Sequence[Guarantee], scope: Scope) -> list[str]:
-    """One for each statement, and then the confidence of all together."""
+    """Write a sentence for each statement, and then one on the confidence of all together."""
     statements = {name: list(own) for name, own in groupby(guarantees, lambda g: g.statement)}
-    has_table = statements.pop(METRICS, None) is not None
+    has_table = statements.pop(TABLE, None) is not None
     abstains = any(guarantee.measure == "answered" for guarantee in guarantees)
     found: list[str] = []
     for own in statements.values():
-        confidence, claim = confidence_level(own[0].delta), _claim(own, scope, abstains)
+        confidence, promise = confidence_level(own[0].delta), _promise(own, scope, abstains)
         if found:
-            found.append(f"As a separate guarantee with {confidence} confidence, {claim}.")
+            found.append(f"As a separate guarantee with {confidence} confidence, {promise}.")
         else:
-            covered = f"{claim}{_left_out(scope)}, provided that {_proviso(scope)}"
+            covered = f"{promise}{_left_out(scope)}, provided that {_proviso(scope)}"
             found.append(f"With {confidence} confidence, {covered}.")
         if own[0].is_upper and all(guarantee.bound == 1 for guarantee in own):
             found[-1] += " This upper bound is vacuous."
@@ -69,7 +70,7 @@ def printed(guarantees: Sequence[Guarantee], scope: Scope, details: str = "") ->
 
 
 def bound_text(guarantee: Guarantee) -> str:
-    """Never rounded in the guarantee's favour."""
+    """Write the bound as a percentage, which is never rounded in the guarantee's favour."""
     if not guarantee.is_upper:
         return f"at least {down(guarantee.bound)}"
     if guarantee.lower >= 1e-4:
@@ -77,19 +78,19 @@ def bound_text(guarantee: Guarantee) -> str:
     return f"at most {up(guarantee.bound)}"
 
 
-def _claim(own: list[Guarantee], scope: Scope, abstains: bool) -> str:
+def _promise(own: list[Guarantee], scope: Scope, abstains: bool) -> str:
     first, subject = own[0], "this model"
     if first.measure == "gibbs_error":
         subject = "the Gibbs classifier (not predict)"
     elif first.measure == "error" and abstains:
         subject = "this model, made to answer every case,"
     phrases = (PHRASES[g.measure].format(bound=bound_text(g), label=_shown(g.label)) for g in own)
-    claim = f"{subject} {', and '.join(phrases)}"
+    promise = f"{subject} {', and '.join(phrases)}"
     if scope.per_subject:
-        claim += ", on one random row of a new subject"
+        promise += ", on one random row of a new subject"
     if first.abstain_cost is not None:
-        claim += f", counting an abstention as {first.abstain_cost:g} of an error"
-    return f"{claim} (an extension of the paper)" if first.extension else claim
+        promise += f", counting an abstention as {first.abstain_cost:g} of an error"
+    return f"{promise} (an extension of the paper)" if first.extension else promise
 
 
 def _shown(label: Label) -> str:

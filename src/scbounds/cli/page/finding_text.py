@@ -3,25 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scbounds.cli.page.metric_text import TextTable, metric_name
+from scbounds.cli.page.metric_text import TextTable
 from scbounds.cli.page.withheld import withheld_sentences
-from scbounds.guarantees.contradiction import Finding, alarm_chance, limit_of
-from scbounds.guarantees.guarantee import Guarantee, joint_delta
+from scbounds.guarantees.contradiction import Finding
+from scbounds.guarantees.delta import alarm_chance, joint_delta
+from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.wording import bound_text
 from scbounds.model_file.check import untested
 from scbounds.tables.cells import ALL, quoted
 from scbounds.utils.percent import down, up
 from scbounds.utils.records import Record
 
-# The guarantees that are sentences. The rows of the table of metrics go by their own names.
-NAMES = {
-    "error": "errors",
-    "gibbs_error": "errors of the Gibbs classifier",
-    "miss_rate": "misses",
-    "false_alarm_rate": "false alarms",
-    "error_rate": "errors among answers",
-    "answered": "cases with an answer",
-}
 MOST_NAMED, MOST_SHOWN = 8, 30
 
 
@@ -50,7 +42,7 @@ class Findings:
         return None if finding.clear_at is None else self.lines[finding.clear_at]
 
     def verdict(self) -> list[str]:
-        """The first sentence has the answer."""
+        """Say what was found. The first sentence has the answer."""
         if not self.each:
             return ["The model file makes no claim that these rows can test."]
         if not (failed := self.contradicted):
@@ -106,14 +98,14 @@ class Findings:
         )
 
     def records(self) -> list[Record]:
-        """Each is about a loss: the errors, or 1 less a measure such as the sensitivity."""
+        """List the tests for JSON. Each is of a loss, such as the error or 1 − sensitivity."""
         return [
             {
                 "name": _name_of_loss(finding.guarantee),
                 "measure": finding.guarantee.measure,
                 "subgroup": finding.guarantee.subgroup,
                 "bound": finding.guarantee.bound,
-                "limit": limit_of(finding.guarantee),
+                "limit": finding.guarantee.limit,
                 "tested": finding.rows > 0,
                 "rows": finding.rows,
                 "errors": round(finding.seen * finding.rows) if finding.rows else 0,
@@ -142,9 +134,9 @@ class Findings:
 
 
 def name_of(guarantee: Guarantee, withheld: frozenset[str] = frozenset()) -> str:
+    name, subgroup = guarantee.metric.words, guarantee.subgroup
     if not guarantee.in_table:
-        return NAMES[guarantee.measure]
-    name, subgroup = metric_name(guarantee.measure), guarantee.subgroup
+        return name
     if subgroup == ALL:
         return "error in the table" if guarantee.measure == "error" else name
     return f"{name} in {'a withheld subgroup' if subgroup in withheld else subgroup}"

@@ -14,7 +14,6 @@ from scbounds.bounds.checks import check_delta
 from scbounds.cli.page.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.cli.page.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.cli.page.withheld import page_rules, small_in
-from scbounds.guarantees.auc import roc_curve
 from scbounds.guarantees.certificate import terms_of
 from scbounds.guarantees.certify_metrics import metrics_of, outside_rows
 from scbounds.guarantees.claims import usual_claims
@@ -26,6 +25,7 @@ from scbounds.model_file.document import VERSION, Document, library_versions
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
+from scbounds.utils.arrays import Flags, Floats
 from scbounds.utils.atomic import Kind, Output, write_whole
 from scbounds.utils.templating import template
 from scbounds.utils.warning import quiet
@@ -170,13 +170,23 @@ def roc_of(tested: Tested) -> dict[str, Any] | None:
     positives, negatives = tested.sides()
     if tested.scores is None or not (positives.any() and negatives.any()):
         return None
-    curve = roc_curve(positives[tested.answered], tested.scores[tested.answered])
+    curve = _roc_curve(positives[tested.answered], tested.scores[tested.answered])
     # Whole units of the drawing, so that a large table gives no larger page.
     corners = np.unique(np.rint(SIDE * np.column_stack(curve)).astype(int), axis=0)
     flagged = tested.predicted == tested.positive
     alarms, hits = (float(flagged[rows].mean()) for rows in (negatives, positives))
     points = " ".join(f"{x},{SIDE - y}" for x, y in corners.tolist())
     return {"side": SIDE, "points": points, "alarms": alarms, "hits": hits}
+
+
+def _roc_curve(positive: Flags, scores: Floats) -> tuple[Floats, Floats]:
+    """Compute the false-alarm rate and the sensitivity at each threshold."""
+    order = np.argsort(-scores, kind="stable")
+    ranked, positive = scores[order], positive[order]
+    last_of_its_ties = np.append(ranked[1:] != ranked[:-1], True)
+    alarms = np.append(0, (~positive).cumsum()[last_of_its_ties])
+    hits = np.append(0, positive.cumsum()[last_of_its_ties])
+    return alarms / alarms[-1], hits / hits[-1]
 
 
 def warnings_fact(notes: Sequence[str]) -> dict[str, object]:

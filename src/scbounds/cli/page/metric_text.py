@@ -8,12 +8,12 @@ import pandas as pd
 
 from scbounds.cli.page.withheld import withheld_sentences, without_counts
 from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.known_metrics import metric_named
 from scbounds.guarantees.metrics import has_intervals, metric_guarantees
 from scbounds.guarantees.wording import Scope, bound_text
 from scbounds.tables.cells import ALL, quoted
 from scbounds.utils.percent import confidence_level, down, up
 
-NAMES = {"ppv": "positive predictive value", "npv": "negative predictive value", "auc": "AUC"}
 # With more classes, a confusion matrix only says how often each was right.
 MOST_CLASSES = 8
 
@@ -27,23 +27,22 @@ class TextTable(NamedTuple):
     words: int = 1
 
 
-def metric_name(name: str) -> str:
-    return f"share {name}" if name.startswith("answered") else NAMES.get(name, name)
-
-
 def metrics_text(
     table: pd.DataFrame,
     scope: Scope,
     beside: Sequence[Guarantee] = (),
     withheld: frozenset[str] = frozenset(),
 ) -> TextTable:
-    """`beside` has the guarantees that are printed as sentences. `withheld` names subgroups."""
+    """Lay out a table of metrics, without the subgroups in `withheld`.
+
+    `beside` has the guarantees that are printed as sentences.
+    """
     header = ["metric", "subgroup", "count", "estimate", "guarantee"]
     if has_intervals(table):
         header.insert(4, f"{confidence_level(table.attrs['delta'])} interval")
     rows = [
         [
-            metric_name(row.metric),
+            g.metric.words,
             row.subgroup,
             *_estimate(row),
             *_interval(table, row),
@@ -64,10 +63,14 @@ def metrics_text(
     return TextTable("Metrics", caption, [header[0], *header[2:]], [[r[0], *r[2:]] for r in rows])
 
 
+def _is_auc(name: str) -> bool:
+    return metric_named(name).kind == "auc"
+
+
 def _estimate(row: Any) -> tuple[str, str]:
     if math.isnan(row.estimate):
         return f"{row.rows:,} rows", "none"
-    if row.metric == "auc":
+    if _is_auc(row.metric):
         return f"{row.rows:,} rows", f"{row.estimate:.2%}"
     return f"{round(row.estimate * row.rows):,} of {row.rows:,}", f"{row.estimate:.2%}"
 
@@ -76,7 +79,7 @@ def _interval(table: pd.DataFrame, row: Any) -> list[str]:
     if not has_intervals(table):
         return []
     ends = f"{down(row.low)} to {up(row.high)}"
-    return [f"about {ends}" if row.metric == "auc" else ends]
+    return [f"about {ends}" if _is_auc(row.metric) else ends]
 
 
 def _what_holds(table: pd.DataFrame, beside: Sequence[Guarantee]) -> list[str]:
@@ -104,7 +107,7 @@ def _which_cases(table: pd.DataFrame, scope: Scope, beside: Sequence[Guarantee] 
 
 
 def _estimates(table: pd.DataFrame) -> list[str]:
-    sentences, aucs = [], table[table.metric == "auc"]
+    sentences, aucs = [], table[table.metric.map(_is_auc)]
     if table.attrs.get("optimistic"):
         sentences.append(
             "The model was chosen on these rows, so the estimates are optimistic. The guarantees "
@@ -145,7 +148,10 @@ def difference_text(table: pd.DataFrame, other: str, scope: Scope) -> TextTable:
 
 
 def confusion_text(caption: str, classes: Sequence[object], counts: list[list[int]]) -> TextTable:
-    """Of two classes, the second is positive. A further column counts cases without an answer."""
+    """Lay out a confusion matrix.
+
+    Of two classes, the second is positive. A further column counts cases without an answer.
+    """
     count, unanswered = len(classes), ["no answer"] if len(counts[0]) > len(classes) else []
     if count > MOST_CLASSES:
         header = ["right", "wrong"]
