@@ -2,11 +2,13 @@
 
 import math
 from bisect import bisect_left
+from functools import lru_cache
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import round_down
 
 
+@lru_cache(maxsize=1024)  # A fit and each of its guarantees ask for the same count.
 def most_errors(n: int, target: float, level: float) -> int:
     """The most errors among n rows whose binomial tail bound meets the target, or −1."""
 

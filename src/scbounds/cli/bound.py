@@ -9,7 +9,7 @@ from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.registry import BOUNDS
 from scbounds.cli import guarantee, terminal
-from scbounds.guarantees.certificate import error_guarantees, evaluate
+from scbounds.guarantees.certificate import evaluate
 from scbounds.guarantees.wording import Scope, sentences
 from scbounds.utils.percent import up
 
@@ -22,6 +22,7 @@ PREFERENT = (
 
 
 def evidence_from(theorem: str, rows: int, given: dict[str, str | None]) -> Evidence:
+    """Build evidence from the text of the flags, which `given` has by their names."""
     check_count("--rows", rows, 1)
     if rows > MAX_ROWS:
         raise ValueError(f"--rows must be at most {MAX_ROWS:,}.")
@@ -78,7 +79,7 @@ def run(
     if as_json:
         terminal.print_json(guarantee.as_json(certificate))
     else:
-        terminal.say(sentences(error_guarantees(certificate), Scope())[0], "bold")
+        terminal.say(sentences(certificate.guarantees(), Scope())[0], "bold")
         if theorem == "campi_garatti":
             terminal.say(PREFERENT)
         guarantee.show_terms(certificate)

@@ -9,14 +9,14 @@ import pandas as pd
 
 from scbounds.bounds.checks import check_count, check_delta
 from scbounds.cli import terminal
-from scbounds.cli.asked import Asked
-from scbounds.cli.new_rows import Columns, Read, read_new_rows
+from scbounds.cli.new_rows import CheckFlags, NewTable, read_new_rows
 from scbounds.cli.page import fit_page
 from scbounds.cli.page.finding_text import Findings
 from scbounds.cli.page.fit_summary import model_in_words, rules_without_rows
 from scbounds.cli.page.metric_text import TextTable, difference_text, metrics_text
 from scbounds.cli.page.withheld import page_rules, small_in, small_subgroups
 from scbounds.cli.paths import checked_page
+from scbounds.cli.reporting import Reporting
 from scbounds.cli.text import warn
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.delta import alarm_chance
@@ -43,9 +43,9 @@ CONDITION = (
 
 
 @dataclass(frozen=True)
-class Result:
-    flags: Columns
-    read: Read
+class Checked:
+    flags: CheckFlags
+    table: NewTable
     metrics: pd.DataFrame
     difference: pd.DataFrame | None
     # None without a model file.
@@ -63,42 +63,51 @@ class Result:
 
 
 def run(
-    model_path: Path | None, path: Path, layout: Layout, flags: Columns, asked: Asked, monitor: bool
+    model_path: Path | None,
+    path: Path,
+    layout: Layout,
+    flags: CheckFlags,
+    reporting: Reporting,
+    monitor: bool,
 ) -> int:
-    """The exit status."""
-    _check_flags(flags, bool(model_path), monitor)
-    check_delta(asked.delta)
+    """Check the table, report on it, and return the exit status."""
+    _refuse_clashes(flags, bool(model_path), monitor)
+    check_delta(reporting.delta)
     inputs = filter(None, [path, model_path])
-    page_file = checked_page(asked.report, asked.overwrite, *inputs) if asked.report else None
+    page_file = (
+        checked_page(reporting.report, reporting.overwrite, *inputs) if reporting.report else None
+    )
     document = read_document(model_path) if model_path else None
     if monitor and document and not document.guarantees:
         raise ValueError(f"{model_path} holds no guarantee to monitor. Pass one to save.")
-    flags = _settled(flags, document)
+    flags = _with_defaults(flags, document)
     with naming(path), quiet():
         version = document.model.reading.version if document else READING_VERSION
-        read = read_new_rows(
+        table = read_new_rows(
             read_sheet(path, layout, [flags.label or ""], version), flags, document
         )
-        metrics = _metrics(read, flags, asked, asked.intervals)
-        findings = _findings(document, read, flags, asked.delta, monitor) if document else None
-    other = read.against
-    difference = None if other is None else difference_table(read.tested, other, asked.delta)
-    result = Result(flags, read, metrics, difference, findings)
+        metrics = _metrics(table, flags, reporting, reporting.intervals)
+        findings = _findings(document, table, flags, reporting.delta, monitor) if document else None
+    other = table.against
+    difference = None if other is None else difference_table(table.tested, other, reporting.delta)
+    result = Checked(flags, table, metrics, difference, findings)
     if page_file:
-        with_intervals = replace(result, metrics=_metrics(read, flags, asked, True))
-        write_whole({page_file: _page(with_intervals, document, path.name, asked.command).html()})
-    if asked.as_json:
+        with_intervals = replace(result, metrics=_metrics(table, flags, reporting, True))
+        write_whole(
+            {page_file: _page(with_intervals, document, path.name, reporting.command).html()}
+        )
+    if reporting.as_json:
         terminal.print_json(_record(result))
     else:
         # A monitor is run again and again, and the metrics hold for one look.
-        _show(result, with_metrics=not monitor or bool(asked.intervals or asked.metrics))
-        if asked.report:
-            terminal.say(f"Wrote {asked.report}.")
-    warn(read.sheet.notes)
+        _show(result, with_metrics=not monitor or bool(reporting.intervals or reporting.metrics))
+        if reporting.report:
+            terminal.say(f"Wrote {reporting.report}.")
+    warn(table.sheet.notes)
     return result.status
 
 
-def _check_flags(flags: Columns, has_model: bool, monitor: bool) -> None:
+def _refuse_clashes(flags: CheckFlags, has_model: bool, monitor: bool) -> None:
     check_count("--seed", flags.seed or 0, 0)
     has_threshold = flags.threshold is not None
     if has_model and (flags.predicted or flags.scores or flags.abstains or has_threshold):
@@ -113,16 +122,18 @@ def _check_flags(flags: Columns, has_model: bool, monitor: bool) -> None:
         raise ValueError(f"--threshold takes a finite number, and got {flags.threshold}.")
 
 
-def _settled(flags: Columns, document: Document | None) -> Columns:
-    """A model from `fit` knows its labels and subjects. Its seed keeps each look's draw alike."""
+def _with_defaults(flags: CheckFlags, document: Document | None) -> CheckFlags:
+    """Fill in the flags that a model file knows. Its seed keeps each look's draw alike."""
     seed = secrets.randbits(32)
     if document and document.origin:
         known = document.origin.options
-        flags = replace(flags, label=flags.label or known.label, group=flags.group or known.group)
-        flags, seed = (
-            replace(flags, independent=flags.independent or known.independent),
-            known.seed or 0,
+        flags = replace(
+            flags,
+            label=flags.label or known.label,
+            group=flags.group or known.group,
+            independent=flags.independent or known.independent,
         )
+        seed = known.seed or 0
     elif document:
         seed = document.model.plan.seed
     if document and not flags.group and document.model.grouped:
@@ -132,39 +143,43 @@ def _settled(flags: Columns, document: Document | None) -> Columns:
     return replace(flags, seed=seed if flags.seed is None else flags.seed)
 
 
-def _metrics(read: Read, flags: Columns, asked: Asked, intervals: bool) -> pd.DataFrame:
-    tested = read.tested
+def _metrics(
+    table: NewTable, flags: CheckFlags, reporting: Reporting, intervals: bool
+) -> pd.DataFrame:
+    tested = table.tested
     scored, abstains = tested.scores is not None, tested.abstains is not None
-    names = chosen_metrics(asked.metrics, len(tested.classes), scored, abstains)
-    return metric_table(tested, names, read.subgroups(flags.by), asked.delta, intervals=intervals)
+    names = chosen_metrics(reporting.metrics, len(tested.classes), scored, abstains)
+    return metric_table(
+        tested, names, table.subgroups(flags.by), reporting.delta, intervals=intervals
+    )
 
 
 def _findings(
-    document: Document, read: Read, flags: Columns, delta: float, monitor: bool
+    document: Document, table: NewTable, flags: CheckFlags, delta: float, monitor: bool
 ) -> Findings:
     by = document.origin.options.by if document.origin else flags.by
-    subgroups = read.subgroups(by) if all(map(read.sheet.has, by)) else {}
+    subgroups = table.subgroups(by) if all(map(table.sheet.has, by)) else {}
     named = saved_subgroups(subgroups, document.guarantees, bool(document.origin))
-    new = NewRows(read.tested, named, read.votes)
+    new = NewRows(table.tested, named, table.votes)
     found = put_to_the_test(document.guarantees, new, delta, monitor)
     advice = ""
     if not all(finding.tested for finding in found):
         advice = f"Add the column(s) {listed(by)}." if by else "Name their subgroups with --by."
-    lines = [read.sheet.lines[row] for row in read.rows.tolist()]
-    return Findings(found, delta, monitor, lines, advice, read.tested.positive_class)
+    lines = [table.sheet.lines[row] for row in table.rows.tolist()]
+    return Findings(found, delta, monitor, lines, advice, table.tested.positive_class)
 
 
-def _record(result: Result) -> Record:
+def _record(result: Checked) -> Record:
     findings, difference = result.findings, result.difference
     tests = findings.each if findings else []
     record = {
-        "rows": len(result.read.rows),
+        "rows": len(result.table.rows),
         "metrics": plain(metrics_record(result.metrics)),
         "seed": result.flags.seed if result.flags.group else None,
         "contradicted": result.contradicted if tests else None,
         "untested": len(findings.untested) if findings else 0,
         "tests": findings.records() if findings else [],
-        "warnings": list(dict.fromkeys(result.read.sheet.notes)),
+        "warnings": list(dict.fromkeys(result.table.sheet.notes)),
     }
     if findings and tests:
         record["alarm_chance"] = alarm_chance([each.guarantee for each in tests], findings.delta)
@@ -175,7 +190,7 @@ def _record(result: Result) -> Record:
 
 
 def _tables(
-    result: Result, with_metrics: bool, withheld: frozenset[str] = frozenset()
+    result: Checked, with_metrics: bool, withheld: frozenset[str] = frozenset()
 ) -> list[TextTable]:
     scope, tables = Scope(per_subject=bool(result.flags.group)), []
     if result.findings and result.findings.each:
@@ -187,8 +202,8 @@ def _tables(
     return tables
 
 
-def _conditions(result: Result) -> list[str]:
-    flags, tested, found = result.flags, result.read.tested, [CONDITION]
+def _conditions(result: Checked) -> list[str]:
+    flags, tested, found = result.flags, result.table.tested, [CONDITION]
     if flags.threshold is not None:
         found.append(
             f"A score of {flags.threshold} or more counts as {quoted(tested.classes[1])}. That "
@@ -202,17 +217,20 @@ def _conditions(result: Result) -> list[str]:
     return found
 
 
-def _show(result: Result, with_metrics: bool) -> None:
-    for number, sentence in enumerate(result.findings.verdict() if result.findings else ()):
-        terminal.say(sentence, "" if number else "bold" if result.status == STANDS else "bold red")
-    for table in _tables(result, with_metrics):
-        terminal.table(table)
+def _show(result: Checked, with_metrics: bool) -> None:
+    if result.findings:
+        answer, *rest = result.findings.verdict()
+        terminal.say(answer, "bold" if result.status == STANDS else "bold red")
+        for sentence in rest:
+            terminal.say(sentence)
+    for text in _tables(result, with_metrics):
+        terminal.table(text)
     terminal.say()
     terminal.say(" ".join(_conditions(result)))
 
 
-def _page(result: Result, document: Document | None, name: str, command: str) -> fit_page.Page:
-    tested, sheet, rows = result.read.tested, result.read.sheet, f"{len(result.read.rows):,}"
+def _page(result: Checked, document: Document | None, name: str, command: str) -> fit_page.Page:
+    tested, sheet, rows = result.table.tested, result.table.sheet, f"{len(result.table.rows):,}"
     facts: dict[str, object] = {"command": command, "rows": rows}
     if result.flags.group:
         facts["seed"] = result.flags.seed

@@ -11,10 +11,10 @@ from sklearn.utils import get_tags
 
 from scbounds.bounds.checks import check_count, check_delta
 from scbounds.cli import fit_report, guarantee, terminal
-from scbounds.cli.asked import Asked
 from scbounds.cli.page.fit_page import Page, fit_page, warnings_fact
 from scbounds.cli.page.fit_summary import guessing_sentence, summarise
 from scbounds.cli.paths import checked_output, checked_page
+from scbounds.cli.reporting import Reporting
 from scbounds.cli.text import warn
 from scbounds.guarantees.claims import usual_claims
 from scbounds.guarantees.issuer import Issuer, issuer_for
@@ -46,16 +46,19 @@ def run(
     path: Path,
     layout: Layout,
     options: TableOptions,
-    asked: Asked,
+    reporting: Reporting,
     *,
     learner: str,
     settings: dict[str, Any],
     out: Path,
     details: bool,
 ) -> None:
-    """`settings` holds the learner's options that flags may set, with None for those not given."""
-    settings = _checked(settings, learner, options, asked.delta)
-    model_file, page_file = _outputs(path, out, asked)
+    """Fit and certify a model, write its files, and report on it.
+
+    `settings` holds the learner's options that flags may set, with None for those not given.
+    """
+    settings = _checked(settings, learner, options, reporting.delta)
+    model_file, page_file = _outputs(path, out, reporting)
     with terminal.progress("Reading the table") as step:
         with naming(path):
             whole = _read(path, layout, options, settings)
@@ -64,19 +67,24 @@ def run(
         step(f"Fitting {learner} on {len(table.y):,} rows")
         _check_table(estimator, table, learner, settings)
         names = chosen_metrics(
-            asked.metrics, len(table.classes), True, "max_error_rate" in settings
+            reporting.metrics, len(table.classes), True, "max_error_rate" in settings
         )
         check_size(names, len(table.classes), table.subgroups)
         model = _fit(estimator, table)
         step("Certifying")
         issuer = issuer_for(model, table.X, model.classes[table.y], table.subjects)
-        _check_one_voter(issuer, learner, options, asked)
+        _check_one_voter(issuer, learner, options, reporting)
         chosen = table.classes[1] if len(table.classes) == 2 else None
         options = replace(options, seed=table.seed, positive=chosen)
         document = Document(
             model,
             usual_claims(
-                issuer, table.subgroups, asked.delta, VERSION, asked.metrics, asked.intervals
+                issuer,
+                table.subgroups,
+                reporting.delta,
+                VERSION,
+                reporting.metrics,
+                reporting.intervals,
             ),
             Origin(learner, settings, options, whole.checksums, whole.unlabelled),
         )
@@ -85,14 +93,14 @@ def run(
         texts = {}
         if page_file:
             facts = {
-                "command": asked.command,
+                "command": reporting.command,
                 "check it with": _verify_command(out.name, path.name, layout),
             }
             page = _page(document, table, issuer, summary, facts)
             title = f"Guarantees for predicting “{options.label}” from {path.name}"
             texts[page_file] = replace(page, title=title).html()
         write_whole(texts | {model_file: document_text(document, out)})
-    if asked.as_json:
+    if reporting.as_json:
         settled = {"learner": learner, "seed": table.seed, "positive": options.positive} | settings
         terminal.print_json(
             guarantee.claims_json(document) | settled | summary | {"warnings": table.notes}
@@ -105,8 +113,8 @@ def run(
         terminal.say(
             f"Wrote {out} (learner {learner}, seed {table.seed}). It contains training rows."
         )
-        if asked.report:
-            terminal.say(f"Wrote {asked.report}, which contains none.")
+        if reporting.report:
+            terminal.say(f"Wrote {reporting.report}, which contains none.")
         terminal.say(f"Check it with: {_verify_command(out, path, layout)}")
     warn(table.notes)
 
@@ -158,17 +166,19 @@ def _checked(
     return settings
 
 
-def _outputs(path: Path, out: Path, asked: Asked) -> tuple[Output, Output | None]:
-    model_file = checked_output(out, MODEL_FILE, asked.overwrite, path)
+def _outputs(path: Path, out: Path, reporting: Reporting) -> tuple[Output, Output | None]:
+    model_file = checked_output(out, MODEL_FILE, reporting.overwrite, path)
     if out.suffix.lower() in (".csv", ".tsv", ".xlsx", ".parquet"):
         raise ValueError(f"--out {out} is named as a table, and a model file is JSON.")
-    if not asked.report:
+    if not reporting.report:
         return model_file, None
-    return model_file, checked_page(asked.report, asked.overwrite, path, out)
+    return model_file, checked_page(reporting.report, reporting.overwrite, path, out)
 
 
-def _check_one_voter(issuer: Issuer, learner: str, options: TableOptions, asked: Asked) -> None:
-    flags = {"--by": options.by, "--metrics": asked.metrics, "--intervals": asked.intervals}
+def _check_one_voter(
+    issuer: Issuer, learner: str, options: TableOptions, reporting: Reporting
+) -> None:
+    flags = {"--by": options.by, "--metrics": reporting.metrics, "--intervals": reporting.intervals}
     if issuer.has_metrics or not (given := [flag for flag in flags if flags[flag]]):
         return
     if issuer.has_picks:
@@ -181,7 +191,7 @@ def _check_one_voter(issuer: Issuer, learner: str, options: TableOptions, asked:
 
 
 def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[str, Any]) -> None:
-    """In the words of the flags, where the learner's own errors would name its options."""
+    """Refuse a table that the learner cannot take. Its own errors would not name the flags."""
     _check_size(table, MOST_CATEGORIES if RECIPES[learner].own_scaling else PILOT_ROWS)
     if (classes := len(table.classes)) == 2:
         return
@@ -200,7 +210,7 @@ def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[
 
 
 def _fit(estimator: Any, table: UserTable) -> FittedModel:
-    """On positions, so that the spelling of the labels cannot change the model."""
+    """Fit on the classes' positions, so that their spelling cannot change the model."""
     groups = {} if table.subjects is None else {"groups": table.subjects}
     try:
         model = fitted_model(estimator.fit(table.X, table.y, **groups))

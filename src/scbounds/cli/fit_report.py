@@ -80,7 +80,7 @@ def _advise_on_rates(document: Document) -> None:
 
 
 def _kinds(summary: Record) -> str:
-    """A column's type counts as declared, so the user must see it."""
+    """Say which columns are categories. That counts as declared, so the user must see it."""
     worded = [column["name"] for column in summary["columns"] if column["kind"] != NUMERIC]
     numeric = len(summary["columns"]) - len(worded)
     if not worded:

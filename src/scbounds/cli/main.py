@@ -3,14 +3,18 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from scbounds.cli.asked import Asked, Command, metric_names
+from scbounds.cli.command import Command
+from scbounds.cli.reporting import Reporting, metric_names
 from scbounds.cli.text import printable
 from scbounds.learners import registry
+
+if TYPE_CHECKING:
+    from scbounds.tables.files.sheet import Layout
 
 app = typer.Typer(
     add_completion=False,
@@ -156,12 +160,32 @@ def fit(
         by=by or [],
     )
     layout = _layout(separator, decimal, encoding, header, sheet)
-    settings = {"miss_cost": miss_cost, "max_rules": max_rules}
-    settings |= zip(
-        registry.TARGETS, (max_miss_rate, max_false_alarm_rate, max_error_rate), strict=True
+    settings = {
+        "miss_cost": miss_cost,
+        "max_rules": max_rules,
+        "max_miss_rate": max_miss_rate,
+        "max_false_alarm_rate": max_false_alarm_rate,
+        "max_error_rate": max_error_rate,
+    }
+    reporting = Reporting(
+        delta=delta,
+        metrics=metric_names(metrics),
+        intervals=intervals,
+        report=report,
+        overwrite=overwrite,
+        as_json=as_json,
+        command=context.meta["command"],
     )
-    asked = _asked(context, delta, metrics, intervals, report, overwrite, as_json)
-    run(table, layout, options, asked, learner=learner, settings=settings, out=out, details=details)
+    run(
+        table,
+        layout,
+        options,
+        reporting,
+        learner=learner,
+        settings=settings,
+        out=out,
+        details=details,
+    )
 
 
 @app.command(cls=Command)
@@ -296,13 +320,13 @@ def check(
     otherwise 3 if they could not test one.
     """
     from scbounds.cli.check import run
-    from scbounds.cli.new_rows import Columns
+    from scbounds.cli.new_rows import CheckFlags
 
     if len(files) > 2:
         raise ValueError(
             f"check takes a table, or a model file and a table, and got {len(files)} files."
         )
-    flags = Columns(
+    flags = CheckFlags(
         label=label,
         predicted=predicted,
         scores=scores,
@@ -317,9 +341,17 @@ def check(
         seed=seed,
     )
     layout = _layout(separator, decimal, encoding, header, sheet)
-    asked = _asked(context, delta, metrics, intervals, report, overwrite, as_json)
+    reporting = Reporting(
+        delta=delta,
+        metrics=metric_names(metrics),
+        intervals=intervals,
+        report=report,
+        overwrite=overwrite,
+        as_json=as_json,
+        command=context.meta["command"],
+    )
     model = files[0] if len(files) == 2 else None
-    return run(model, files[-1], layout, flags, asked, monitor)
+    return run(model, files[-1], layout, flags, reporting, monitor)
 
 
 @app.command(cls=Command)
@@ -340,8 +372,11 @@ def plan(
     """Estimate how many rows, or positives, a target needs."""
     from scbounds.cli.plan import run
 
-    rates = (max_miss_rate, max_false_alarm_rate, max_error_rate)
-    targets = dict(zip(registry.TARGETS, rates, strict=True))
+    targets = {
+        "max_miss_rate": max_miss_rate,
+        "max_false_alarm_rate": max_false_alarm_rate,
+        "max_error_rate": max_error_rate,
+    }
     run(targets, expected_error, prevalence, power, delta, as_json)
 
 
@@ -387,39 +422,31 @@ def bound(
     run(theorem, evidence, lossy=lossy, delta=delta, abstain_cost=abstain_cost, as_json=as_json)
 
 
-def _asked(
-    context: typer.Context,
-    delta: float,
-    metrics: list[str] | None,
-    intervals: bool,
-    report: Path | None,
-    overwrite: bool,
-    as_json: bool,
-) -> Asked:
-    names, command = metric_names(metrics), context.meta["command"]
-    return Asked(
-        delta=delta,
-        metrics=names,
-        intervals=intervals,
-        report=report,
-        overwrite=overwrite,
-        as_json=as_json,
-        command=command,
-    )
-
-
-def _layout(*values: Any) -> Any:
+def _layout(
+    separator: str | None,
+    decimal: str | None,
+    encoding: str | None,
+    header: int | None,
+    sheet: str | None,
+) -> "Layout":
     from scbounds.tables.files.sheet import Layout
 
     return Layout(
-        **dict(zip(("separator", "decimal", "encoding", "header", "sheet"), values, strict=True))
+        separator=separator, decimal=decimal, encoding=encoding, header=header, sheet=sheet
     )
 
 
+# Typer would build this again from the annotations on each call.
+_command = typer.main.get_command(app)
+
+
 def run(arguments: list[str]) -> int:
-    """The exit status. A user's mistake is one line on standard error, and status 2."""
+    """Run a command, and return its exit status.
+
+    A user's mistake is one line on standard error, and status 2.
+    """
     try:
-        status = app(arguments, prog_name="scbounds", standalone_mode=False) or 0
+        status = _command(arguments, prog_name="scbounds", standalone_mode=False) or 0
         sys.stdout.flush()
         return status
     except BrokenPipeError:  # A reader such as `head` has seen enough.

@@ -31,10 +31,11 @@ from scbounds.utils.errors import DataError
 
 # What the column of --abstains may hold. Every second word means that there is no answer.
 _NO_AND_YES = ("false", "true", "no", "yes", "0", "1")
+_YES = _NO_AND_YES[1::2]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Columns:
+class CheckFlags:
     """The flags that say what each column is, and how to take the rows."""
 
     label: str | None
@@ -51,9 +52,10 @@ class Columns:
     seed: int | None
 
 
-class Read(NamedTuple):
-    """All rows with a label, or one of each subject. `sheet` has the warnings."""
+class NewTable(NamedTuple):
+    """A table as `check` counts it: all rows with a label, or one of each subject."""
 
+    # With the warnings.
     sheet: Sheet
     rows: Indices
     tested: Tested
@@ -65,7 +67,7 @@ class Read(NamedTuple):
         return {name: among[self.rows] for name, among in subgroups(self.sheet, by).items()}
 
 
-def read_new_rows(sheet: Sheet, flags: Columns, document: Document | None) -> Read:
+def read_new_rows(sheet: Sheet, flags: CheckFlags, document: Document | None) -> NewTable:
     if not sheet.lines:
         raise DataError("It has no rows below its header.")
     names = _label_columns(sheet, flags, document)
@@ -99,13 +101,13 @@ def read_new_rows(sheet: Sheet, flags: Columns, document: Document | None) -> Re
         votes = None
     sheet.notes.extend(subgroup_notes(by_columns(sheet, flags.by)))
     against = classes_under("--against")
-    return Read(sheet, rows, tested.take(rows), _take(against, rows), _take(votes, rows))
+    return NewTable(sheet, rows, tested.take(rows), _take(against, rows), _take(votes, rows))
 
 
 def _refuse_marked_rows(sheet: Sheet) -> None:
     for name, cells in sheet.columns.items():
         is_mark = re.fullmatch(f"(new_)*{TRAINING_ROW}", key(name))
-        if is_mark and (count := sum(key(cell) in _NO_AND_YES[1::2] for cell in cells)):
+        if is_mark and (count := sum(key(cell) in _YES for cell in cells)):
             raise DataError(
                 f"Column {quoted(name)} marks {count:,} row(s) that the model was fitted on, and "
                 "these flatter it. Remove those rows. If all are new cases, pass --fresh."
@@ -116,7 +118,7 @@ def _take(values: Any, rows: Indices) -> Any:
     return None if values is None else values[rows]
 
 
-def _label_columns(sheet: Sheet, flags: Columns, document: Document | None) -> dict[str, str]:
+def _label_columns(sheet: Sheet, flags: CheckFlags, document: Document | None) -> dict[str, str]:
     """The columns that hold classes, by their flags."""
     given = {"--label": flags.label, "--against": flags.against}
     if not document and flags.threshold is None:
@@ -143,9 +145,9 @@ def _usual_predictions(sheet: Sheet) -> str:
 
 
 def _read_predictions(
-    sheet: Sheet, flags: Columns, y: Indices, predicted: Indices | None, classes: list[Any]
+    sheet: Sheet, flags: CheckFlags, y: Indices, predicted: Indices | None, classes: list[Any]
 ) -> Tested:
-    """The classes are in such an order that the second of two is positive."""
+    """Read the scores and abstentions too. Of two classes, the second is positive."""
     scores = _read_scores(sheet, flags.scores, len(classes)) if flags.scores else None
     if flags.scores and flags.positive is None:
         require_positive(classes, " or ".join(pasteable("--positive", name) for name in classes))
@@ -179,7 +181,7 @@ def _read_scores(sheet: Sheet, name: str, classes: int) -> Floats:
 
 
 def _ask_model(
-    document: Document, sheet: Sheet, flags: Columns, y: Indices
+    document: Document, sheet: Sheet, flags: CheckFlags, y: Indices
 ) -> tuple[Tested, Floats | None]:
     model, others = document.model, (flags.label or "", *flags.group)
     given = new_cells(model, sheet, others)
@@ -205,8 +207,9 @@ def _ask_model(
     if model.plan.abstains:
         tested = replace(tested, abstains=ask(model.vote.abstentions))
     if model.plan.kind == "single" and positive is not None:
-        tested = replace(tested, scores=(2 * positive - 1) * ask(model.vote.scores))
-    if any(each.measure == "gibbs_error" for each in document.guarantees):
+        scores = ask(model.vote.scores)
+        tested = replace(tested, scores=scores if positive == 1 else -scores)
+    if any(each.metric.kind == "gibbs" for each in document.guarantees):
         return tested, ask(lambda rows: model.vote.tally(rows).weights.T)
     return tested, None
 

@@ -25,7 +25,7 @@ def checked_output(
 
 
 def checked_page(page: Path, overwrite: bool, *others: Path) -> Output:
-    """`others` are the command's other files, which need not exist yet."""
+    """Check the path of --report against the command's other files, which need not exist yet."""
     from scbounds.cli.page.fit_page import PAGE  # Only now, since predict has no use for it.
 
     is_another = page.resolve() in (path.resolve() for path in others)

@@ -22,7 +22,7 @@ def run(
     delta: float,
     as_json: bool,
 ) -> None:
-    """`targets` has a rate, or None, for each key of RATES."""
+    """Print how many rows it takes. `targets` has a rate, or None, for each key of RATES."""
     given = {name: rate for name, rate in targets.items() if rate is not None}
     if len(given) != 1:
         raise ValueError(f"Give exactly one of {', '.join(map(terminal.flag, RATES))}.")
@@ -40,7 +40,7 @@ def run(
 
 
 def _commands(name: str, target: float, delta: float) -> dict[str, str]:
-    """Those that the counts are for."""
+    """Write the commands that the counts are for."""
     shared = (
         "TABLE --label COLUMN"
         if name == "max_error_rate"

@@ -94,7 +94,7 @@ def _stop_on_doubt(sheet: Sheet, cells: NewCells, anyway: bool) -> None:
 
 
 def _may_lack_rows(sheet: Sheet, cells: NewCells) -> bool:
-    """In a table of just the few columns that are read, a case without a value is a blank line."""
+    """Look for blank lines in a table of just the columns that are read. They may be cases."""
     width = cells.cells.reading.width
     if not sheet.lines or len(sheet.columns) > width or not (cells.part or width == 1):
         return False

@@ -25,7 +25,7 @@ MOST_WRAPPED_ROWS = 200
 
 
 def say(text: str = "", style: str = "", indent: int = 0) -> None:
-    """Wrapped on a terminal, and one line anywhere else."""
+    """Print text: wrapped on a terminal, and as one line anywhere else."""
     margin, line = " " * indent, printable(text)
     lines = [margin + line]
     if sys.stdout.isatty() and line:

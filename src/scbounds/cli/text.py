@@ -15,14 +15,14 @@ def printable(text: object) -> str:
 
 
 def inert(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     bare = cell.strip()
     runs = bare.startswith(tuple("=+-@＝＋－＠")) and not _HARMLESS.fullmatch(bare)
     return f"'{cell}" if runs else cell
 
 
 def warn(notes: Iterable[str]) -> None:
-    """Each warning once, and after whatever has been printed."""
+    """Print each warning once, and after whatever has been printed."""
     sys.stdout.flush()
     for note in dict.fromkeys(notes):
         print(f"Warning: {printable(note)}", file=sys.stderr)

@@ -38,7 +38,7 @@ def run(
     stated: Statements,
     as_json: bool,
 ) -> bool:
-    """Whether the certificate holds."""
+    """Verify the model file, report on it, and return whether it holds."""
     document: Document | None
     with terminal.progress("Rebuilding the voters"):
         try:
@@ -52,7 +52,10 @@ def run(
             options = replace(options, independent=stated.independent, keep=list(stated.keep))
             verdict = verify(document, path, layout, options)
     warn(verdict.notes)
-    (_print_json if as_json else _show)(document, verdict)
+    if as_json:
+        _print_json(document, verdict)
+    else:
+        _show(document, verdict)
     return not verdict.differences
 
 
@@ -88,7 +91,7 @@ def _options(
 
 
 def _declared(document: Document | None) -> dict[str, Any]:
-    """What must have been fixed before the data were seen, which no check can show."""
+    """List what must have been fixed before the data were seen, which no check can show."""
     if document is None:
         return {}
     model, reading = document.model, document.model.reading

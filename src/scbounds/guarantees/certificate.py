@@ -8,7 +8,7 @@ from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, marked
 from scbounds.bounds.result import Bound
 from scbounds.guarantees.guarantee import Guarantee
-from scbounds.guarantees.wording import Scope, printed
+from scbounds.guarantees.result import Result
 from scbounds.tables.hazards.statements import Statements
 
 # What the name of a caller's own bound starts with.
@@ -16,7 +16,7 @@ OWN = "your own: "
 
 
 @dataclass(frozen=True, kw_only=True)
-class Certificate(Bound):
+class Certificate(Bound, Result):
     """A `Bound` on a fitted model. Print it to read it.
 
     Attributes
@@ -46,27 +46,31 @@ class Certificate(Bound):
         """Whether the bound goes beyond the paper. The manual proves those of this package."""
         return self.bound not in BOUNDS or BOUNDS[self.bound].extension
 
+    def guarantees(self) -> list[Guarantee]:
+        guarantee = Guarantee(
+            measure="error" if self.target == "predict" else "gibbs_error",
+            bound=self.upper,
+            statement="certificate",
+            delta=self.delta,
+            field="certificate.upper",
+            # The terms of the bound say whether it is one.
+            extension=False,
+            lower=self.lower,
+            abstain_cost=self.abstain_cost,
+        )
+        return [guarantee]
+
+    def _details(self) -> str:
+        return "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
+
     def __str__(self) -> str:
-        table = "\n".join(f"  {name:<24}{value}" for name, value in terms_of(self).items())
-        text = printed(error_guarantees(self), Scope(self.per_subject, stated=self.stated), table)
+        text = super().__str__()
         if self.bound.startswith(OWN):
             return f"This bound is your own, and is not proved here. If it is valid:\n{text}"
         return text
 
 
-def error_guarantees(certificate: Certificate) -> list[Guarantee]:
-    guarantee = Guarantee(
-        measure="error" if certificate.target == "predict" else "gibbs_error",
-        bound=certificate.upper,
-        statement="certificate",
-        delta=certificate.delta,
-        field="certificate.upper",
-        # The terms of the bound say whether it is one.
-        extension=False,
-        lower=certificate.lower,
-        abstain_cost=certificate.abstain_cost,
-    )
-    return [guarantee]
+error_guarantees = Certificate.guarantees
 
 
 def evaluate(
@@ -74,11 +78,13 @@ def evaluate(
 ) -> Certificate:
     """Apply a named bound."""
     named = BOUNDS[name]
-    cost = [float(abstain_cost)] if named.takes_abstain_cost else []
-    terms = asdict(named.function(evidence, delta, *cost))
-    return Certificate(
-        **terms, bound=name, target=named.target, abstain_cost=next(iter(cost), None)
-    )
+    if named.takes_abstain_cost:
+        cost = float(abstain_cost)
+        bound = named.function(evidence, delta, cost)
+    else:
+        cost = None
+        bound = named.function(evidence, delta)
+    return Certificate(**asdict(bound), bound=name, target=named.target, abstain_cost=cost)
 
 
 def evaluate_own(
@@ -91,6 +97,7 @@ def evaluate_own(
 
 
 def terms_of(certificate: Certificate) -> dict[str, str]:
+    """Write out the terms of the bound, under the names that are printed."""
     terms = {
         "bound": marked(certificate.bound) if certificate.bound in BOUNDS else certificate.bound,
         f"{'subjects' if certificate.per_subject else 'rows'} (m)": str(certificate.m),

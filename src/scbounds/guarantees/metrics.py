@@ -1,7 +1,7 @@
 """Extension: bounds on the usual metrics, all together. docs/proofs.md has the proofs."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -121,11 +121,16 @@ def has_intervals(table: pd.DataFrame) -> bool:
 def metrics_record(table: pd.DataFrame) -> Record:
     """Turn a table into plain values, as JSON and model files hold it."""
     columns = [*COLUMNS, *INTERVAL] if has_intervals(table) else list(COLUMNS)
-    cells = table[columns].astype(object).where(table.notna(), None)
+    rows = zip(*(table[column].tolist() for column in columns), strict=True)
+    cells = [dict(zip(columns, map(_gap_as_none, row), strict=True)) for row in rows]
     record = {name: table.attrs[name] for name in ("delta", "positive", "metrics")}
     if table.attrs.get("answered_only"):
         record["answered_only"] = True
-    return record | {"table": cells.to_dict("records")}
+    return record | {"table": cells}
+
+
+def _gap_as_none(cell: Any) -> Any:
+    return None if pd.isna(cell) else cell
 
 
 def metric_guarantees(table: pd.DataFrame) -> list[Guarantee]:

@@ -8,12 +8,12 @@ from scbounds.bounds.single import binomial_tail
 from scbounds.compression.counts import Counts
 from scbounds.guarantees.delta import level_of_each_rate
 from scbounds.guarantees.guarantee import Guarantee, Label
-from scbounds.guarantees.wording import Scope, printed
+from scbounds.guarantees.result import Result
 from scbounds.tables.hazards.statements import Statements
 
 
 @dataclass(frozen=True, kw_only=True)
-class RateCertificate:
+class RateCertificate(Result):
     """With probability at least 1 − delta, both rates are within their bounds. An extension.
 
     Attributes
@@ -47,29 +47,30 @@ class RateCertificate:
     per_subject: bool = False
     stated: Statements = field(default=Statements(), compare=False, repr=False)
 
-    def __str__(self) -> str:
-        counts = (
+    def guarantees(self) -> list[Guarantee]:
+        return [
+            Guarantee(
+                measure=measure,
+                bound=bound,
+                statement="rates",
+                delta=self.delta,
+                field=f"rates.{measure}",
+                label=label,
+            )
+            for measure, bound, label in (
+                ("miss_rate", self.miss_rate, self.positive),
+                ("false_alarm_rate", self.false_alarm_rate, self.negative),
+            )
+        ]
+
+    def _details(self) -> str:
+        return (
             f"Outside the compression set it missed {self.misses} of {self.positives}, and raised "
             f"{self.false_alarms} false alarms in {self.negatives}."
         )
-        return printed(rate_guarantees(self), Scope(self.per_subject, stated=self.stated), counts)
 
 
-def rate_guarantees(rates: RateCertificate) -> list[Guarantee]:
-    return [
-        Guarantee(
-            measure=measure,
-            bound=bound,
-            statement="rates",
-            delta=rates.delta,
-            field=f"rates.{measure}",
-            label=label,
-        )
-        for measure, bound, label in (
-            ("miss_rate", rates.miss_rate, rates.positive),
-            ("false_alarm_rate", rates.false_alarm_rate, rates.negative),
-        )
-    ]
+rate_guarantees = RateCertificate.guarantees
 
 
 def class_rates(positive: Counts, negative: Counts, delta: float) -> RateCertificate:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from scbounds.guarantees.guarantee import Guarantee, Label
 from scbounds.guarantees.hazards import stated_of
-from scbounds.guarantees.wording import Scope, printed
+from scbounds.guarantees.result import Result
 from scbounds.model.fitted import FittedModel
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
@@ -18,7 +18,7 @@ _COSTS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class ThresholdCertificate:
+class ThresholdCertificate(Result):
     """The target that was met, and a bound on what meeting it costs. An extension.
 
     Each of the two fails with probability at most `delta`. Print it to read it.
@@ -53,8 +53,24 @@ class ThresholdCertificate:
     per_subject: bool = False
     stated: Statements = field(default=Statements(), compare=False, repr=False)
 
-    def __str__(self) -> str:
-        return printed(target_guarantees(self), Scope(self.per_subject, stated=self.stated))
+    def guarantees(self) -> list[Guarantee]:
+        labels = {"miss_rate": self.positive, "false_alarm_rate": self.negative}
+        # The target comes first, and then what it costs. Each is a statement of its own.
+        return [
+            Guarantee(
+                measure=measure,
+                bound=getattr(self, measure),
+                statement=measure,
+                delta=self.delta,
+                field=f"learner.facts.{measure}",
+                label=labels.get(measure),
+                answered_only=measure not in labels,
+            )
+            for measure in (self.target, _COSTS[self.target])
+        ]
+
+
+target_guarantees = ThresholdCertificate.guarantees
 
 
 def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
@@ -66,20 +82,3 @@ def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
     if (at := bounds.pop("positive")) is not None:
         bounds |= {"positive": names[at], "negative": names[1 - at]}
     return ThresholdCertificate(**bounds, per_subject=model.grouped, stated=stated_of(model))
-
-
-def target_guarantees(met: ThresholdCertificate) -> list[Guarantee]:
-    """The target, and then what it costs. Each is a statement of its own."""
-    labels = {"miss_rate": met.positive, "false_alarm_rate": met.negative}
-    return [
-        Guarantee(
-            measure=measure,
-            bound=getattr(met, measure),
-            statement=measure,
-            delta=met.delta,
-            field=f"learner.facts.{measure}",
-            label=labels.get(measure),
-            answered_only=measure not in labels,
-        )
-        for measure in (met.target, _COSTS[met.target])
-    ]

@@ -68,7 +68,7 @@ def treatment(column: Record) -> str:
 
 
 def _against_guessing(document: Document, y: Any) -> Record:
-    """The best constant is the one of least cost, which with equal costs is the largest class."""
+    """Compare the bounds with the guess of least cost: with equal costs, the largest class."""
     shares, cost = np.bincount(y, minlength=2) / len(y), document.model.plan.miss_cost
     found: Record = {"guessing_error": float(1 - shares.max())}
     if cost == 1 or document.claims.rates is None:
@@ -98,7 +98,7 @@ def _picks(issuer: Issuer) -> Record:
 
 
 def _columns(model: FittedModel, table: UserTable) -> list[Record]:
-    """With the constants of the model's encoder or first voter, if it has any."""
+    """Describe each column, with the constants of the model's encoder or first voter."""
     reading, constants = model.reading, model.vote.column_constants()
     if model.transforms:
         constants = model.transforms[0].transformer.columns_
@@ -128,7 +128,7 @@ def balls_of(model: FittedModel) -> RuleList | None:
 
 
 def rules_without_rows(model: FittedModel) -> list[str]:
-    """Balls are centred on training rows, so their rules would show those rows."""
+    """List a model's rules on columns. Those of balls would show the rows at their centres."""
     if rule_kind(model) != "columns":
         return []
     return estimator_of(model).describe().splitlines()

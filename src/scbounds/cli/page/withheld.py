@@ -11,7 +11,7 @@ FEWEST_ROWS = 5
 
 
 def small_subgroups(counts: Iterable[tuple[str, int]]) -> frozenset[str]:
-    """From each guarantee's subgroup and the rows that it counts."""
+    """Find the subgroups to withhold, from each guarantee's subgroup and its number of rows."""
     listed = list(counts)
     large = {name for name, rows in listed if rows >= FEWEST_ROWS}
     return frozenset(name for name, _ in listed) - large - {ALL}
@@ -24,7 +24,7 @@ def small_in(metrics: pd.DataFrame | None) -> frozenset[str]:
 
 
 def without_counts(metrics: pd.DataFrame, withheld: frozenset[str]) -> set[str]:
-    """One more subgroup of each column, or subtraction from all cases would give the withheld."""
+    """Pick one more subgroup of each column, or subtraction would give the withheld counts."""
     columns = {_column(name) for name in withheld}
     sizes = metrics.groupby("subgroup").rows.max().drop([ALL, *withheld], errors="ignore")
     smallest: dict[str, str] = {}
@@ -44,7 +44,7 @@ def withheld_sentences(subgroups: frozenset[str]) -> list[str]:
 
 
 def page_rules(rules: list[str], subgroups: frozenset[str]) -> list[str]:
-    """Without the counts of a rule that covers a few rows, and the names of these subgroups."""
+    """Take out the counts of a rule that covers a few rows, and the names of these subgroups."""
     few = re.compile(rf" \(\d wrong of [0-{FEWEST_ROWS - 1}]\)$")
     rules = [few.sub(f" (under {FEWEST_ROWS} rows)", rule) for rule in rules]
     # A subgroup is named as its value, or as "column=value", where either part may hold "=".

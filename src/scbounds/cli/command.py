@@ -1,8 +1,7 @@
-"""What `fit` and `check` are asked to report, and the command line that asked."""
+"""A command that keeps its own command line, for the page to show."""
 
 import shlex
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +9,6 @@ from typer.core import TyperCommand
 
 # The placeholders of the arguments that are paths.
 _PATHS = ("FILE", "TABLE", "MODEL", "[MODEL] TABLE")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Asked:
-    delta: float
-    # None is the usual ones.
-    metrics: list[str] | None
-    intervals: bool
-    report: Path | None
-    overwrite: bool
-    as_json: bool
-    # With files by their names alone, since a page must not show its author's folders.
-    command: str
-
-
-def metric_names(flags: list[str] | None) -> list[str] | None:
-    if flags is None:
-        return None
-    return [name.strip().lower() for flag in flags for name in flag.split(",") if name.strip()]
 
 
 class Command(TyperCommand):
