@@ -35,4 +35,4 @@ rule all:
         rules.page.output,
         # Named here, so that they are done again once the store has been emptied.
         FITS,
-        expand(rules.train_sizes.output, dataset=plan.nested()),
+        expand(rules.train_sizes.output, dataset=jobs.nested()),

@@ -13,15 +13,15 @@ from scipy.stats import gmean
 
 from scbounds.bounds.registry import BOUNDS
 from scbounds.learners.registry import RECIPES
+from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS, KINDS
 from scbounds.study.claims.introduction import AVERAGES
-from scbounds.study.claims.text import TEXTS
 from scbounds.study.compared import TUNED_ON
 from scbounds.study.published.cells import FAR
 from scbounds.study.report.claim_sections import COUNTED, answer, verdicts
 from scbounds.study.report.headlines import READ, headlines
 from scbounds.study.report.reference import read_table
-from scbounds.study.tables import story
+from scbounds.study.tables import vote_methods
 from scbounds.study.tables.comparison import BASELINES, OURS, headline_blocks
 from scbounds.study.tables.markup import markdown
 from scbounds.study.tables.theorems import theorem_blocks
@@ -92,13 +92,15 @@ def comparison() -> str:
 
 
 def votes() -> str:
-    full = read_table(FULL, "summary")
-    untouched = story.from_means(full[~full.dataset.isin(TUNED_ON)])
+    full = read_table(FULL, "story")
+    untouched = full[~full.dataset.isin(TUNED_ON)]
     designed = "the default sets, which shaped the design"
     return markdown(
         [
-            *story.story_blocks(untouched, DELTA, "the sets that played no part in the design"),
-            *story.story_blocks(read_table(REFERENCE, "story"), DELTA, designed),
+            *vote_methods.method_blocks(
+                untouched, DELTA, "the sets that played no part in the design"
+            ),
+            *vote_methods.method_blocks(read_table(REFERENCE, "story"), DELTA, designed),
         ]
     )
 

@@ -13,36 +13,33 @@ from pathlib import Path
 import yaml
 from page_blocks import FULL, PAGES, REFERENCE, ROOT, refreshed
 
-from scbounds.study.config.settings import checked
+from scbounds.study.config.settings import read_settings
 from scbounds.study.contents import FIGURES
 from scbounds.study.report.headlines import QUESTIONS
 from scbounds.study.report.reference import comparable, keep, read_json
-from scbounds.study.runner.jobs import Plan
+from scbounds.study.runner.jobs import Jobs
 
 # The figures that the README and the manual show or link to.
 SHOWN = {
-    REFERENCE: sorted({"plane", *(figure for _, figure, _ in QUESTIONS)}),
+    REFERENCE: sorted({"plane", *(each["figure"] for each in QUESTIONS.values())}),
     FULL: ["sample_size", "vote_sizes"],
 }
 
 
-def config_of(*names: str) -> dict:
-    def read(path: str) -> dict:
-        return yaml.safe_load((ROOT / path).read_text("utf-8"))
-
-    merged = {key: value for name in names for key, value in read(f"config/{name}.yaml").items()}
-    return comparable(checked(merged, read("workflow/schemas/config.yaml")))
+def config_of(name: str) -> dict:
+    given = yaml.safe_load((ROOT / f"config/{name}.yaml").read_text("utf-8"))
+    return comparable(read_settings(given, ROOT))
 
 
 def commit(results: Path) -> None:
     if not (results / "manifest.json").exists():
         sys.exit(f"{results} does not hold a finished run. Run `make` first.")
     config = read_json(results / "manifest.json")["config"]
-    homes = {REFERENCE: config_of("config"), FULL: config_of("config", "full")}
+    homes = {REFERENCE: config_of("config"), FULL: config_of("full")}
     home = next((folder for folder in homes if homes[folder] == comparable(config)), None)
     if home is None or config["own_learners"] or config["own_bounds"]:
         sys.exit(f"{results} holds a run of neither the default config nor config/full.yaml.")
-    studies = [file for name in Plan(config).study_figures() for file in FIGURES[name].data]
+    studies = [file for name in Jobs(config).study_figures() for file in FIGURES[name].data]
     keep(results, home, studies, SHOWN[home])
     print(f"{home} now holds the run in {results}.")
 
@@ -52,10 +49,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, nargs="?", default=ROOT, metavar="FOLDER")
     parser.add_argument("--check", action="store_true")
     parser.add_argument("--pages", action="store_true")
-    parser.add_argument("--full", type=Path, metavar="FOLDER", help="the same as FOLDER")
     given = parser.parse_args()
     if not (given.check or given.pages):
-        commit((given.full or given.folder) / "results")
+        commit(given.folder / "results")
     for name, parts in PAGES.items():
         before = (ROOT / name).read_text("utf-8")
         after = refreshed(before, parts)

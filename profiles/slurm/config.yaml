@@ -12,5 +12,32 @@ retries: 2
 keep-going: true
 # Seconds for a node's files to show on a shared file system.
 latency-wait: 60
+# Megabytes and minutes. These are generous for the largest set of config/full.yaml.
+set-resources:
+  train: &fitting
+    mem_mb: 8000 * 2 ** (attempt - 1)
+    runtime: 240 * 2 ** (attempt - 1)
+  train_sizes: *fitting
+  train_ensembles: *fitting
+  reproduce: *fitting
+  prepare_own: *fitting
+  study: *fitting
+  study_fits: *fitting
+  simulate: *fitting
+  simulate_own: *fitting
+  # They fit only if a stored fit has been lost.
+  evaluate: &evaluating
+    mem_mb: 4000 * 2 ** (attempt - 1)
+    runtime: 30 * 2 ** (attempt - 1)
+  evaluate_sizes: *evaluating
+  evaluate_ensembles: *evaluating
+  # A rule that is derived from a local one is not local itself.
+  draw_claims: &light
+    mem_mb: 1000 * 2 ** (attempt - 1)
+    runtime: 10 * 2 ** (attempt - 1)
+  draw_ensembles: *light
+  tabulate_sizes: *light
+  tabulate_studies: *light
+  tabulate_ensembles: *light
 # A site's account and partition hold if its profile is given too, with a second --profile.
 # Without such a profile, add: --default-resources slurm_account=NAME slurm_partition=NAME

@@ -12,7 +12,7 @@ from scbounds import DecisionListMachine, SetCoveringMachine
 from scbounds.learners.compressed import search_of
 from scbounds.study.datasets.catalogue import lookup
 from scbounds.study.datasets.prepare import read_bundled
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.published import cells as published
 from scbounds.study.published import protocols as published_protocols
 from scbounds.study.published import selection as published_selection
@@ -38,7 +38,7 @@ def disc(rows, noise=0.0):
     rng = np.random.default_rng(0)
     X = rng.integers(-6, 7, (rows, 2))
     positive = ((X**2).sum(axis=1) < 20) ^ (rng.random(rows) < noise)
-    return Table(X, np.where(positive, 1, -1), ("a", "b"))
+    return PreparedData(X, np.where(positive, 1, -1), ("a", "b"))
 
 
 def test_the_standard_error_is_binomial_on_both_sides():
@@ -65,7 +65,7 @@ def test_only_a_far_cell_carries_a_note_which_names_the_variants_that_come_close
 def test_each_variant_changes_what_it_says():
     plain = disc(200)
     noise = np.random.default_rng(1).normal(0, 1000, (200, 1))
-    table = Table(np.hstack([plain.X, noise]), plain.y, ("a", "b", "loud"))
+    table = PreparedData(np.hstack([plain.X, noise]), plain.y, ("a", "b", "loud"))
     errors = {
         name: count_errors(TEN_FOLDS, table, 1, name)[0] for name in ("", *published.VARIANTS)
     }
@@ -137,7 +137,7 @@ def test_selection_and_fitting_see_the_training_rows_only(cell, monkeypatch):
 
     monkeypatch.setitem(published_protocols.CHOOSERS, (cell.learner, cell.selection), Spy)
     numbers = np.arange(150)
-    table = Table(numbers[:, None], np.where(numbers < 40, -1, 1), ("number",))
+    table = PreparedData(numbers[:, None], np.where(numbers < 40, -1, 1), ("number",))
     counted = count_errors(cell, table, seed=1)
     assert all(chosen == fitted and not chosen & tested for chosen, fitted, tested in seen)
     tested = [row for *_, rows in seen for row in rows]

@@ -1,6 +1,7 @@
 import atexit
 import json
 import os
+import secrets
 import sys
 import time
 from functools import cache
@@ -8,16 +9,15 @@ from functools import cache
 sys.path.insert(0, str(ROOT / "src"))
 
 from scbounds.study.datasets.catalogue import CATALOGUE
-from scbounds.study.fingerprint import Code, digest_of
+from scbounds.study.keys import Code, digest_of
 from scbounds.study.runner import lock
-from scbounds.study.config import own_tables
+from scbounds.study.config import own_tables, user_code
 from scbounds.study.runner.announce import announce
 from scbounds.study.runner.folder_errors import check_writable, clear_folder_errors
-from scbounds.study.runner.keys import Keys
-from scbounds.study.runner.ledger import Ledger
-from scbounds.study.runner.jobs import ENSEMBLES, Plan
+from scbounds.study.runner.key_files import KeyFiles
+from scbounds.study.runner.written_files import WrittenFiles
+from scbounds.study.runner.jobs import ENSEMBLES, Jobs
 from scbounds.study.config.repeated_keys import check_keys_are_given_once
-from scbounds.study.runner.resources import costs
 from scbounds.study.config.settings import ConfigError, read_settings
 from scbounds.study.contents import figures_of
 
@@ -30,17 +30,15 @@ try:
         settings["own_learners"] or settings["own_bounds"]
     ):
         # It imports the numerical libraries, which a plain run does not wait for.
-        from scbounds.study.config import try_additions as additions
+        from scbounds.study.config import try_additions
 
-        additions.check(settings)
+        try_additions.check(settings)
 except ConfigError as error:
     sys.exit(str(error))
 if workflow.is_main_process:
     check_writable(Path.cwd())
-plan = Plan(settings)
-light, fitting, studying = costs(plan)
+jobs = Jobs(settings)
 started = time.time()
-code = Code()
 
 ENV = "../envs/scbounds.yaml"
 # Jobs run this checkout with this interpreter. Both come through the environment, so that
@@ -79,13 +77,15 @@ def lock_folder(_=None):
     return []
 
 
-def own_learners_code():
-    learners = plan.roster.own_learners.values()
-    return code.of_config(name for learner in learners for name in learner.estimator)
+def key_of_named_code(references):
+    """A user's own code may read anything, so it gets a new key in each run."""
+    if all(map(user_code.is_known, references)):
+        return Code().key(user_code.modules_of(references), None)
+    return secrets.token_hex(16)
 
 
-def own_bounds_code():
-    return code.of_config(bound.function for bound in plan.roster.own_bounds.values())
+OWN_LEARNERS_CODE = key_of_named_code(jobs.additions.estimators)
+OWN_BOUNDS_CODE = key_of_named_code(jobs.additions.functions)
 
 
 def matching(datasets):

@@ -28,16 +28,16 @@ rule download_own:
     benchmark:
         timed("download_own/{dataset}")
     wildcard_constraints:
-        dataset=matching(plan.fetched()),
+        dataset=matching(jobs.fetched()),
     # A wrong checksum should stop the run before anything is fitted.
     priority: 2
     localrule: True
     conda:
         ENV
     params:
-        name=lambda w: plan.names[w.dataset],
-        url=lambda w: plan.own_entry(w.dataset)["url"],
-        sha256=lambda w: plan.own_entry(w.dataset)["sha256"],
+        name=lambda w: jobs.names[w.dataset],
+        url=lambda w: jobs.own_entry(w.dataset)["url"],
+        sha256=lambda w: jobs.own_entry(w.dataset)["sha256"],
     shell:
         "step download.own_table --name={params.name:q} --url={params.url:q}"
         " --sha256 {params.sha256} --out {output:q} 2> {log:q}"

@@ -26,7 +26,7 @@ use rule evaluate as evaluate_ensembles with:
 use rule tabulate as tabulate_ensembles with:
     """Tabulate those six learners."""
     input:
-        expand(rules.evaluate_ensembles.output, dataset=plan.datasets),
+        expand(rules.evaluate_ensembles.output, dataset=jobs.datasets),
     output:
         bounds="results/ensembles/bounds.csv",
         stages="results/ensembles/ensemble_size.csv",
@@ -54,4 +54,4 @@ rule ensembles:
     input:
         rules.tabulate_ensembles.output,
         rules.draw_ensembles.output,
-        expand(rules.train_ensembles.output, dataset=plan.datasets),
+        expand(rules.train_ensembles.output, dataset=jobs.datasets),

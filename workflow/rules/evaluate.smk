@@ -11,14 +11,11 @@ rule evaluate:
         timed("evaluate/{dataset}")
     conda:
         ENV
-    resources:
-        mem_mb=fitting.mem_mb,
-        runtime=fitting.runtime,
     params:
         delta=settings["delta"],
         cost=settings["abstain_cost"],
         own=lambda _: json.dumps(settings["own_bounds"]),
-        own_code=own_bounds_code(),
+        own_code=OWN_BOUNDS_CODE,
     shell:
         "step evaluation.evaluate --fits {input:q} --own {params.own:q} --delta {params.delta}"
         " --abstain-cost {params.cost} --bounds {output.bounds:q} --stages {output.stages:q}"
@@ -28,11 +25,11 @@ rule evaluate:
 rule tabulate:
     """Join the sets' results, and take means over splits."""
     input:
-        expand(rules.evaluate.output, dataset=plan.datasets),
+        expand(rules.evaluate.output, dataset=jobs.datasets),
     output:
         bounds=report("results/tables/bounds.csv", category="Tables"),
         stages=report("results/tables/ensemble_size.csv", category="Tables"),
-        means=tables_named(plan.summaries()),
+        means=tables_named(jobs.summaries()),
     log:
         logged("tabulate/means"),
     benchmark:
@@ -40,10 +37,7 @@ rule tabulate:
     localrule: True
     conda:
         ENV
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
     params:
-        order=plan.datasets,
+        order=jobs.datasets,
     shell:
         "step tables.tabulate --parts {input:q} --out {output:q} 2> {log:q}"

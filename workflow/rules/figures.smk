@@ -4,7 +4,7 @@ rule draw:
         rules.tabulate.output,
         rules.tabulate_sizes.output,
     output:
-        figures_named(plan.figures()),
+        figures_named(jobs.figures()),
     log:
         logged("draw/certificates"),
     benchmark:
@@ -12,9 +12,6 @@ rule draw:
     localrule: True
     conda:
         ENV
-    resources:
-        mem_mb=light.mem_mb,
-        runtime=light.runtime,
     params:
         width=settings["figure_width"],
     shell:
@@ -24,11 +21,11 @@ rule draw:
 use rule draw as draw_claims with:
     """Draw what the studies measured."""
     input:
-        expand(MEASUREMENTS, claim=plan.claims()),
+        expand(MEASUREMENTS, claim=jobs.claims()),
         OWN_COVERAGE,
         rules.fit_plane.output,
     output:
-        figures_named(plan.study_figures()),
+        figures_named(jobs.study_figures()),
     log:
         logged("draw/claims"),
     benchmark:

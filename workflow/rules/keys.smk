@@ -8,16 +8,16 @@ def begin():
     with clear_folder_errors():
         if runs_jobs():
             lock_folder()
-            ledger.claim(keys.possible)
-            atexit.register(ledger.settle)
+            written.reserve(keys.possible)
+            atexit.register(written.settle)
         keys.update(writes=runs_jobs())
     # Snakemake may have listed the folders before the keys were there.
     workflow.iocache.clear()
 
 
 # This file comes last, since it gives a key to each rule before it.
-keys = Keys(plan.datasets, code, workflow.snakemake_tmp_dir)
-ledger = Ledger(Path(rules.page.output[0]).absolute().parents[1])
+keys = KeyFiles(jobs.datasets, workflow.snakemake_tmp_dir)
+written = WrittenFiles(Path(rules.page.output[0]).absolute().parents[1])
 if workflow.is_main_process:
     keys.attach(workflow.rules, first=begin)
 
@@ -25,5 +25,5 @@ if workflow.is_main_process:
 onsuccess:
     page = Path(rules.page.output[0])
     if page in keys.needed:
-        ledger.remove_leftovers(keep=keys.needed)
+        written.remove_leftovers(keep=keys.needed)
     announce(Path(rules.compare.output[0]), page, started)

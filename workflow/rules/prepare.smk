@@ -4,7 +4,7 @@ TABLE = "results/data/{dataset}.csv"
 rule prepare:
     """Turn the originals, or the bundled copy, into a table of numbers."""
     input:
-        rules.download.output if plan.downloads else [],
+        rules.download.output if jobs.downloads else [],
     output:
         TABLE,
     log:
@@ -27,7 +27,7 @@ rule prepare_own:
     """Turn a user's table into numbers."""
     input:
         download=lambda w: (
-            [plan.own_file(w.dataset)] if w.dataset in plan.fetched() else []
+            [jobs.own_file(w.dataset)] if w.dataset in jobs.fetched() else []
         ),
     output:
         table=TABLE,
@@ -40,14 +40,11 @@ rule prepare_own:
         dataset=own_tables.KEY_PATTERN,
     conda:
         ENV
-    resources:
-        mem_mb=fitting.mem_mb,
-        runtime=fitting.runtime,
     params:
-        name=lambda w: plan.names[w.dataset],
-        file=lambda w: plan.own_file(w.dataset),
-        contents=lambda w: plan.own_contents(w.dataset),
-        options=lambda w: plan.own_options(w.dataset),
+        name=lambda w: jobs.names[w.dataset],
+        file=lambda w: jobs.own_file(w.dataset),
+        contents=lambda w: jobs.own_contents(w.dataset),
+        options=lambda w: jobs.own_options(w.dataset),
         seed=settings["seed"],
         pilot_size=settings["pilot_size"],
     shell:
@@ -59,4 +56,4 @@ rule prepare_own:
 
 # Every rule that fits takes these, so that a hazard in any table stops the run before the first fit.
 # They must not be ancient(): while one is made again, Snakemake would miss a job's other changes.
-CHECKED = expand(rules.prepare_own.output.about, dataset=plan.own)
+CHECKED = expand(rules.prepare_own.output.about, dataset=jobs.own)

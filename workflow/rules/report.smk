@@ -35,7 +35,7 @@ rule compare:
 rule manifest:
     """Record the config, versions, digests, seeds and times."""
     input:
-        tables=expand(TABLE, dataset=plan.datasets),
+        tables=expand(TABLE, dataset=jobs.datasets),
         splits=rules.data.input,
         timed=[*rules.figures.input, *rules.compare.output],
     output:
@@ -47,7 +47,7 @@ rule manifest:
         ENV
     params:
         config=lambda _: json.dumps(settings),
-        jobs=plan.jobs(),
+        jobs=jobs.timed(),
     shell:
         "step report.manifest --config {params.config:q} --tables {input.tables:q}"
         ' --splits {input.splits:q} --jobs {params.jobs} --root "$SCBOUNDS_ROOT"'
@@ -59,7 +59,7 @@ rule page:
     input:
         tables=[*rules.tables.input, *OWN_COVERAGE],
         figures=rules.figures.input,
-        own=expand(rules.prepare_own.output.about, dataset=plan.own),
+        own=expand(rules.prepare_own.output.about, dataset=jobs.own),
         agreement=rules.compare.output,
         manifest=rules.manifest.output,
     output:

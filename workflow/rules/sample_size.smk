@@ -12,7 +12,7 @@ rule nest:
     conda:
         ENV
     params:
-        sizes=lambda w: plan.sample_sizes(w.dataset),
+        sizes=lambda w: jobs.sample_sizes(w.dataset),
     shell:
         "step data.nest --splits {input:q} --sizes {params.sizes} --out {output:q} 2> {log:q}"
 
@@ -31,7 +31,7 @@ use rule train as train_sizes with:
     benchmark:
         timed("train_sizes/{dataset}")
     params:
-        learners=lambda w: json.dumps(plan.contenders(w.dataset)),
+        learners=lambda w: json.dumps(jobs.compared_learners(w.dataset)),
 
 
 use rule evaluate as evaluate_sizes with:
@@ -50,14 +50,14 @@ use rule evaluate as evaluate_sizes with:
 use rule tabulate as tabulate_sizes with:
     """Join the sets' results at each sample size."""
     input:
-        expand(rules.evaluate_sizes.output.bounds, dataset=plan.nested()),
+        expand(rules.evaluate_sizes.output.bounds, dataset=jobs.nested()),
     output:
         [report("results/tables/sample_size.csv", category="Tables")]
-        if plan.nested()
+        if jobs.nested()
         else [],
     log:
         logged("tabulate/sizes"),
     benchmark:
         timed("tabulate/sizes")
     params:
-        order=plan.nested(),
+        order=jobs.nested(),

@@ -12,9 +12,9 @@ rule split:
     conda:
         ENV
     params:
-        splits=lambda w: plan.splits(w.dataset),
-        max_rows=lambda w: plan.max_rows(w.dataset),
-        share=lambda w: plan.train_share(w.dataset),
+        splits=lambda w: jobs.splits(w.dataset),
+        max_rows=lambda w: jobs.max_rows(w.dataset),
+        share=lambda w: jobs.train_share(w.dataset),
         seed=settings["seed"],
     shell:
         "step data.split --table {input:q} --splits {params.splits} --share {params.share}"
@@ -24,4 +24,4 @@ rule split:
 rule data:
     """The prepared tables and their splits."""
     input:
-        expand(rules.split.output, dataset=plan.datasets),
+        expand(rules.split.output, dataset=jobs.datasets),

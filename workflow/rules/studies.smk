@@ -1,7 +1,7 @@
 MEASUREMENTS = "results/studies/{claim}.csv"
 VERDICTS = "results/studies/verdicts/{claim}.csv"
 OWN_COVERAGE = ["results/studies/own_coverage.csv"] if settings["own_bounds"] else []
-FITS = expand(rules.train.output, dataset=plan.datasets)
+FITS = expand(rules.train.output, dataset=jobs.datasets)
 
 
 rule study:
@@ -9,19 +9,16 @@ rule study:
     input:
         fits=FITS,
         # Not the joined table, which a change to any caption writes again.
-        bounds=expand(rules.evaluate.output.bounds, dataset=plan.datasets),
+        bounds=expand(rules.evaluate.output.bounds, dataset=jobs.datasets),
     output:
-        measurements=expand(MEASUREMENTS, claim=plan.claims("bounds")),
-        verdicts=expand(VERDICTS, claim=plan.claims("bounds")),
+        measurements=expand(MEASUREMENTS, claim=jobs.claims("bounds")),
+        verdicts=expand(VERDICTS, claim=jobs.claims("bounds")),
     log:
         logged("study/bounds"),
     benchmark:
         timed("study/bounds")
     conda:
         ENV
-    resources:
-        mem_mb=studying.mem_mb,
-        runtime=studying.runtime,
     params:
         seed=settings["seed"],
     shell:
@@ -36,8 +33,8 @@ use rule study as study_fits with:
         fits=FITS,
         bounds=[],
     output:
-        measurements=expand(MEASUREMENTS, claim=plan.claims("posteriors")),
-        verdicts=expand(VERDICTS, claim=plan.claims("posteriors")),
+        measurements=expand(MEASUREMENTS, claim=jobs.claims("posteriors")),
+        verdicts=expand(VERDICTS, claim=jobs.claims("posteriors")),
     log:
         logged("study/fits"),
     benchmark:
@@ -49,8 +46,8 @@ rule simulate:
     input:
         checked=CHECKED,
     output:
-        measurements=expand(MEASUREMENTS, claim=plan.claims("nothing")),
-        verdicts=expand(VERDICTS, claim=plan.claims("nothing")),
+        measurements=expand(MEASUREMENTS, claim=jobs.claims("nothing")),
+        verdicts=expand(VERDICTS, claim=jobs.claims("nothing")),
     log:
         logged("study/simulations"),
     benchmark:
@@ -59,9 +56,6 @@ rule simulate:
     priority: 1
     conda:
         ENV
-    resources:
-        mem_mb=studying.mem_mb,
-        runtime=studying.runtime,
     params:
         samples=settings["coverage_samples"],
         seed=settings["seed"],
@@ -82,12 +76,9 @@ rule simulate_own:
         timed("simulate_own/all")
     conda:
         ENV
-    resources:
-        mem_mb=studying.mem_mb,
-        runtime=studying.runtime,
     params:
         own=lambda _: json.dumps(settings["own_bounds"]),
-        code=lambda _: own_bounds_code(),
+        code=OWN_BOUNDS_CODE,
         samples=settings["coverage_samples"],
         seed=settings["seed"],
         cost=settings["abstain_cost"],
@@ -132,9 +123,6 @@ rule reproduce:
     priority: -1
     conda:
         ENV
-    resources:
-        mem_mb=fitting.mem_mb,
-        runtime=fitting.runtime,
     params:
         seed=settings["seed"],
         scope=settings["published"],
@@ -146,13 +134,13 @@ rule reproduce:
 use rule tabulate as tabulate_studies with:
     """Join the verdicts, and the comparisons with published errors."""
     input:
-        expand(VERDICTS, claim=plan.claims()),
-        expand(rules.reproduce.output, dataset=plan.published()),
+        expand(VERDICTS, claim=jobs.claims()),
+        expand(rules.reproduce.output, dataset=jobs.published()),
     output:
-        tables_named(plan.typeset()),
+        tables_named(jobs.typeset()),
     log:
         logged("tabulate/studies"),
     benchmark:
         timed("tabulate/studies")
     params:
-        order=[plan.claims(), plan.published()],
+        order=[jobs.claims(), jobs.published()],

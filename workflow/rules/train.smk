@@ -12,17 +12,14 @@ rule train:
         timed("train/{dataset}")
     conda:
         ENV
-    resources:
-        mem_mb=fitting.mem_mb,
-        runtime=fitting.runtime,
     params:
-        learners=lambda w: json.dumps(plan.learners(w.dataset)),
-        name=lambda w: plan.names.get(w.dataset, w.dataset),
+        learners=lambda w: json.dumps(jobs.learners(w.dataset)),
+        name=lambda w: jobs.names.get(w.dataset, w.dataset),
         own=lambda _: json.dumps(settings["own_learners"]),
-        own_code=own_learners_code(),
+        own_code=OWN_LEARNERS_CODE,
         members=settings["members"],
         seed=settings["seed"],
-        pilot_size=plan.pilot_size,
+        pilot_size=jobs.pilot_size,
     shell:
         "step training.train --dataset={params.name:q} --table {input.table:q}"
         " --splits {input.splits:q} --learners {params.learners:q} --own {params.own:q}"

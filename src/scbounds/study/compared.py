@@ -3,30 +3,34 @@
 from typing import NamedTuple
 
 
-class Contender(NamedTuple):
+class Method(NamedTuple):
+    """A learner with one of its bounds, as a table of comparisons names it."""
+
     label: str
     learner: str
     bound: str
-    # "paper", "vote" or "single" for the extensions, "hold-out", or a user's "own" or "unproved".
-    group: str
+    # Methods of one group are shown together.
+    group: str = ""
 
 
+# Their groups are "paper", "vote" or "single" for the extensions, "hold-out", and a user's "own"
+# or "unproved".
 # These have their place and label. Any other learner whose `figure` is "comparison" follows them,
 # and so do a user's learners and bounds.
-CONTENDERS = (
-    Contender("SCM", "scm", "binomial_tail", "paper"),
-    Contender("Bagged SCM, optimal", "optimal_bagged_scm", "factor_two", "paper"),
-    Contender("Forest, Catoni", "certified_forest", "factor_two_catoni", "vote"),
-    Contender("Forest, tandem", "tandem_forest", "tandem", "vote"),
-    Contender("Forest, C-bound", "tandem_forest", "c_bound", "vote"),
-    Contender("Menu vote, Catoni", "menu_vote", "factor_two_catoni", "vote"),
-    Contender("Menu committee", "menu_committee", "committee", "vote"),
-    Contender("SVM, Pick-to-Learn", "pick_svm", "campi_garatti", "single"),
-    Contender("RuleClassifier", "rules", "binomial_tail", "single"),
-    Contender("CertifiedClassifier", "certified", "binomial_tail", "single"),
-    Contender("Hold-out forest", "holdout_forest", "binomial_tail", "hold-out"),
-    Contender("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),
-    Contender("Hold-out menu", "holdout_menu", "binomial_tail", "hold-out"),
+METHODS = (
+    Method("SCM", "scm", "binomial_tail", "paper"),
+    Method("Bagged SCM, optimal", "optimal_bagged_scm", "factor_two", "paper"),
+    Method("Forest, Catoni", "certified_forest", "factor_two_catoni", "vote"),
+    Method("Forest, tandem", "tandem_forest", "tandem", "vote"),
+    Method("Forest, C-bound", "tandem_forest", "c_bound", "vote"),
+    Method("Menu vote, Catoni", "menu_vote", "factor_two_catoni", "vote"),
+    Method("Menu committee", "menu_committee", "committee", "vote"),
+    Method("SVM, Pick-to-Learn", "pick_svm", "campi_garatti", "single"),
+    Method("RuleClassifier", "rules", "binomial_tail", "single"),
+    Method("CertifiedClassifier", "certified", "binomial_tail", "single"),
+    Method("Hold-out forest", "holdout_forest", "binomial_tail", "hold-out"),
+    Method("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),
+    Method("Hold-out menu", "holdout_menu", "binomial_tail", "hold-out"),
 )
 
 # The menu, the subsets' sizes and the Gibbs SCM's prior were settled on these sets, so no headline

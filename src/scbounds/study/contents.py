@@ -6,7 +6,7 @@ Drawing and the report's map both read this list, and Snakemake does so without 
 from typing import NamedTuple
 
 from scbounds.learners.registry import RECIPES
-from scbounds.study.claims.text import TEXTS
+from scbounds.study.claim_text import TEXTS
 from scbounds.study.compared import ON_SUBSET, VOTES
 
 OWN_FIGURE = "certificates_own"
@@ -42,7 +42,7 @@ FIGURES = {
         "and the hold-out fits once, on half of the rows. The SVM is one classifier, so the "
         "binomial tail bound, which the paper quotes as a rival, certifies it, and only "
         "under Pick-to-Learn are its columns scaled.",
-        "figures.story.draw",
+        "figures.vote_methods.draw",
         ("tables/story.csv",),
     ),
     "gaps": Drawing(
@@ -106,14 +106,14 @@ FIGURES = {
     },
     **{
         f"ensemble_size_{name}": Drawing(
-            f"{recipe.label}: the bounds and test risks of the vote and of the Gibbs classifier, "
+            f"{entry.label}: the bounds and test risks of the vote and of the Gibbs classifier, "
             "against the number of members.",
             "figures.ensemble_size.draw",
             ("tables/ensemble_size.csv",),
             (name,),
         )
-        for name, recipe in RECIPES.items()
-        if recipe.staged
+        for name, entry in RECIPES.items()
+        if entry.staged
     },
     **{
         f"claim_{name}": Drawing(

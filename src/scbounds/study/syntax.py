@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from scbounds.utils.atomic import atomic_write
+from scbounds.utils.atomic import write_own_file
 
 _DOCUMENTED = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 _METHOD = sys.version.encode() + Path(__file__).read_bytes()
@@ -22,7 +22,7 @@ class Syntax(NamedTuple):
 
 
 def syntax_of(path: Path) -> Syntax:
-    """Parsing the whole package takes a second, so the result is kept beside the bytecode."""
+    """Parse a file. The package would take a second, so results are kept beside the bytecode."""
     source = path.read_bytes()
     version = hashlib.sha256(_METHOD + source).hexdigest()
     kept = path.with_name("__pycache__") / f"{path.stem}.syntax.json"
@@ -30,9 +30,7 @@ def syntax_of(path: Path) -> Syntax:
         return Syntax(*json.loads(kept.read_bytes())[version])
     syntax = _parsed(source, path)
     with contextlib.suppress(OSError):
-        kept.parent.mkdir(exist_ok=True)
-        with atomic_write(kept) as file:
-            json.dump({version: syntax}, file)
+        write_own_file(kept, json.dumps({version: syntax}).encode())
     return syntax
 
 

@@ -1,7 +1,6 @@
 """Write files whole or not at all, and replace none that is somebody else's work."""
 
 import errno
-import io
 import os
 import secrets
 import stat
@@ -10,11 +9,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
 _PRIVATE = 0o600
 _TOKEN_BYTES = 6
-_DRAFTS = f".scbounds-{'[0-9a-f]' * 2 * _TOKEN_BYTES}.part"
+DRAFTS = f".scbounds-{'[0-9a-f]' * 2 * _TOKEN_BYTES}.part"
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,7 @@ def write_whole(texts: Mapping[Output, str]) -> None:
             output.check()
             if not output.is_stream:
                 with _named(output):
+                    _remove_abandoned(output.path.resolve().parent)
                     drafts[output] = stack.enter_context(_draft(output, text.encode()))
         for output in texts.keys() - drafts.keys():
             with _named(output):
@@ -79,12 +78,16 @@ def write_whole(texts: Mapping[Output, str]) -> None:
             undo.pop_all()
 
 
-@contextmanager
-def atomic_write(path: str | Path) -> Iterator[TextIO]:
-    """For a file in a folder of scbounds's own, which replaces whatever has its name."""
-    text = io.StringIO(newline="")
-    yield text
-    write_whole({Output(Path(path), Kind("", lambda _: True, False)): text.getvalue()})
+def write_own_file(path: Path, content: bytes) -> None:
+    """Write a file in a folder of scbounds's own, and replace whatever has its name.
+
+    Jobs on many machines may write to that folder at once, and may not see each other's locks. So
+    no other writer's draft is removed.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    output = Output(path, Kind("", lambda _: True, holds_rows=False))
+    with _named(output), _draft(output, content) as draft:
+        _publish(draft, path)
 
 
 @contextmanager
@@ -107,7 +110,6 @@ class _Draft:
 def _draft(output: Output, content: bytes) -> Iterator[_Draft]:
     """A private file beside the output. It is locked for as long as this process needs it."""
     target, private = output.path.resolve(), output.kind.holds_rows
-    _remove_abandoned(target.parent)
     path = target.with_name(f".scbounds-{secrets.token_hex(_TOKEN_BYTES)}.part")
     path.touch(_PRIVATE if private else 0o666, exist_ok=False)
     try:
@@ -137,7 +139,7 @@ def _set_mode(path: Path, mode: int) -> None:
 
 def _remove_abandoned(folder: Path) -> None:
     """A killed writer leaves its draft unlocked. An empty draft may be about to be locked."""
-    for path in folder.glob(_DRAFTS):
+    for path in folder.glob(DRAFTS):
         with suppress(OSError):
             if path.stat().st_size:
                 with _lock(path) as abandoned:

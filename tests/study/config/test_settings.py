@@ -7,9 +7,9 @@ import yaml
 from scbounds.learners.registry import RECIPES
 from scbounds.study.claims import CLAIMS
 from scbounds.study.config.own_tables import KEY_PATTERN
-from scbounds.study.config.settings import ConfigError, checked
+from scbounds.study.config.settings import ConfigError, read_settings
 from scbounds.study.datasets.catalogue import CATALOGUE
-from scbounds.study.runner.jobs import Plan
+from scbounds.study.runner.jobs import Jobs
 
 ROOT = Path(__file__).parents[3]
 
@@ -19,7 +19,7 @@ def load(path):
 
 
 def settings(**changes):
-    return checked(load("config/config.yaml") | changes, load("workflow/schemas/config.yaml"))
+    return read_settings(changes, ROOT)
 
 
 def table(**entry):
@@ -34,19 +34,26 @@ def learner(**entry):
     ("changes", "message"),
     [
         ({"detla": 0.1}, "unknown key 'detla'. Did you mean 'delta'"),
-        ({"delta": 0}, "delta: 0 is less than or equal"),
-        ({"delta": 1.5}, "delta: 1.5 is greater"),
-        ({"delta": "nan"}, "delta: 'nan' is not of type"),
-        ({"delta": float("nan")}, "delta: 'nan' is not of type"),
-        ({"splits": 2.5}, "splits: 2.5 is not of type"),
-        ({"members": True}, "members: True is not of type"),
+        ({"delta": 0}, "delta: expected a number > 0.0, and got 0"),
+        ({"delta": 1.5}, "delta: expected a number <= 1.0, and got 1.5"),
+        ({"delta": "nan"}, "delta: expected a number .*, and got 'nan'"),
+        ({"abstain_cost": float("nan")}, "abstain_cost: expected a number .*, and got nan"),
+        ({"delta": 2, "seed": -1}, "delta: .*\n  seed: "),
+        ({"tables": None}, "tables: expected keys with values, and got None"),
+        ({"tables": {2024: {"path": __file__, "label": "y"}}}, "tables: put 2024 in quotes"),
+        (table(path=__file__, header="x"), "tables.t.header: expected a whole number"),
+        (learner(like="scm", grid={"a": []}), "mine.grid.a: expected a list of length >= 1"),
+        (learner(estimator="a.b", subsets={"sizes": [2]}), "subsets.sizes: expected a number < 1"),
+        ({"delta": float("nan")}, "delta: expected a number .*, and got nan"),
+        ({"splits": 2.5}, "splits: expected a whole number, and got 2.5"),
+        ({"members": True}, "members: expected a whole number, and got True"),
         ({"source": "UCI"}, "source: unknown value 'UCI'. Choose from: bundled, uci"),
         ({"datasets": ["sonr"]}, "datasets: unknown value 'sonr'. Did you mean 'sonar'"),
-        ({"datasets": ["sonar", "sonar"]}, "non-unique"),
+        ({"datasets": ["sonar", "sonar"]}, "datasets: 'sonar' is listed twice"),
         ({"datasets": ["adult"]}, "adult is not bundled. Add source=uci"),
         ({"datasets": []}, "name at least one"),
         ({"claims": ["coverag"]}, "Did you mean 'coverage'"),
-        ({"tables": {"t": {"path": __file__}}}, "tables.t: 'label' is a required"),
+        ({"tables": {"t": {"path": __file__}}}, "tables.t: `label` is missing"),
         ({"tables": {"t": {"path": "absent.csv", "label": "y"}}}, "there is no file absent.csv"),
         ({"tables": {"=1+1": {"path": __file__, "label": "y"}}}, "does not start with ="),
         ({"tables": {"glass": {"path": __file__, "label": "y"}}}, "name of a UCI set"),
@@ -54,13 +61,13 @@ def learner(**entry):
         ({"learners": ["baged_scm"]}, "Did you mean 'bagged_scm'"),
         ({"per_dataset": {"sonr": {}}}, "per_dataset: unknown value 'sonr'"),
         ({"per_dataset": {"sonar": {"split": 2}}}, "per_dataset.sonar: unknown key 'split'"),
-        ({"train_share": 1}, "train_share: 1 is greater than or equal"),
+        ({"train_share": 1}, "train_share: expected a number < 1.0, and got 1"),
         ({"mirror": "nowhere"}, "mirror: there is no folder /.*nowhere"),
         ({"mirror": "~no-such-user/data"}, "mirror: the home folder ~no-such-user is not known"),
         ({"mirror": "ftp://127.0.0.1/data"}, "mirror: ftp://127.0.0.1/data is no folder"),
         (table(path="~no-such-user/t.csv"), "tables.t.path: the home folder"),
         (table(), "tables.t: give either `path`, or `url`"),
-        (table(url="http://127.0.0.1/t.csv"), "tables.t: 'sha256' is a dependency of 'url'"),
+        (table(url="http://127.0.0.1/t.csv"), "tables.t: a `url` needs the file's `sha256`"),
         (table(path=__file__, sha256="a" * 64), "tables.t.sha256: .* has the wrong SHA-256"),
         ({"own_learners": {"scm": {"like": "scm"}}}, "'scm' is the name of one of the package's"),
         ({"own_learners": {"@a": {"like": "scm"}}}, "own_learners: '@a' must be one line"),
@@ -70,7 +77,7 @@ def learner(**entry):
         (learner(like="scm", option={}), "unknown key 'option'. Did you mean 'options'"),
         (learner(like="scm", options={"a": 1}, grid={"a": [2]}), "a is in both"),
         (learner(like="scm", grid={key: [*range(10)] for key in "abc"}), "grid has 1,000 cells"),
-        ({"own_bounds": {"b": {"function": "b.py:f"}}}, "own_bounds.b: 'like' is a required"),
+        ({"own_bounds": {"b": {"function": "b.py:f"}}}, "own_bounds.b: `like` is missing"),
     ],
 )
 def test_a_mistake_is_named(changes, message):
@@ -79,25 +86,25 @@ def test_a_mistake_is_named(changes, message):
 
 
 def test_numbers_that_arrive_as_text_are_read():
-    plan = Plan(settings(delta="1e-3", datasets="sonar", per_dataset={"sonar": {"splits": "3"}}))
-    assert (plan.config["delta"], plan.config["datasets"]) == (0.001, ["sonar"])
-    assert (plan.splits("sonar"), plan.splits("glass")) == (3, 10)
+    jobs = Jobs(settings(delta="1e-3", datasets="sonar", per_dataset={"sonar": {"splits": "3"}}))
+    assert (jobs.config["delta"], jobs.config["datasets"]) == (0.001, ["sonar"])
+    assert (jobs.splits("sonar"), jobs.splits("glass")) == (3, 10)
 
 
 def test_a_grid_gives_a_named_learner_for_each_cell_and_reads_numbers_in_text():
     grid = {"C": ["1e-3", 2], "kernel": ["rbf"]}
     options = {"shrinking": "false", "class_weight": {"-1": 3}}
     entry = learner(estimator="sklearn.svm.SVC", options=options, grid=grid)
-    plan = Plan(settings(learners=[], **entry))
-    assert plan.learners("glass") == ["mine[C=0.001, kernel=rbf]", "mine[C=2, kernel=rbf]"]
-    first = plan.roster.own_learners["mine[C=0.001, kernel=rbf]"]
+    jobs = Jobs(settings(learners=[], **entry))
+    assert jobs.learners("glass") == ["mine[C=0.001, kernel=rbf]", "mine[C=2, kernel=rbf]"]
+    first = jobs.additions.own_learners["mine[C=0.001, kernel=rbf]"]
     expected = {"shrinking": False, "class_weight": {-1: 3}, "C": 0.001, "kernel": "rbf"}
     assert (first.options, first.cells) == (expected, 2)
 
 
 def test_a_mirror_alone_means_downloading():
-    assert Plan(settings(mirror=str(ROOT), datasets=["adult"])).downloads
-    assert not Plan(settings()).downloads
+    assert Jobs(settings(mirror=str(ROOT), datasets=["adult"])).downloads
+    assert not Jobs(settings()).downloads
 
 
 def test_the_default_run_has_the_bundled_sets_and_the_full_run_everything():
@@ -109,11 +116,11 @@ def test_the_default_run_has_the_bundled_sets_and_the_full_run_everything():
 def test_tables_whose_names_look_alike_get_their_own_files():
     entry = {"path": __file__, "label": "y"}
     tables = dict.fromkeys(["a b", "A b", "a-b", "../é"], entry)
-    plan = Plan(settings(datasets=[], tables=tables, per_dataset={"A b": {"splits": 2}}))
-    assert [plan.splits(key) for key in plan.datasets] == [10, 2, 10, 10]
-    assert all(re.fullmatch(KEY_PATTERN, key) for key in plan.datasets)
+    jobs = Jobs(settings(datasets=[], tables=tables, per_dataset={"A b": {"splits": 2}}))
+    assert [jobs.splits(key) for key in jobs.datasets] == [10, 2, 10, 10]
+    assert all(re.fullmatch(KEY_PATTERN, key) for key in jobs.datasets)
 
 
 def test_a_claim_is_skipped_without_its_learners():
-    assert Plan(settings()).claims() == list(CLAIMS)
-    assert Plan(settings(learners=["rce"])).claims() == ["coverage", "joint_region", "rce_gaps"]
+    assert Jobs(settings()).claims() == list(CLAIMS)
+    assert Jobs(settings(learners=["rce"])).claims() == ["coverage", "joint_region", "rce_gaps"]

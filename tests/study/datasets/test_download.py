@@ -214,14 +214,14 @@ def test_the_bundle_is_offered_only_for_a_bundled_set(network, out, monkeypatch)
 
 
 def test_a_full_disk_leaves_no_file(network, out, originals, monkeypatch):
-    write = Path.write_bytes
+    write = Path.replace
 
-    def fill_up(path, content):
-        if path.name == "toy.test":
+    def fill_up(path, target):
+        if target.name == "toy.test":
             raise OSError("No space left on device")
-        return write(path, content)
+        return write(path, target)
 
-    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    monkeypatch.setattr(Path, "replace", fill_up)
     with pytest.raises(OSError, match="No space"):
         download("toy", out, str(originals), network=network)
     assert list(out.iterdir()) == []

@@ -3,13 +3,13 @@
 import hashlib
 
 from scbounds.study.datasets.catalogue import Dataset, File
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 
 FILES = {
     "toy.data": b"2.5,red,yes\n1,blue,no\n?,red,no\n1,blue,no\n",
     "toy.test": b"1,blue,yes\n7,red,maybe\n-3,red,no\n",
 }
-TABLE = Table(
+TABLE = PreparedData(
     [[-3, 1, 0, 0], [1, 0, 0, 1], [1, 0, 0, 1], [1, 0, 0, 1], [2.5, 1, 0, 0]],
     [-1, -1, -1, 1, 1],
     ("size", "colour=red", "colour=green", "colour=blue"),

@@ -12,10 +12,10 @@ import pytest
 from support import disc
 
 from scbounds import certify, evidence_of, load_run
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.fits import dataset_fits as fits
 from scbounds.study.results import read_results
-from scbounds.study.runner.ledger import Ledger
+from scbounds.study.runner.written_files import WrittenFiles
 from scbounds.study.steps import data, evaluation, store, training
 from scbounds.utils.errors import DataError
 
@@ -54,7 +54,7 @@ def folder(tmp_path, monkeypatch):
 def write_table(X, y):
     for name in ("data", "fits", "tables"):
         Path("results", name).mkdir(parents=True, exist_ok=True)
-    Table(X, y, ("u", "v")).write("results/data/disc.csv")
+    PreparedData(X, y, ("u", "v")).write("results/data/disc.csv")
 
 
 def run(**changes):
@@ -132,9 +132,9 @@ def test_a_learners_code_counts_for_the_learners_that_import_it(monkeypatch):
     run()
     syntax = fits.Code._syntax
 
-    def edited(code, path):
-        found = syntax(code, path)
-        return found._replace(digest="edited") if path.name == "rce_loops.py" else found
+    def edited(code, name):
+        found = syntax(code, name)
+        return found._replace(digest="edited") if "rce" in name else found
 
     monkeypatch.setattr(fits.Code, "_syntax", edited)
     assert run()[1] == 2
@@ -150,10 +150,10 @@ def test_nothing_is_stored_once_the_code_has_been_edited_under_a_job(monkeypatch
 
 def test_forgetting_deletes_the_fits_and_nothing_of_the_users():
     run()
-    Ledger(Path()).claim([Path("results/fits/ours.json")])
+    WrittenFiles(Path()).reserve([Path("results/fits/ours.json")])
     folder = next(iter(entries())).parent
     users = [Path("results/store/notes.txt"), folder / "data.csv.gz", Path("results/fits/a.json")]
-    for file in [*users, folder / f"{'0' * 16}.part", Path("results/fits/ours.json")]:
+    for file in [*users, folder / f".scbounds-{'0' * 12}.part", Path("results/fits/ours.json")]:
         file.touch()
     store.forget(Path("results"))
     left = [*Path("results/store").rglob("*.*"), *Path("results/fits").glob("[ao]*")]

@@ -7,14 +7,14 @@ from support import disc
 from scbounds import PilotPipeline, certify, certify_rates
 from scbounds.learners.registry import RECIPES
 from scbounds.study.config.additions import OwnBound
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import random_splits
-from scbounds.study.datasets.table import Table
 from scbounds.study.fits.evaluation import Evaluation
 from scbounds.study.fits.task import Task
 from scbounds.study.fits.training import TWO_CLASSES, stage_sizes, train
 from scbounds.utils.sharing import sharing_voters
 
-TABLE = Table(disc(160)[0] * [1, 30], disc(160)[1], ("u", "v"))
+TABLE = PreparedData(disc(160)[0] * [1, 30], disc(160)[1], ("u", "v"))
 (SPLIT,) = random_splits(160, 1, seed=0)
 X, y = TABLE.X[SPLIT.train], TABLE.y[SPLIT.train]
 
@@ -74,7 +74,7 @@ def test_a_stage_is_evaluated_as_the_smaller_ensemble(name):
 
 
 def test_a_refusal_gives_a_record_for_each_bound():
-    found = records("scm", table=Table(TABLE.X, np.ones(160), ("u", "v")))
+    found = records("scm", table=PreparedData(TABLE.X, np.ones(160), ("u", "v")))
     assert [record["bound"] for record in found] == RECIPES["scm"].bounds
     assert all(r["status"] == "refused" and "one class" in r["reason"] for r in found)
 
@@ -89,7 +89,9 @@ def test_the_class_rates_are_the_librarys():
 
 @pytest.mark.parametrize("name", RECIPES)
 def test_three_classes_are_fitted_or_skipped_with_a_reason(name):
-    table = Table(TABLE.X, np.digitize(TABLE.X[:, 0], [-0.3, 0.3]), ("u", "v"), multiclass=True)
+    table = PreparedData(
+        TABLE.X, np.digitize(TABLE.X[:, 0], [-0.3, 0.3]), ("u", "v"), multiclass=True
+    )
     model, found = RECIPES[name].build(members=5, seed=3), records(name, table=table)
     if not get_tags(model).classifier_tags.multi_class:
         assert {(r["status"], r["reason"]) for r in found} == {("skipped", TWO_CLASSES)}
@@ -103,7 +105,7 @@ def test_three_classes_are_fitted_or_skipped_with_a_reason(name):
 
 
 def test_the_gibbs_test_risk_counts_every_wrong_class():
-    table = Table(TABLE.X, np.arange(160) % 3, ("u", "v"), multiclass=True)
+    table = PreparedData(TABLE.X, np.arange(160) % 3, ("u", "v"), multiclass=True)
     model = RECIPES["certified_forest"].build(members=5, seed=3).fit(X, table.y[SPLIT.train])
     right = model.predict_proba(table.X[SPLIT.test])[np.arange(80), table.y[SPLIT.test]]
     gibbs = records("certified_forest", table=table)[1]

@@ -40,7 +40,7 @@ def test_a_hope_and_a_misprint_do_not_count_against_the_paper():
     assert (word, text) == ("Yes", "Of its 10 distinct claims, all were tested: 10 confirmed.")
 
 
-def test_the_tally_is_the_full_runs_and_says_where_the_other_differs():
+def test_the_count_of_claims_is_the_full_runs_and_says_where_the_other_differs():
     run = with_verdicts(DEFAULT, row_0a="does not hold")
     full = with_verdicts(FULL, row_0a=None, row_13a="partly")
     word, text = answers(run, full)["Do the paper's claims hold?"]
@@ -51,11 +51,12 @@ def test_the_tally_is_the_full_runs_and_says_where_the_other_differs():
 
 
 def test_no_headline_rests_on_a_set_that_shaped_the_design():
-    summary, comparison = FULL["summary"], FULL["comparison"]
+    summary, comparison, votes = FULL["summary"], FULL["comparison"], FULL["story"]
     spoiled = FULL | {
         "summary": summary.assign(
             upper_mean=summary.upper_mean.mask(summary.dataset.isin(TUNED_ON), 0.5)
         ),
+        "story": votes.assign(upper=votes.upper.mask(votes.dataset.isin(TUNED_ON), 0.01)),
         "comparison": comparison.assign(
             ratio_holdout_menu=comparison.ratio_holdout_menu.mask(
                 comparison.dataset.isin(TUNED_ON), 0.1
@@ -77,14 +78,12 @@ def test_the_answer_follows_the_numbers():
 @pytest.mark.parametrize(("lost", "word"), [(0.01, "Yes"), (0.02, "No")])
 def test_what_the_full_run_lacks_is_answered_by_the_other_and_says_so(lost, word):
     def without_picks(tables):
-        return tables["summary"][~tables["summary"].learner.str.startswith("pick_")]
+        return tables["story"][~tables["story"].learner.str.startswith("pick_")]
 
-    paper = DEFAULT["summary"].query("learner == 'bagged_scm' and bound == 'factor_two'")
-    picked = paper.assign(
-        learner="pick_bagged_scm", upper_mean=0.2, test_risk_mean=paper.test_risk_mean + lost
-    )
-    run = DEFAULT | {"summary": pd.concat([without_picks(DEFAULT), picked], ignore_index=True)}
-    found = answers(run, FULL | {"summary": without_picks(FULL)})
+    paper = DEFAULT["story"].query("learner == 'bagged_scm' and bound == 'factor_two'")
+    picked = paper.assign(method="Pick-to-Learn", upper=0.2, test_error=paper.test_error + lost)
+    run = DEFAULT | {"story": pd.concat([without_picks(DEFAULT), picked], ignore_index=True)}
+    found = answers(run, FULL | {"story": without_picks(FULL)})
     accuracy = found["Can that be done at nearly full accuracy?"]
     assert accuracy.word == word
     assert "the full run does not have it" in accuracy.text

@@ -13,7 +13,7 @@ from scbounds.study.figures import style
 from scbounds.study.report import claim_sections
 from scbounds.study.report.reference import read_json, read_table, unpack, write_json
 from scbounds.study.results import read_results
-from scbounds.study.runner.jobs import Plan
+from scbounds.study.runner.jobs import Jobs
 from scbounds.study.steps import figures, report, tables
 
 REFERENCE = Path(__file__).parents[3] / "results/reference"
@@ -51,15 +51,15 @@ def with_additions():
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    out, plan = tmp_path_factory.mktemp("results"), Plan(CONFIG)
+    out, jobs = tmp_path_factory.mktemp("results"), Jobs(CONFIG)
     unpack(REFERENCE, out)
     with_additions().to_csv(out / "tables/bounds.csv", index=False)
     caught = {"bound": BOUND, "case": "Coin flips, SCM", "delta": 0.05, "samples": 200}
     caught |= {"violations": 180, "rate": 0.9, "low": 0.85, "high": 0.94}
     pd.DataFrame([caught]).to_csv(study := out / "studies/own_coverage.csv", index=False)
-    tables.typeset([out / f"tables/{name}.csv" for name in plan.summaries()])
+    tables.typeset([out / f"tables/{name}.csv" for name in jobs.summaries()])
     names = ["certificates_own", "comparison", "story", "own_bounds", "own_coverage"]
-    assert set(names) <= {*plan.figures(), *plan.study_figures()}
+    assert set(names) <= {*jobs.figures(), *jobs.study_figures()}
     drawn = [out / f"figures/{name}.png" for name in names]
     figures.draw([*out.glob("tables/*.csv"), study], 7, drawn)
     write_json(out / "manifest.json", MANIFEST | {"config": CONFIG})

@@ -1,4 +1,4 @@
-"""The committed results, the README and today's code must tell one story."""
+"""The committed results, the README and today's code must agree."""
 
 import json
 import shutil

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scbounds.study.tables import story
+from scbounds.study.tables import vote_methods
 from scbounds.study.tables.latex import latex
 from scbounds.study.tables.markup import markdown
 from scbounds.study.tables.spread import HEADERS, compare, spread_blocks
@@ -13,7 +13,8 @@ from scbounds.study.tables.votes import useful_blocks
 def results(rows):
     frame = pd.DataFrame(rows, columns=["dataset", "learner", "bound", "target", "upper"])
     status = np.where(frame.upper.isna(), "refused", "ok")
-    return frame.assign(status=status, **dict.fromkeys({*MEASURES} - {"upper"}, frame.upper / 2))
+    others = dict.fromkeys({*MEASURES, "effective_voters"} - {"upper"}, frame.upper / 2)
+    return frame.assign(status=status, split=0, **others)
 
 
 SUMMARY = summarise(
@@ -66,7 +67,8 @@ def test_the_gibbs_scm_is_compared_on_shared_splits_only():
             for row, u in zip(rows, us, strict=True)
         ],
         columns=["dataset", "split", "learner", "bound", "upper"],
-    )
+    ).assign(test_risk=0.1, effective_voters=1)
+    frame["status"] = np.where(frame.upper.isna(), "refused", "ok")
     (block,) = spread_blocks(compare(frame), 0.05)
     assert block.cells.iloc[0].tolist() == [
         *("glass", "0.400", "0.400", "1.000", "1 of 2", "0.200", "2.000", "0.300", "1.500")
@@ -116,7 +118,7 @@ def test_the_binomial_tail_is_not_called_the_papers_theorem():
         ("glass", "svc", "binomial_tail", "predict", 0.5),
         ("glass", "bagged_scm", "factor_two", "predict", 0.7),
     ]
-    table = story.compare(results(rows))
+    table = vote_methods.compare(results(rows))
     assert dict(zip(table.bound, table.method, strict=True)) == {
         "binomial_tail": "Binomial tail",
         "factor_two": "The paper's theorem",

@@ -5,7 +5,7 @@ import tempfile
 import pytest
 
 from scbounds.study import __main__ as step
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.runner.folder_errors import check_writable
 
 
@@ -14,7 +14,7 @@ def test_a_job_names_a_file_that_it_cannot_write(monkeypatch, cause):
     def refuse(table, path):
         raise OSError(cause, os.strerror(cause), str(path))
 
-    monkeypatch.setattr(Table, "write", refuse)
+    monkeypatch.setattr(PreparedData, "write", refuse)
     # A job tunes its process, which here is that of the tests.
     monkeypatch.setattr(step.gc, "set_threshold", lambda threshold: None)
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)

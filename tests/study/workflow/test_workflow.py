@@ -31,7 +31,7 @@ from support import disc
 from scbounds.learners.registry import RECIPES
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.datasets.prepare import read_bundled
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.report.reference import keep
 
 pytestmark = pytest.mark.slow
@@ -315,7 +315,7 @@ def test_a_download_gives_the_bundled_table(small, finished):
 
 def test_a_set_that_the_mirror_lacks_comes_from_the_bundle(small):
     assert "The mirror has no sonar, so its bundled copy is used." in small.output
-    assert Table.read(small.results / "data/sonar.csv").digest() == CATALOGUE["sonar"].digest
+    assert PreparedData.read(small.results / "data/sonar.csv").digest() == CATALOGUE["sonar"].digest
 
 
 @pytest.fixture(scope="module")

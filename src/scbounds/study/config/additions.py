@@ -1,6 +1,6 @@
 """The learners and bounds of a run: the package's, and those that the config adds.
 
-Reading the roster imports none of them.
+Reading them from the config imports none of them.
 """
 
 import itertools
@@ -21,7 +21,7 @@ WORDS = {"true": True, "True": True, "false": False, "False": False, "null": Non
 
 @dataclass(frozen=True)
 class OwnLearner:
-    """An entry of `own_learners`, or one cell of its grid. It is used as a Recipe is."""
+    """An entry of `own_learners`, or one cell of its grid. It is used as the registry's are."""
 
     name: str
     # Its key under `own_learners`, which the cells of a grid share, and the number of those cells.
@@ -92,13 +92,13 @@ Learner = Recipe | OwnLearner
 
 
 @dataclass(frozen=True)
-class Roster:
+class Additions:
     own_learners: dict[str, OwnLearner] = field(default_factory=dict)
     own_bounds: dict[str, OwnBound] = field(default_factory=dict)
 
     @classmethod
     def of(cls, config: Mapping[str, Any]) -> Self:
-        """It reads only `own_learners` and `own_bounds`, and either may be missing."""
+        """Read `own_learners` and `own_bounds` of a config. Either may be missing."""
         learners, bounds = config.get("own_learners", {}), config.get("own_bounds", {})
         return cls(
             {cell.name: cell for name in learners for cell in _cells(name, learners[name])},
@@ -109,6 +109,16 @@ class Roster:
     def learners(self) -> dict[str, Learner]:
         """Every learner that a row of a table may name, whether or not it ran."""
         return {**RECIPES, **self.own_learners}
+
+    @property
+    def estimators(self) -> list[str]:
+        """What the config names as the code of its learners."""
+        return [name for learner in self.own_learners.values() for name in learner.estimator]
+
+    @property
+    def functions(self) -> list[str]:
+        """What the config names as the code of its bounds."""
+        return [bound.function for bound in self.own_bounds.values()]
 
 
 def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:

@@ -13,7 +13,7 @@ KEY_PATTERN = "own-[a-z0-9-]+"
 
 
 def key(name: str) -> str:
-    """Safe in paths and commands, and distinct even on a file system that ignores case."""
+    """A name for files. It is safe in commands, and distinct even where case is ignored."""
     slug = re.sub("[^a-z0-9]+", "-", name.lower()).strip("-")[:40]
     mark = "" if slug == name else "-" + hashlib.sha256(name.encode()).hexdigest()[:8]
     return f"own-{slug}{mark}"
@@ -28,7 +28,7 @@ def mistakes(name: str, entry: dict[str, Any]) -> list[str]:
     if ("path" in entry) == ("url" in entry):
         return [f"tables.{name}: give either `path`, or `url` and `sha256`."]
     if "url" in entry:
-        return []
+        return [] if "sha256" in entry else [f"tables.{name}: a `url` needs the file's `sha256`."]
     try:
         path = expanded(entry["path"])
     except DataError as error:

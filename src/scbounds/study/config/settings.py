@@ -1,18 +1,16 @@
-"""Check a config against the schema, with one plain line for each mistake."""
+"""Read and check a config, with one plain line for each mistake."""
 
-import copy
-import difflib
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
-from jsonschema import Draft202012Validator, ValidationError
 
 from scbounds.learners.registry import RECIPES
-from scbounds.study.claims import CLAIMS
 from scbounds.study.config import own_tables, user_code
+from scbounds.study.config.convert import convert, unknown_choice
+from scbounds.study.config.schema import Config
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.datasets.mirror import folder_of
 from scbounds.utils.errors import DataError
@@ -29,38 +27,30 @@ class ConfigError(ValueError):
 
 
 def read_settings(config: dict[str, Any], root: Path) -> dict[str, Any]:
-    """A workflow that uses this one as a module passes only the keys that it changes."""
-    defaults, schema = (
-        yaml.safe_load((root / name).read_text("utf-8"))
-        for name in ("config/config.yaml", "workflow/schemas/config.yaml")
-    )
-    return checked(defaults | config, schema)
+    """The whole config in its declared types. A key that it lacks comes from config.yaml.
 
-
-def checked(config: dict[str, Any], schema: dict[str, Any]) -> dict[str, Any]:
-    """The config with its values in their declared types."""
-    schema = copy.deepcopy(schema)
-    schema["$defs"]["dataset"]["enum"] = list(CATALOGUE)
-    schema["$defs"]["learner"]["enum"] = list(RECIPES)
-    schema["$defs"]["claim"]["enum"] = list(CLAIMS)
-    config = _typed(config, schema)
-    own = config["tables"] if isinstance(config["tables"], dict) else {}
-    schema["$defs"]["any_dataset"]["enum"] = [*CATALOGUE, *map(str, own)]
-    mistakes = sorted(map(_describe, Draft202012Validator(schema).iter_errors(config)))
-    mistakes = mistakes or _beyond_the_schema(config)
+    A workflow that uses this one as a module passes only the keys that it changes.
+    """
+    defaults = yaml.safe_load((root / "config/config.yaml").read_text("utf-8"))
+    mistakes: list[str] = []
+    settings = convert(defaults | config, Config, "", mistakes)
+    mistakes = sorted(mistakes) or _beyond_the_types(settings)
     if mistakes:
         raise ConfigError(mistakes)
-    return config
+    return settings
 
 
-def _beyond_the_schema(config: dict[str, Any]) -> list[str]:
+def _beyond_the_types(config: dict[str, Any]) -> list[str]:
     mistakes = [*_names(config), *_own_code(config), *_mirror(config["mirror"])]
     for name, entry in config["tables"].items():
         mistakes += own_tables.mistakes(name, entry)
     if not config["datasets"] and not config["tables"]:
         mistakes.append("datasets: name at least one, or give a table of your own under `tables`.")
     listed = {"learners": config["learners"]}
+    datasets = [*CATALOGUE, *config["tables"]]
     for name, overrides in config["per_dataset"].items():
+        if name not in datasets:
+            mistakes.append(f"per_dataset: {unknown_choice('value', name, datasets)}")
         listed[f"per_dataset.{name}.learners"] = overrides.get("learners")
     if not config["own_learners"]:
         mistakes += [f"{key}: name at least one." for key in listed if listed[key] == []]
@@ -86,7 +76,7 @@ def _names(config: dict[str, Any]) -> Iterator[str]:
 
 
 def _own_code(config: dict[str, Any]) -> Iterator[str]:
-    """What can be said without importing it."""
+    """The mistakes in the entries of a user's code that show without importing it."""
     named = {f"own_bounds.{n}.function": [e["function"]] for n, e in config["own_bounds"].items()}
     for name, entry in config["own_learners"].items():
         named[f"own_learners.{name}.estimator"] = entry.get("estimator", [])
@@ -115,48 +105,3 @@ def _mirror(mirror: str | None) -> Iterator[str]:
             yield f"mirror: there is no folder {folder.absolute()}."
     except DataError as error:
         yield f"mirror: {error}"
-
-
-def _typed(value: Any, schema: Any) -> Any:
-    """Nested --config values arrive as text, and so does 1e-3 in YAML."""
-    if not isinstance(schema, dict):
-        return value
-    kind = schema.get("type")
-    if kind == "object" and isinstance(value, dict):
-        known, other = schema.get("properties", {}), schema.get("additionalProperties")
-        return {key: _typed(item, known.get(key, other)) for key, item in value.items()}
-    if kind == "array" and isinstance(value, str | int | float | list):
-        items = value if isinstance(value, list) else [value]
-        return [_typed(item, schema.get("items")) for item in items]
-    if kind == "string" and isinstance(value, int | float):
-        return str(value)  # A label or a column may be called 1, or yes.
-    if kind == "boolean" and str(value).lower() in ("true", "false"):
-        return str(value).lower() == "true"
-    if kind in ("number", "integer") and isinstance(value, str | float):
-        try:
-            number = float(value)
-        except ValueError:
-            return value
-        if not math.isfinite(number):
-            return str(value)  # NaN would pass every range check.
-        return int(number) if kind == "integer" and number.is_integer() else number
-    return value
-
-
-def _describe(error: ValidationError) -> str:
-    place = ".".join(str(key) for key in error.absolute_path if isinstance(key, str))
-    message = error.message
-    rules: Any = error.schema
-    given: Any = error.instance
-    if error.validator == "additionalProperties":
-        unknown = [key for key in given if key not in rules["properties"]]
-        message = " ".join(unknown_choice("key", key, rules["properties"]) for key in unknown)
-    elif error.validator == "enum":
-        message = unknown_choice("value", given, rules["enum"])
-    return f"{place}: {message}" if place else message
-
-
-def unknown_choice(what: str, given: Any, choices: Iterable[str]) -> str:
-    close = difflib.get_close_matches(str(given), list(choices), n=1)
-    advice = f"Did you mean {close[0]!r}?" if close else f"Choose from: {', '.join(choices)}."
-    return f"unknown {what} {given!r}. {advice}"

@@ -8,18 +8,19 @@ import numpy as np
 
 from scbounds.bounds.registry import BOUNDS, Trait
 from scbounds.compression.mistakes import Mistakes
-from scbounds.study.config.additions import OwnBound, OwnLearner, Roster
-from scbounds.study.config.settings import ConfigError, unknown_choice
+from scbounds.study.config.additions import Additions, OwnBound, OwnLearner
+from scbounds.study.config.convert import unknown_choice
+from scbounds.study.config.settings import ConfigError
 from scbounds.study.config.user_code import cause_of
 from scbounds.study.fits.evaluation import own_bound
 from scbounds.utils.errors import DataError
 
 
 def check(config: dict[str, Any]) -> None:
-    roster, mistakes = Roster.of(config), list[str]()
-    for learner in roster.own_learners.values():
+    additions, mistakes = Additions.of(config), list[str]()
+    for learner in additions.own_learners.values():
         mistakes += (f"own_learners.{learner.entry}.{each}" for each in _of_learner(learner))
-    for bound in roster.own_bounds.values():
+    for bound in additions.own_bounds.values():
         mistakes += _of_bound(bound, config["delta"])
     if mistakes:
         # The cells of a grid repeat their entry's mistake.

@@ -2,12 +2,11 @@
 
 import io
 import lzma
-import tempfile
 import time
 import zipfile
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -20,6 +19,7 @@ from urllib3.util import Retry
 
 from scbounds.study.datasets.catalogue import Dataset, File, is_html, lookup
 from scbounds.study.datasets.mirror import folder_of
+from scbounds.utils.atomic import write_own_file
 from scbounds.utils.errors import DataError
 
 _T = TypeVar("_T")
@@ -210,13 +210,12 @@ def _checked(file: File, content: bytes) -> bytes:
 
 
 def _store(contents: _Contents, folder: Path) -> None:
-    # Renaming comes last, so that a full disk or an interrupt leaves no half-written file.
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
+    """Write all of the files, or none if the disk is full."""
+    with ExitStack() as undo:
         for name, content in contents.items():
-            Path(staging, name).write_bytes(content)
-        for name in contents:
-            Path(staging, name).replace(folder / name)
+            write_own_file(folder / name, content)
+            undo.callback((folder / name).unlink)
+        undo.pop_all()
 
 
 def _way_out(dataset: Dataset, mirror: str | None) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from scbounds.study.datasets.catalogue import Dataset, Layout, lookup
-from scbounds.study.datasets.table import Table
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.utils.errors import DataError
 
 BUNDLE = Path(__file__).with_name("bundled")
@@ -15,7 +15,7 @@ BUNDLE = Path(__file__).with_name("bundled")
 Record = tuple[Sequence[str], str]  # a row's feature cells and its label, as text
 
 
-def read_original(name: str, folder: Path) -> Table:
+def read_original(name: str, folder: Path) -> PreparedData:
     """Prepare a set from its original, plainly named files in `folder`."""
     dataset = lookup(name)
     way_out = "Download it again with `--config source=uci`, or set `mirror=` to unedited copies."
@@ -33,7 +33,7 @@ def read_original(name: str, folder: Path) -> Table:
     return _pinned(dataset, encode(records, dataset), way_out)
 
 
-def read_bundled(name: str) -> Table:
+def read_bundled(name: str) -> PreparedData:
     """Read a set from the copy that ships with the package."""
     dataset = lookup(name)
     if not dataset.bundled:
@@ -43,7 +43,7 @@ def read_bundled(name: str) -> Table:
         )
     way_out = "Reinstall scbounds, or use `--config source=uci`."
     try:
-        table = Table.read(BUNDLE / f"{name}.csv")
+        table = PreparedData.read(BUNDLE / f"{name}.csv")
     except (OSError, DataError) as error:
         raise DataError(f"{name}: the bundled copy is damaged ({error}). {way_out}") from error
     return _pinned(dataset, table, way_out)
@@ -61,7 +61,7 @@ def parse(text: str, layout: Layout) -> Iterator[Record]:
         yield cells, label.removesuffix(layout.label_suffix)
 
 
-def encode(records: Iterable[Record], dataset: Dataset) -> Table:
+def encode(records: Iterable[Record], dataset: Dataset) -> PreparedData:
     """Drop and encode each row on its own contents, then sort.
 
     No row's encoding depends on another row, which would void a certificate. Sorting makes the
@@ -79,7 +79,7 @@ def encode(records: Iterable[Record], dataset: Dataset) -> Table:
             ) from error
     names = dataset.feature_names
     values = np.array(sorted(rows)).reshape(-1, len(names) + 1)
-    return Table(values[:, :-1], values[:, -1], names)
+    return PreparedData(values[:, :-1], values[:, -1], names)
 
 
 def _features(cells: Sequence[str], dataset: Dataset) -> Iterator[float]:
@@ -111,7 +111,7 @@ def _sign(label: str, dataset: Dataset) -> int:
     return 1 if label in dataset.positive else -1
 
 
-def _pinned(dataset: Dataset, table: Table, way_out: str) -> Table:
+def _pinned(dataset: Dataset, table: PreparedData, way_out: str) -> PreparedData:
     if (digest := table.digest()) != dataset.digest:
         raise DataError(
             f"{dataset.name}: the table has {len(table.y)} rows and digest {digest}, but the "

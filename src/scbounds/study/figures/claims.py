@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
-from scbounds.study.claims.text import TEXTS, ClaimText
+from scbounds.study.claim_text import TEXTS, ClaimText
 from scbounds.study.figures import coverage as coverage_figure
 from scbounds.study.figures import style
 from scbounds.study.tables.summary import SPREAD

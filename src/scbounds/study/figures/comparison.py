@@ -6,7 +6,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, StrMethodFormatter
 
 from scbounds.study.figures import style
-from scbounds.study.tables.comparison import compare, contenders, contending, marked
+from scbounds.study.tables.comparison import compare, marked, methods
+from scbounds.study.tables.side_by_side import rows_of
 from scbounds.study.tables.summary import SPREAD
 
 GROUPS = {
@@ -25,7 +26,7 @@ def draw_sets(results: pd.DataFrame) -> Figure:
     table = compare(results)
     if table.empty:
         return style.notice("No learner of this study gave a certificate.")
-    labels = [each.label for each in contenders(results) if each.label in set(table.contender)]
+    labels = [each.label for each in methods(results) if each.label in set(table.contender)]
     datasets, step = list(table.dataset.unique()), 0.135 if max(map(len, labels)) <= 34 else 0.28
     figure, axes = style.panels(datasets, height=max(1.3, 0.5 + step * len(labels)), shared=False)
     for ax, dataset in zip(axes, datasets, strict=True):
@@ -55,17 +56,17 @@ def draw_sets(results: pd.DataFrame) -> Figure:
 
 
 def draw_sizes(nested: pd.DataFrame) -> Figure:
-    rows = contending(nested)
-    rows = rows[~rows.contender.isin(WITHOUT_CURVE)]
+    rows = rows_of(nested, methods(nested))
+    rows = rows[~rows.label.isin(WITHOUT_CURVE)]
     if rows.empty:
         return style.notice("No learner of this study gave a certificate.")
     datasets = list(rows.dataset.unique())
-    looks = dict(zip(rows.contender.unique(), style.looks(), strict=False))
+    looks = dict(zip(rows.label.unique(), style.looks(), strict=False))
     figure, axes = style.panels(datasets, height=2.3, shared=False, columns=2)
     handles = {}
     for ax, dataset in zip(axes, datasets, strict=True):
         part = rows[rows.dataset == dataset]
-        for name, runs in part.groupby("contender", sort=False):
+        for name, runs in part.groupby("label", sort=False):
             look, group = looks[name], runs.group.iloc[0]
             uppers = runs.groupby("training_rows").upper
             mean, line = uppers.mean(), ":" if group == "hold-out" else "-"

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from scbounds.study.config import user_code
-from scbounds.study.config.additions import Roster
+from scbounds.study.config.additions import Additions
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split, read_splits
-from scbounds.study.datasets.table import Table
-from scbounds.study.fingerprint import Code, hashed
 from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.store import Store
 from scbounds.study.fits.task import Task
+from scbounds.study.keys import Code
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import split_seed
 from scbounds.utils.sharing import sharing_voters
@@ -25,7 +25,7 @@ AGAIN = "Run the workflow again. Finished fits are kept."
 
 @dataclass
 class Fits:
-    """Its file lists the keys, and holds all that is needed to make a lost entry again."""
+    """The fits of one data set. Its file lists their keys, and what is needed to redo one."""
 
     dataset: str
     table_file: Path
@@ -54,25 +54,25 @@ class Fits:
         path.write_text(json.dumps(asdict(self), indent=1, default=relative), encoding="utf-8")
 
     @cached_property
-    def table(self) -> Table:
-        return Table.read(self.table_file)
+    def table(self) -> PreparedData:
+        return PreparedData.read(self.table_file)
 
     @cached_property
     def splits(self) -> list[Split]:
         return read_splits(self.splits_file)
 
     @cached_property
-    def roster(self) -> Roster:
-        return Roster.of({"own_learners": self.own_learners})
+    def additions(self) -> Additions:
+        return Additions.of({"own_learners": self.own_learners})
 
     @property
     def store(self) -> Store:
         return Store(self.table_file.parents[1] / "store")
 
     def complete(self, learners: list[str]) -> int:
-        """Fit whatever the store lacks or cannot vouch for. Returns the number of those fits."""
+        """Do the fits that the store lacks, and those of a user's code. Returns their number."""
         self.keys = {name: self._current_keys(name) for name in learners}
-        own, done = self.roster.own_learners, 0
+        own, done = self.additions.own_learners, 0
         for number in range(len(self.splits)):
             missing = [
                 name
@@ -101,9 +101,9 @@ class Fits:
         return self._fit(learner, number)
 
     def task(self, learner: str, number: int) -> Task:
-        recipe, split = self.roster.learners[learner], self.splits[number]
+        entry, split = self.additions.learners[learner], self.splits[number]
         seed = split_seed(self.seed, number if split.repeats is None else split.repeats)
-        return Task(recipe, self.table, split, self.members, seed, self.pilot_size)
+        return Task(entry, self.table, split, self.members, seed, self.pilot_size)
 
     @cached_property
     def _code(self) -> Code:
@@ -119,19 +119,20 @@ class Fits:
         ]
 
     def _references(self, name: str) -> list[str]:
-        own = self.roster.own_learners
+        own = self.additions.own_learners
         return own[name].estimator if name in own else []
 
     def _reusable(self, name: str) -> bool:
         return all(map(user_code.is_known, self._references(name)))
 
     def _current_keys(self, name: str) -> list[str]:
-        learner = self.roster.learners[name]
-        modules = [*learner.modules, *user_code.modules_of(self._references(name))]
-        code = self._code.of_modules(["scbounds.study.fits.training", *modules])
+        learner = self.additions.learners[name]
+        named = user_code.modules_of(self._references(name))
+        modules = ["scbounds.study.fits.training", *learner.modules, *named]
+        settings = learner.settings(self.members)
         tasks = (self.task(name, number) for number in range(len(self.splits)))
         return [
-            hashed([rows, learner.settings(self.members), task.seed, task.scaling_rows, code])
+            self._code.key(modules, [rows, settings, task.seed, task.scaling_rows])
             for rows, task in zip(self._rows, tasks, strict=True)
         ]
 
@@ -140,7 +141,7 @@ class Fits:
         from scbounds.study.fits.training import train, train_own
 
         key, task = self.keys[learner][number], self.task(learner, number)
-        outcome = train_own(task) if learner in self.roster.own_learners else train(task)
+        outcome = train_own(task) if learner in self.additions.own_learners else train(task)
         if outcome.status == "failed":
             self.failures[key] = outcome.reason
             return outcome

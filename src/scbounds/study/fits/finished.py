@@ -71,7 +71,7 @@ class StoredFit:
         return estimator
 
 
-class Run:
+class FinishedRun:
     """What `load_run` returns.
 
     Attributes
@@ -118,7 +118,7 @@ class Run:
         return StoredFit(fits.task(learner, split), outcome, self._home)
 
 
-def load_run(folder: str | Path) -> Run:
+def load_run(folder: str | Path) -> FinishedRun:
     """Open a finished run of the workflow.
 
     Parameters
@@ -128,7 +128,7 @@ def load_run(folder: str | Path) -> Run:
 
     Returns
     -------
-    Run
+    FinishedRun
 
     Raises
     ------
@@ -137,7 +137,7 @@ def load_run(folder: str | Path) -> Run:
     """
     for results in (Path(folder), Path(folder, "results")):
         if (results / "manifest.json").exists():
-            return Run(results.resolve())
+            return FinishedRun(results.resolve())
     raise FileNotFoundError(f"No run has finished in {folder}: it has no results/manifest.json.")
 
 

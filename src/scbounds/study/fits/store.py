@@ -8,7 +8,6 @@ import gzip
 import io
 import pickle
 import re
-import secrets
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +18,7 @@ from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.compression.counts import Counts
 from scbounds.study.fits.outcome import Outcome, Stage
+from scbounds.utils.atomic import DRAFTS, write_own_file
 from scbounds.utils.errors import BAD_VALUE
 
 _CLASSES = (Outcome, Stage, Evidence, ExpectedEvidence, PairEvidence, Counts)
@@ -27,8 +27,8 @@ _ALLOWED = {
     *(("numpy", name) for name in ("dtype", "ndarray")),
     *(("numpy._core.multiarray", name) for name in ("_reconstruct", "scalar")),
 }
-# An entry, which lies under the first character of its key, or a draft of one.
-_OURS = re.compile(r"([0-9a-f])/(\1[0-9a-f]{31}\.gz|[0-9a-f]{16}\.part)")
+# An entry, which lies under the first character of its key.
+_ENTRY = re.compile(r"([0-9a-f])/\1[0-9a-f]{31}\.gz")
 _DAMAGE = (FileNotFoundError, gzip.BadGzipFile, EOFError, zlib.error, pickle.PickleError)
 
 
@@ -40,7 +40,7 @@ class Store:
         return self._path(key).exists()
 
     def get(self, key: str) -> Outcome | None:
-        """None for an entry that is missing or damaged."""
+        """Read an entry. It is None if it is missing or damaged."""
         try:
             content = gzip.decompress(self._path(key).read_bytes())
             stored_key, outcome = _ValuesOnly(io.BytesIO(content)).load()
@@ -49,20 +49,13 @@ class Store:
         return outcome if stored_key == key else None
 
     def put(self, key: str, outcome: Outcome) -> None:
-        path = self._path(key)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{secrets.token_hex(8)}.part")
-        try:
-            content = pickle.dumps((key, outcome), protocol=4)
-            draft.write_bytes(gzip.compress(content, compresslevel=1, mtime=0))
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        content = pickle.dumps((key, outcome), protocol=4)
+        write_own_file(self._path(key), gzip.compress(content, compresslevel=1, mtime=0))
 
     def empty(self) -> None:
         """Delete the entries. Any other file stays, and so does a folder that holds one."""
         for path in [*self.folder.glob("?/*")]:
-            if _OURS.fullmatch(path.relative_to(self.folder).as_posix()):
+            if _ENTRY.fullmatch(path.relative_to(self.folder).as_posix()) or path.match(DRAFTS):
                 path.unlink()
         for folder in [*self.folder.glob("[0-9a-f]"), self.folder]:
             if folder.is_dir() and not folder.is_symlink() and not any(folder.iterdir()):
@@ -73,7 +66,7 @@ class Store:
 
 
 class _ValuesOnly(pickle.Unpickler):
-    """Results are passed around, so an entry may name nothing that runs its author's code."""
+    """Load only arrays and evidence. Results are passed around, so an entry must run no code."""
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) not in _ALLOWED:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from scbounds.study.config.additions import Learner
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split
-from scbounds.study.datasets.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     learner: Learner
-    table: Table
+    table: PreparedData
     split: Split
     members: int
     seed: int

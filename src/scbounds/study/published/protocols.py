@@ -8,8 +8,8 @@ from sklearn.preprocessing import MinMaxScaler
 
 from scbounds.learners.compressed import CompressedClassifier
 from scbounds.learners.decision_list import DecisionListMachine
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split
-from scbounds.study.datasets.table import Table
 from scbounds.study.published.cells import VARIANTS, Cell
 from scbounds.study.published.selection import (
     MAX_RULES,
@@ -54,7 +54,7 @@ def splits(cell: Cell, rows: int, seed: int) -> list[Split]:
     return [Split(order[: cell.train], order[cell.train :][: cell.tested])]
 
 
-def count_errors(cell: Cell, table: Table, seed: int, variant: str = "") -> tuple[int, int]:
+def count_errors(cell: Cell, table: PreparedData, seed: int, variant: str = "") -> tuple[int, int]:
     """Our errors under the cell's protocol or a variant of it, and the number of rows tested."""
     choose = CHOOSERS[cell.learner, cell.selection]
     errors = tested = 0
@@ -78,6 +78,6 @@ def count_errors(cell: Cell, table: Table, seed: int, variant: str = "") -> tupl
     return errors, tested
 
 
-def variant_errors(cell: Cell, table: Table, seed: int) -> dict[str, int]:
+def variant_errors(cell: Cell, table: PreparedData, seed: int) -> dict[str, int]:
     names = [name for name in VARIANTS if name != "counting" or cell.selection == "bound"]
     return {name: count_errors(cell, table, seed, name)[0] for name in names}

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS, KINDS, Claim
-from scbounds.study.claims.text import TEXTS
 from scbounds.study.tables.findings import value_text
 
 ANSWERS = {"holds": "Yes", "partly": "Partly", "does not hold": "No", "not shown": "Not shown"}

@@ -7,8 +7,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import read_splits
-from scbounds.study.datasets.table import Table
 from scbounds.utils.randomness import split_seed
 
 PACKAGES = ("snakemake", "numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
@@ -23,7 +23,7 @@ def manifest(
         "commit": commit(root),
         "platform": f"{platform.system()} {platform.machine()}",
         "versions": {"python": platform.python_version()} | {p: _version(p) for p in PACKAGES},
-        "data": {path.stem: Table.read(path).digest() for path in tables},
+        "data": {path.stem: PreparedData.read(path).digest() for path in tables},
         "seeds": {
             "config": config["seed"],
             "learners_by_split": [split_seed(config["seed"], n) for n in range(most_splits)],

@@ -17,7 +17,7 @@ class Source(NamedTuple):
     function: str
 
 
-class Table(NamedTuple):
+class BlockWithSource(NamedTuple):
     block: Block
     source: Source
 

@@ -9,12 +9,12 @@ from typing import Any
 import pandas as pd
 
 from scbounds.study.claims import CLAIMS, KINDS
-from scbounds.study.config.additions import Roster
+from scbounds.study.config.additions import Additions
 from scbounds.study.contents import FIGURES
 from scbounds.study.published.cells import CELLS, FAR
 from scbounds.study.report import claim_sections, problems
 from scbounds.study.report.headlines import Tables, headlines, lacks_sets_of
-from scbounds.study.report.numbering import Numbering, Table, source_of
+from scbounds.study.report.numbering import BlockWithSource, Numbering, source_of
 from scbounds.study.report.own_table import about
 from scbounds.study.tables import comparison, names, own_bounds, votes
 from scbounds.study.tables.findings import published_blocks
@@ -71,16 +71,16 @@ def render(
     return page.render(context, numbers=Numbering(draft))
 
 
-def _tables(tables: Tables, delta: float) -> dict[str, list[Table]]:
+def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
     """Each group of tables that the templates name. One that the run lacks is empty."""
 
     def own_learners(overview: pd.DataFrame, delta: float) -> list[Block]:
         return overview_blocks(names.of_own_learners(overview), delta)
 
-    def made(name: str, lay_out: Callable[..., list[Block]]) -> list[Table]:
+    def made(name: str, lay_out: Callable[..., list[Block]]) -> list[BlockWithSource]:
         source = source_of(MEANS[name][0], f"tables/{name}.csv", "tabulate")
         blocks = lay_out(tables[name], delta) if name in tables else []
-        return [Table(block, source) for block in blocks]
+        return [BlockWithSource(block, source) for block in blocks]
 
     groups = {name: made(name, lay_out) for name, (_, lay_out) in MEANS.items()}
     groups["own_learners"] = made("overview", own_learners)
@@ -90,16 +90,18 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[Table]]:
     if "sample_size" in tables:
         source = source_of(votes.useful_blocks, "tables/sample_size.csv", "tabulate_sizes")
         blocks = votes.useful_blocks(votes.by_size(tables["sample_size"]))
-        groups["useful"] = [Table(block, source) for block in blocks]
+        groups["useful"] = [BlockWithSource(block, source) for block in blocks]
     if "published" in tables:
         source = source_of(published_blocks, "tables/published.csv", "tabulate_studies")
-        groups["published"] = [Table(b, source) for b in published_blocks(tables["published"])]
+        groups["published"] = [
+            BlockWithSource(b, source) for b in published_blocks(tables["published"])
+        ]
     return groups
 
 
 def _grids(config: dict[str, Any]) -> dict[str, int]:
     """The number of cells of each grid."""
-    cells = Roster.of(config).own_learners.values()
+    cells = Additions.of(config).own_learners.values()
     return {cell.entry: cell.cells for cell in cells if cell.cells > 1}
 
 

@@ -1,4 +1,4 @@
-"""Which jobs a checked config asks for, and what each one depends on."""
+"""The jobs that a checked config asks for, and what each one depends on."""
 
 import json
 from dataclasses import dataclass
@@ -6,24 +6,23 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from scbounds.study import compared as comparison
-from scbounds.study import contents
+from scbounds.study import compared, contents
 from scbounds.study.claims import CLAIMS
 from scbounds.study.config import own_tables
-from scbounds.study.config.additions import Roster
-from scbounds.study.fingerprint import digest_of
+from scbounds.study.config.additions import Additions
+from scbounds.study.keys import digest_of
 from scbounds.study.published import cells as published
 
 ENSEMBLES = ["scm", "bagged_scm", "boosted_scm", "rce", "bagged_rce", "boosted_rce"]
 
 
 @dataclass(frozen=True)
-class Plan:
+class Jobs:
     config: dict[str, Any]
 
     @cached_property
-    def roster(self) -> Roster:
-        return Roster.of(self.config)
+    def additions(self) -> Additions:
+        return Additions.of(self.config)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -46,11 +45,11 @@ class Plan:
         return self.config["tables"][self.names[dataset]]
 
     def own_contents(self, dataset: str) -> str:
-        """A checksum. The one in the config has been checked, or will be by the download."""
+        """The checksum of a user's table. One that the config gives is checked elsewhere."""
         return self.own_entry(dataset).get("sha256") or digest_of(Path(self.own_file(dataset)))
 
     def own_options(self, dataset: str) -> str:
-        """How to read the file, wherever it comes from."""
+        """The options for reading a user's table, as JSON. Its source is not among them."""
         entry = self.own_entry(dataset)
         reading = entry.keys() - {"path", "url", "sha256"}
         return json.dumps({key: entry[key] for key in sorted(reading)})
@@ -74,22 +73,26 @@ class Plan:
         return self._overrides(dataset).get("train_share", self.config["train_share"])
 
     def max_rows(self, dataset: str) -> int:
-        """0 for no cap."""
+        """The most rows that a split may use, or 0 for all."""
         return self._overrides(dataset).get("max_rows", 0)
 
     def learners(self, dataset: str) -> list[str]:
         listed = self._overrides(dataset).get("learners", self.config["learners"])
-        return [*listed, *self.roster.own_learners]
+        return [*listed, *self.additions.own_learners]
 
     def sample_sizes(self, dataset: str) -> list[int]:
-        return self._overrides(dataset).get("sample_sizes", []) if self.contenders(dataset) else []
+        return (
+            self._overrides(dataset).get("sample_sizes", [])
+            if self.compared_learners(dataset)
+            else []
+        )
 
-    def contenders(self, dataset: str) -> list[str]:
-        compared = {*comparison.VOTES, *(each.learner for each in comparison.CONTENDERS)}
-        return [*sorted(compared & {*self.learners(dataset)}), *self.roster.own_learners]
+    def compared_learners(self, dataset: str) -> list[str]:
+        listed = {*compared.VOTES, *(each.learner for each in compared.METHODS)}
+        return [*sorted(listed & {*self.learners(dataset)}), *self.additions.own_learners]
 
     def claims(self, reads: str | None = None) -> list[str]:
-        """Those asked for whose learners all run on some set, or those of them with this input."""
+        """The claims asked for whose learners all run on some set. `reads` selects by input."""
         asked = (name for name in CLAIMS if name in self.config["claims"])
         running = (name for name in asked if self._running(CLAIMS[name].learners))
         return [name for name in running if reads in (None, CLAIMS[name].reads)]
@@ -99,25 +102,25 @@ class Plan:
         return [name for name in tables if tables[name]]
 
     def summaries(self) -> list[str]:
-        return contents.tables_of(self.used(), own_bounds=bool(self.roster.own_bounds))
+        return contents.tables_of(self.used(), own_bounds=bool(self.additions.own_bounds))
 
     def figures(self) -> list[str]:
-        """Those that are drawn from the certificates."""
+        """The figures that are drawn from the certificates."""
         names = contents.figures_of(self.used())
-        if any("corollary11" in self.roster.learners[name].bounds for name in self.used()):
+        if any("corollary11" in self.additions.learners[name].bounds for name in self.used()):
             names.append("region")
         if self.nested():
             names += ["sample_size", "vote_sizes"]
-        if self.roster.own_bounds:
+        if self.additions.own_bounds:
             names.append("own_bounds")
         return names
 
     def study_figures(self) -> list[str]:
         names = ["plane", *(f"claim_{name}" for name in self.claims())]
-        return [*names, "own_coverage"] if self.roster.own_bounds else names
+        return [*names, "own_coverage"] if self.additions.own_bounds else names
 
-    def jobs(self) -> list[str]:
-        """The name of each job's timing, so that those of older configs are ignored."""
+    def timed(self) -> list[str]:
+        """The names of the jobs that are timed, so that timings of older configs are ignored."""
         studies = {"bounds": "bounds", "fits": "posteriors", "simulations": "nothing"}
         tables = {"means": True, "studies": self.typeset(), "sizes": self.nested()}
         names = {
@@ -126,7 +129,7 @@ class Plan:
             **dict.fromkeys(["prepare", "split", "train", "evaluate"], self.datasets),
             **dict.fromkeys(["nest", "train_sizes", "evaluate_sizes"], self.nested()),
             "study": [job for job in studies if self.claims(studies[job])],
-            "simulate_own": ["all"] if self.roster.own_bounds else [],
+            "simulate_own": ["all"] if self.additions.own_bounds else [],
             "fit_plane": ["all"],
             "reproduce": self.published(),
             "tabulate": [job for job in tables if tables[job]],
@@ -137,7 +140,7 @@ class Plan:
 
     def used(self) -> list[str]:
         """The learners that run on some set, the user's own included."""
-        return [name for name in self.roster.learners if self._running([name])]
+        return [name for name in self.additions.learners if self._running([name])]
 
     def _running(self, learners: list[str]) -> list[str]:
         return [name for name in self.datasets if set(learners) <= set(self.learners(name))]

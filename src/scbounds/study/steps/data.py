@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from scbounds.study.datasets.prepare import read_bundled, read_original
+from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split, random_splits, read_splits, write_splits
-from scbounds.study.datasets.table import Table
 
 # Enough to place a test error within about 0.005, without predicting on a whole large set.
 TEST_ROWS = 5000
@@ -20,7 +20,7 @@ def prepare(dataset: str, originals: list[Path], out: Path) -> None:
 
 def split(table: Path, splits: int, seed: int, max_rows: int, share: float, out: Path) -> None:
     """Write the row numbers of each split's training and test rows. A max_rows of 0 is no cap."""
-    rows = len(Table.read(table).y)
+    rows = len(PreparedData.read(table).y)
     write_splits(out, random_splits(rows, splits, seed, max_rows or None, share))
 
 

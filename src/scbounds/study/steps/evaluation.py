@@ -4,7 +4,7 @@ import csv
 import json
 from pathlib import Path
 
-from scbounds.study.config.additions import Roster
+from scbounds.study.config.additions import Additions
 from scbounds.study.fits.dataset_fits import Fits
 from scbounds.study.fits.evaluation import COLUMNS, STAGE_COLUMNS, Evaluation
 from scbounds.utils.records import Record
@@ -19,15 +19,17 @@ def evaluate(
     stages: Path,
 ) -> None:
     """Write a set's bounds and test risks, from its stored fits. `own` is `own_bounds`."""
-    stored, roster = Fits.read(fits), Roster.of({"own_bounds": json.loads(own)})
-    evaluation = Evaluation(delta, abstain_cost, list(roster.own_bounds.values()))
+    stored, additions = Fits.read(fits), Additions.of({"own_bounds": json.loads(own)})
+    evaluation = Evaluation(delta, abstain_cost, list(additions.own_bounds.values()))
     records = [
         {"dataset": stored.dataset, "split": number, "learner": name}
         | {"training_rows": len(split.train)}
         | record
         for number, split in enumerate(stored.splits)
         for name in stored.keys
-        for record in evaluation.records(stored.roster.learners[name], stored.outcome(name, number))
+        for record in evaluation.records(
+            stored.additions.learners[name], stored.outcome(name, number)
+        )
     ]
     _write(bounds, COLUMNS, [record for record in records if "members" not in record])
     _write(stages, STAGE_COLUMNS, [record for record in records if "members" in record])

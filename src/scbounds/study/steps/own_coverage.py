@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 
 from scbounds.study.claims.own_coverage import study
-from scbounds.study.config.additions import Roster
+from scbounds.study.config.additions import Additions
 from scbounds.study.fits.trusting import trusting_inputs
 
 
 def simulate(own_bounds: str, samples: int, seed: int, abstain_cost: float, out: Path) -> None:
     """Write how often each bound fails. `own_bounds` is that key of the config, as JSON."""
-    own = Roster.of({"own_bounds": json.loads(own_bounds)}).own_bounds
+    own = Additions.of({"own_bounds": json.loads(own_bounds)}).own_bounds
     with trusting_inputs():
         table = study(list(own.values()), samples, seed, abstain_cost)
     table.to_csv(out, index=False, float_format="%.6g", lineterminator="\n")

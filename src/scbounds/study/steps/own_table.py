@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from scbounds.model.encoder import TableEncoder
-from scbounds.study.datasets.table import MOST_CLASSES, Table
+from scbounds.study.datasets.prepared import MOST_CLASSES, PreparedData
 from scbounds.tables.files.user_table import read_table
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import draw_pilot
@@ -47,7 +47,7 @@ def prepare(
     X = encoder.transform(table.X.take(rest))
     names, multiclass = tuple(f"x{n}" for n in range(X.shape[1])), len(table.classes) > 2
     y = table.y[rest] if multiclass else 2 * table.y[rest] - 1
-    Table(X, y.astype(np.int8), names, multiclass).write(out)
+    PreparedData(X, y.astype(np.int8), names, multiclass).write(out)
     facts = {"rows": len(table.y), "pilot": len(pilot), "columns": table.X.reading.width}
     facts |= {"unlabelled": table.unlabelled}
     facts |= {"independent": entry.get("independent", False), "keep": entry.get("keep", [])}

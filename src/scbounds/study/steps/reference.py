@@ -15,7 +15,7 @@ from scbounds.study.report.agreement import (
 )
 from scbounds.study.report.reference import read_json, read_table, unpack, write_json
 from scbounds.study.results import read_results
-from scbounds.study.runner.jobs import Plan
+from scbounds.study.runner.jobs import Jobs
 from scbounds.utils.errors import DataError
 
 
@@ -26,11 +26,11 @@ def redraw(reference: Path, config: Path, out: Path) -> None:
     if not (reference / "manifest.json").exists():
         raise DataError(f"{reference} does not hold the measurements of a run.")
     unpack(reference, out)
-    plan = Plan(read_json(out / "manifest.json")["config"])
-    for name in plan.typeset():
+    jobs = Jobs(read_json(out / "manifest.json")["config"])
+    for name in jobs.typeset():
         shutil.copy(reference / f"{name}.csv", out / "tables")
-    tables.typeset([out / f"tables/{name}.csv" for name in (*plan.summaries(), *plan.typeset())])
-    names = [*plan.figures(), *plan.study_figures()]
+    tables.typeset([out / f"tables/{name}.csv" for name in (*jobs.summaries(), *jobs.typeset())])
+    names = [*jobs.figures(), *jobs.study_figures()]
     drawn = [out / f"figures/{name}.{kind}" for name in names for kind in ("png", "pdf")]
     width = yaml.safe_load(config.read_text("utf-8"))["figure_width"]
     figures.draw(list(out.glob("*/*.csv")), width, drawn)
@@ -55,7 +55,7 @@ def compare(results: Path, reference: Path) -> None:
     if keys:
         print(f"The config differs in {', '.join(keys)}, so only shared rows are compared.")
     differing, compared = [], 0
-    for name in ("bounds", *Plan(config).typeset()):
+    for name in ("bounds", *Jobs(config).typeset()):
         fresh = without_additions(name, read_results(results / f"tables/{name}.csv"))
         committed = read_table(folder, name)
         differing += differences(name, fresh, committed, shared_only=bool(keys))

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from scbounds.study.compared import CONTENDERS, TUNED_ON, Contender
+from scbounds.study.compared import METHODS, TUNED_ON, Method
 from scbounds.study.contents import OWN_FIGURE, figure_of
 from scbounds.study.tables import names
+from scbounds.study.tables.side_by_side import learners_and_bounds, rows_of, side_by_side
 from scbounds.study.tables.summary import Block, decimals, in_parts
 
 OURS = "CertifiedClassifier"
@@ -14,46 +15,26 @@ BASELINES = {
     "kernel": "Hold-out kernel model",
     "menu": "Hold-out menu",
 }
+# What the files of results call these columns.
+COLUMNS = {"label": "contender", "splits_below": "splits_below_certified"}
 
 
-def contenders(results: pd.DataFrame) -> list[Contender]:
-    """The listed ones, and after them whatever else in these results belongs with them."""
-    listed, found = {contender.learner for contender in CONTENDERS}, list(CONTENDERS)
-    pairs = names.of_certificates(results)[["learner", "bound"]].drop_duplicates()
-    for learner, bound in pairs.to_numpy():
+def methods(results: pd.DataFrame) -> list[Method]:
+    """The listed methods, and after them whatever else in these results belongs with them."""
+    listed, found = {method.learner for method in METHODS}, list(METHODS)
+    for learner, bound in learners_and_bounds(names.of_certificates(results)):
         group = {"comparison": "single", OWN_FIGURE: "own"}.get(figure_of(learner))
         label = names.certificate_label(learner, bound)
         if not names.is_proved(bound) and (group or learner in listed):
-            found.append(Contender(label, learner, bound, "unproved"))
+            found.append(Method(label, learner, bound, "unproved"))
         elif group and learner not in listed:
-            found.append(Contender(label.removesuffix(" (extension)"), learner, bound, group))
+            found.append(Method(label.removesuffix(" (extension)"), learner, bound, group))
     return found
 
 
-def contending(results: pd.DataFrame) -> pd.DataFrame:
-    """The rows of bounds.csv that the study reads, in its own order."""
-    listed = pd.DataFrame(contenders(results)).rename(columns={"label": "contender"})
-    return listed.merge(results[results.status == "ok"], on=["learner", "bound"])
-
-
 def compare(results: pd.DataFrame) -> pd.DataFrame:
-    """Means over splits, and on how many a contender certifies below CertifiedClassifier."""
-    rows = contending(results)
-    ours = rows[rows.contender == OURS].set_index(["dataset", "split"]).upper.rename("ours")
-    rows = rows.join(ours, on=["dataset", "split"])
-    rows["below"] = rows.upper < rows.ours
-    keys = ["dataset", "contender", "learner", "bound", "group"]
-    table = rows.groupby(keys, sort=False).agg(
-        splits=("upper", "count"),
-        upper=("upper", "mean"),
-        upper_std=("upper", "std"),
-        test_error=("test_risk", "mean"),
-        test_error_std=("test_risk", "std"),
-        effective_voters=("effective_voters", "mean"),
-        splits_below_certified=("below", "sum"),
-    )
-    order = {name: number for number, name in enumerate(results.dataset.unique())}
-    table = table.reset_index().sort_values("dataset", key=lambda c: c.map(order), kind="stable")
+    """The rows of comparison.csv: each method beside CertifiedClassifier and the hold-outs."""
+    table = side_by_side(results, methods(results), rival=OURS).rename(columns=COLUMNS)
     for name, label in BASELINES.items():
         baseline = table[table.contender == label].set_index("dataset").upper
         table[f"ratio_holdout_{name}"] = table.upper / table.dataset.map(baseline)
@@ -62,7 +43,8 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
 
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
     """Means over splits at each number of training rows."""
-    groups = contending(nested).groupby(["dataset", "training_rows", "contender"])
+    rows = rows_of(nested, methods(nested)).rename(columns=COLUMNS)
+    groups = rows.groupby(["dataset", "training_rows", "contender"])
     return groups[["upper", "test_risk"]].mean().reset_index()
 
 
@@ -95,8 +77,8 @@ def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     ]
 
 
-def marked(contender: str, group: str) -> str:
-    return f"{contender} (extension)" if group in ("vote", "single") else contender
+def marked(label: str, group: str) -> str:
+    return f"{label} (extension)" if group in ("vote", "single") else label
 
 
 def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:

@@ -9,9 +9,9 @@ from scbounds.study.tables import (
     findings,
     own_bounds,
     spread,
-    story,
     summary,
     theorems,
+    vote_methods,
     votes,
 )
 from scbounds.study.tables.summary import Block
@@ -21,7 +21,7 @@ MEANS: dict[str, tuple[Callable[[pd.DataFrame], pd.DataFrame], Callable[..., lis
     "summary": (summary.summarise, summary.summary_blocks),
     "overview": (summary.overview, summary.overview_blocks),
     "theorems": (theorems.applied, theorems.theorem_blocks),
-    "story": (story.compare, story.story_blocks),
+    "story": (vote_methods.compare, vote_methods.method_blocks),
     "comparison": (comparison.compare, comparison.comparison_blocks),
     "spread": (spread.compare, spread.spread_blocks),
     "votes": (votes.compare, votes.vote_blocks),

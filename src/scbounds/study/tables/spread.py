@@ -3,14 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from scbounds.study.compared import Method
+from scbounds.study.tables.side_by_side import rows_of, side_by_side
 from scbounds.study.tables.summary import Block
 
-SIDES = {
-    "gibbs_theorem3": ("gibbs_scm", "theorem3"),
-    "scm_theorem3": ("scm", "theorem3"),
-    "scm_binomial_tail": ("scm", "binomial_tail"),
-    "gibbs_catoni": ("gibbs_scm", "catoni"),
-}
+METHODS = [
+    Method("gibbs_theorem3", "gibbs_scm", "theorem3"),
+    Method("scm_theorem3", "scm", "theorem3"),
+    Method("scm_binomial_tail", "scm", "binomial_tail"),
+    Method("gibbs_catoni", "gibbs_scm", "catoni"),
+]
 HEADERS = {
     "dataset": "Data set",
     "gibbs_theorem3": "Gibbs SCM",
@@ -25,19 +27,14 @@ HEADERS = {
 
 
 def compare(results: pd.DataFrame) -> pd.DataFrame:
-    """Mean certificates over the splits that both learners ran, with their ratios."""
-    uppers = results.set_index(["dataset", "split"])
-    paired = pd.DataFrame(
-        {
-            name: uppers.upper[(uppers.learner == learner) & (uppers.bound == bound)]
-            for name, (learner, bound) in SIDES.items()
-        }
-    ).dropna()
-    paired["splits"] = 1
-    paired["splits_below"] = paired.gibbs_theorem3 < paired.scm_theorem3
-    how = dict.fromkeys(SIDES, "mean") | {"splits": "sum", "splits_below": "sum"}
-    table = paired.groupby("dataset").agg(how)
-    table = table.loc[[name for name in results.dataset.unique() if name in table.index]]
+    """The rows of spread.csv: mean certificates on the splits that both ran, and their ratios."""
+    rows = rows_of(results, METHODS)
+    shared = rows[rows.groupby(["dataset", "split"]).label.transform("size") == len(METHODS)]
+    means = side_by_side(shared[results.columns], METHODS, rival="scm_theorem3")
+    uppers = means.pivot(index="dataset", columns="label", values="upper")
+    counts = means[means.label == "gibbs_theorem3"].set_index("dataset")
+    table = uppers.reindex(index=counts.index, columns=[method.label for method in METHODS])
+    table = table.rename_axis(columns=None).join(counts[["splits", "splits_below"]])
     catoni = table.pop("gibbs_catoni")
     return table.assign(
         ratio_theorem3=table.gibbs_theorem3 / table.scm_theorem3,

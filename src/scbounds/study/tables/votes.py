@@ -1,41 +1,52 @@
 """The paper's certificates for bagged and boosted votes, beside those of a vote on a subset."""
 
-import numpy as np
 import pandas as pd
 
-from scbounds.study.compared import ON_SUBSET, VOTES
+from scbounds.study.compared import ON_SUBSET, VOTES, Method
 from scbounds.study.tables import names
+from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, side_by_side
 from scbounds.study.tables.summary import Block, gmean
 
-MEASURES = ["upper", "test_error", "gibbs_upper", "gibbs_risk", "subset_upper", "subset_test_error"]
+# The columns of votes.csv, each as a measure of one of an ensemble's three methods.
+MEASURES = {
+    "upper": ("upper", "vote"),
+    "test_error": ("test_error", "vote"),
+    "gibbs_upper": ("upper", "gibbs"),
+    "gibbs_risk": ("test_error", "gibbs"),
+    "subset_upper": ("upper", "subset"),
+    "subset_test_error": ("test_error", "subset"),
+}
 UPPERS = ["upper", "subset_upper"]
 
 
 def compare(results: pd.DataFrame) -> pd.DataFrame:
-    """Means over splits, for each set and ensemble. What did not run is left empty."""
-    vote, gibbs = (
-        names.of_first_bounds(results, target)
-        .groupby(["dataset", "learner"])[["upper", "test_risk"]]
-        .mean()
-        for target in ("predict", "gibbs")
-    )
+    """The rows of votes.csv: one for each set and ensemble. What did not run is left empty."""
+    on_predict = dict(learners_and_bounds(names.of_first_bounds(results, "predict")))
+    on_gibbs = dict(learners_and_bounds(names.of_first_bounds(results, "gibbs")))
     doubled = results[results.bound.isin(["factor_two", "corollary12"])]
     ensembles = ON_SUBSET | dict.fromkeys(names.of_own_learners(doubled).learner, "")
-    records = []
-    for dataset in results.dataset.unique():
-        for name, subset in ensembles.items():
-            parts = [(vote, name), (gibbs, name), (vote, subset)]
-            found = np.hstack([means.reindex([(dataset, key)]).iloc[0] for means, key in parts])
-            if not np.isnan(found).all():
-                records.append((dataset, name, *found))
-    return pd.DataFrame(records, columns=["dataset", "learner", *MEASURES])
+    methods = [
+        Method(label, learner, bounds[learner], group=name)
+        for name, subset in ensembles.items()
+        for label, learner, bounds in [
+            ("vote", name, on_predict),
+            ("gibbs", name, on_gibbs),
+            ("subset", subset, on_predict),
+        ]
+        if learner in bounds
+    ]
+    means = side_by_side(results, methods)
+    wide = means.pivot(index=["dataset", "group"], columns="label", values=["upper", "test_error"])
+    table = wide.reindex(columns=list(MEASURES.values())).set_axis(list(MEASURES), axis=1)
+    table = table.rename_axis(["dataset", "learner"]).reset_index()
+    return in_order(table, dataset=results.dataset, learner=ensembles)
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
     """Means over the sets that ran both. Certificates get a geometric mean as well."""
     groups = table.dropna().groupby("learner", sort=False)
     geometric = groups[UPPERS].agg(gmean).add_prefix("geometric_")
-    return groups[MEASURES].mean().join(geometric).assign(sets=groups.size())
+    return groups[list(MEASURES)].mean().join(geometric).assign(sets=groups.size())
 
 
 def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
@@ -56,8 +67,9 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
             .map("{:.3f}".format)
             .replace("nan", "not run")
         )
-        for name in UPPERS if "sets" in rows else ():
-            cells[headers[name]] += rows[f"geometric_{name}"].map(" ({:.3f})".format)
+        if "sets" in rows:
+            for name in UPPERS:
+                cells[headers[name]] += rows[f"geometric_{name}"].map(" ({:.3f})".format)
         cells.insert(0, "Ensemble", rows.learner.map(names.learner_label))
         if "dataset" in rows:
             cells.insert(0, "Data set", rows.dataset)
@@ -65,7 +77,7 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
             f"The paper's certificate for each vote at δ = {delta:g}, and that of the same vote "
             f"fitted on a random subset, which is an extension. {over}"
         )
-        blocks.append(Block(caption, cells, labels=1 + ("dataset" in rows)))
+        blocks.append(Block(caption, cells, labels=2 if "dataset" in rows else 1))
     return [block for block in blocks if len(block.cells)]
 
 
@@ -77,7 +89,7 @@ def by_size(nested: pd.DataFrame) -> pd.DataFrame:
 
 
 def useful_blocks(sizes: pd.DataFrame) -> list[Block]:
-    """From how many rows on a certificate stays below the error of guessing."""
+    """Tabulate from how many rows on a certificate stays below the error of guessing."""
     cells: dict[str, dict[str, str]] = {}
     for (dataset, learner), rows in sizes.groupby(["dataset", "learner"], sort=False):
         useless = rows.training_rows[rows.upper >= rows.guessing_error].to_numpy().max(initial=0)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from scbounds.utils.atomic import atomic_write
+from scbounds.utils.atomic import write_own_file
 
 # These folders hold the files of one run. Downloads, stored fits and other targets' files stay.
 OF_ONE_RUN = re.compile(
@@ -19,12 +19,12 @@ OF_FITS = re.compile(r"results/(fits/[^/]+|(ensembles|sample_size)/[^./]+/fits)\
 
 
 @dataclass(frozen=True)
-class Ledger:
-    """`home` is the folder that holds results/. The list names files from there."""
+class WrittenFiles:
+    """The list of those files, named from `home`, which is the folder that holds results/."""
 
     home: Path
 
-    def claim(self, files: Iterable[Path]) -> None:
+    def reserve(self, files: Iterable[Path]) -> None:
         """Before a run, list the files that it may write, or stop if one is somebody else's."""
         listed = self._listed()
         new = self._names(files) - listed
@@ -70,6 +70,4 @@ class Ledger:
         return {*self._path.read_text("utf-8").splitlines()} if self._path.exists() else set()
 
     def _write(self, names: set[str]) -> None:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        with atomic_write(self._path) as file:
-            file.writelines(f"{name}\n" for name in sorted(names))
+        write_own_file(self._path, "".join(f"{name}\n" for name in sorted(names)).encode())

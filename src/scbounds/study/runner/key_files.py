@@ -1,34 +1,35 @@
 """A file for each job, among the results, that says what its outputs were made from.
 
 Snakemake watches neither `src/` nor, once `.snakemake/` is gone, a rule's params. So each job gets
-its key as one more input, and a key is written again only when what it says has changed.
+its key as one more input, which is written again only when it has changed. The default profile
+turns off Snakemake's other reasons to run a job again.
 """
 
 import json
 import re
 import secrets
 from collections.abc import Callable, Iterable
-from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from scbounds.study.fingerprint import Code
+from scbounds.study.keys import Code
 from scbounds.study.runner import KEY_SUFFIX
+from scbounds.utils.atomic import write_own_file
 
 STEP = re.compile(r"step (\w+)\.\w+")
 # What these steps fetch is pinned by its checksum, whichever code fetched it.
 PINNED = ("download",)
 
 
-class Keys:
+class KeyFiles:
     """The keys of one run. `scratch` is a folder outside the results."""
 
-    def __init__(self, datasets: list[str], code: Code, scratch: Path) -> None:
-        self._datasets, self._code_of = datasets, cache(code.of_step)
+    def __init__(self, datasets: list[str], scratch: Path) -> None:
+        self._datasets, self._code = datasets, Code()
         # An input that is always new. It stands in for a changed key that is not to be written.
         self._changed = scratch / f"changed{KEY_SUFFIX}"
-        # By rule and data set: each job's rule and code, and the input that is its key.
+        # By rule and data set: each job's rule and step, and the input that is its key.
         self._jobs: dict[tuple[str, str], tuple[Any, str]] = {}
         self._inputs: dict[tuple[str, str], str | None] = {}
         # The files that this config's rules can make, and those of the jobs that the targets need.
@@ -42,21 +43,21 @@ class Keys:
         """
         for rule in rules:
             if rule.output and (step := STEP.match(rule.shellcmd or "")):
-                self._attach(rule, "" if step[1] in PINNED else self._code_of(step[1]), first)
+                self._attach(rule, step[1], first)
 
     def update(self, writes: bool) -> None:
-        """Without `writes`, as in a dry run, the results are left as they are.
+        """Write the keys that have changed. Without `writes`, as in a dry run, only find them.
 
         All are written at once, since Snakemake lists a folder once, and would miss a later file.
         """
         self._changed.write_text(secrets.token_hex(8), encoding="utf-8")
-        for (name, dataset), (rule, code) in self._jobs.items():
-            self._inputs[name, dataset] = self._current(rule, dataset, code, writes)
+        for (name, dataset), (rule, step) in self._jobs.items():
+            self._inputs[name, dataset] = self._current(rule, dataset, step, writes)
 
-    def _attach(self, rule: Any, code: str, first: Callable[[], None]) -> None:
+    def _attach(self, rule: Any, step: str, first: Callable[[], None]) -> None:
         for dataset in self._datasets if rule.has_wildcards() else [""]:
             if rule.is_producer(str(_files(rule, dataset)[0])):
-                self._jobs[rule.name, dataset] = rule, code
+                self._jobs[rule.name, dataset] = rule, step
                 self.possible.update(_files(rule, dataset))
 
         def key(wildcards: Any) -> str:
@@ -67,7 +68,7 @@ class Keys:
 
         rule.set_input(key=key)
 
-    def _current(self, rule: Any, dataset: str, code: str, writes: bool) -> str | None:
+    def _current(self, rule: Any, dataset: str, step: str, writes: bool) -> str | None:
         """The job's key, if the file is up to date, or has been brought up to date."""
         wildcards = SimpleNamespace(dataset=dataset)
         inputs = [each for each in rule.input if each is not rule.input.key]
@@ -75,8 +76,10 @@ class Keys:
             [each(wildcards) if callable(each) else each for each in section]
             for section in (inputs, rule.params)
         ]
-        made_from = {"command": rule.shellcmd, "input": given[0], "params": given[1], "code": code}
-        text = json.dumps(made_from, indent=1, default=str).encode()
+        made_from = {"command": rule.shellcmd, "input": given[0], "params": given[1]}
+        modules = [] if step in PINNED else [f"scbounds.study.steps.{step}"]
+        key = self._code.key(modules, json.dumps(made_from, default=str), every_learner=True)
+        text = json.dumps(made_from | {"key": key}, indent=1, default=str).encode()
         # Where this workflow is another's module, the log has a prefix that an input must not have.
         prefix, _, job = _filled(rule.log[0], dataset).rpartition("results/logs/")
         name = f"results/keys/{job.removesuffix('.log')}{KEY_SUFFIX}"
@@ -84,8 +87,7 @@ class Keys:
         if not (path.is_file() and path.read_bytes() == text):
             if not writes:
                 return None
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text)
+            write_own_file(path, text)
         return name
 
 

@@ -2,9 +2,10 @@
 
 import pandas as pd
 
-from scbounds.study.compared import ON_SUBSET
+from scbounds.study.compared import ON_SUBSET, Method
 from scbounds.study.tables import names
-from scbounds.study.tables.summary import Block, decimals, gmean, summarise
+from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, side_by_side
+from scbounds.study.tables.summary import Block, decimals, gmean
 
 PAPER, TANDEM, C_BOUND = "The paper's theorem", "Tandem bound", "C-bound"
 PICK, SUBSET, HOLDOUT = "Pick-to-Learn", "On a subset", "Hold-out"
@@ -23,34 +24,26 @@ COLUMNS = ["dataset", "vote", "method", "learner", "bound", "upper", "test_error
 
 
 def compare(results: pd.DataFrame) -> pd.DataFrame:
-    return from_means(summarise(results))
+    """The rows of story.csv: one for each set, vote and method that gave a certificate."""
+    on_pairs = results.bound.isin(list(ON_PAIRS)) & results.learner.isin(list(ON_SUBSET))
+    shown = results[on_pairs | results.index.isin(names.of_certificates(results).index)]
+    own = set(names.of_own_learners(results).learner)
+    methods = []
+    for learner, bound in learners_and_bounds(shown):
+        if learner in VARIANTS:
+            methods.append(_method(learner, bound))
+        elif learner in own:
+            methods.append(Method(names.certificate_label(learner, bound), learner, bound, YOURS))
+    table = side_by_side(results, methods)
+    return table.rename(columns={"group": "vote", "label": "method"})[COLUMNS]
 
 
-def from_means(summary: pd.DataFrame) -> pd.DataFrame:
-    """A row for each set, vote and method that gave a certificate."""
-    shown = summary.index.isin(names.of_certificates(summary).index) | (
-        summary.bound.isin(list(ON_PAIRS)) & summary.learner.isin(list(ON_SUBSET))
-    )
-    own = set(names.of_own_learners(summary).learner)
-    records = []
-    for _, row in summary[shown & (summary.splits > 0)].iterrows():
-        if row.learner in VARIANTS:
-            place = _place(row.learner, row.bound)
-        elif row.learner in own:
-            place = YOURS, names.certificate_label(row.learner, row.bound)
-        else:
-            continue
-        measures = row.upper_mean, row.test_risk_mean
-        records.append((row.dataset, *place, row.learner, row.bound, *measures))
-    return pd.DataFrame(records, columns=COLUMNS)
-
-
-def _place(learner: str, bound: str) -> tuple[str, str]:
+def _method(learner: str, bound: str) -> Method:
     vote, method = VARIANTS[learner]
     if not names.is_proved(bound):
         label = names.bound_label(bound)
         method = label if method in (PAPER, TAIL) else f"{method}, {label}"
-    return names.learner_label(vote), ON_PAIRS.get(bound, method)
+    return Method(ON_PAIRS.get(bound, method), learner, bound, names.learner_label(vote))
 
 
 def overall(table: pd.DataFrame) -> pd.DataFrame:
@@ -71,12 +64,11 @@ def overall(table: pd.DataFrame) -> pd.DataFrame:
         )
         .reset_index()
     )
-    known = [*(names.learner_label(vote) for vote, _ in VARIANTS.values()), *METHODS]
-    order = {name: number for number, name in enumerate(dict.fromkeys(known))}
-    return means.sort_values(["vote", "method"], key=lambda c: c.map(order), kind="stable")
+    votes = [names.learner_label(vote) for vote, _ in VARIANTS.values()]
+    return in_order(means, vote=votes, method=METHODS)
 
 
-def story_blocks(table: pd.DataFrame, delta: float, sets: str = "the data sets") -> list[Block]:
+def method_blocks(table: pd.DataFrame, delta: float, sets: str = "the data sets") -> list[Block]:
     means = overall(table)
     cells = {
         "Classifier": means.vote,

@@ -1,4 +1,4 @@
-"""The whole story in one figure: each vote's certificate against its test error."""
+"""Each vote's certificate against its test error, for each way to certify it."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from scbounds.study.figures import style
-from scbounds.study.tables import story
+from scbounds.study.tables import vote_methods
 from scbounds.utils.arrays import Floats
 
 # The least distance between two labels, in inches.
@@ -16,13 +16,16 @@ LINE = 0.145
 def draw(table: pd.DataFrame) -> Figure:
     if table.empty:
         return style.notice("No vote gave a certificate.")
-    means = story.overall(table)
+    means = vote_methods.overall(table)
     means["label"] = [
         style.wrapped(f"{method}: {upper:.2f}", 26, lines=4)
         for method, upper in zip(means.method, means.upper, strict=True)
     ]
     means["lines"] = means.label.str.count("\n") + 1
-    votes, methods = list(means.vote.unique()), dict.fromkeys([*story.METHODS, *means.method])
+    votes, methods = (
+        list(means.vote.unique()),
+        dict.fromkeys([*vote_methods.METHODS, *means.method]),
+    )
     looks = dict(zip(methods, style.looks(), strict=False))
     height = max(1.5, 1.15 * LINE * means.groupby("vote").lines.sum().max())
     figure, axes = style.panels(votes, height=height + 0.5, columns=2, narrowest=3)

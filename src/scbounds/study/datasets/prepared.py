@@ -18,7 +18,7 @@ MOST_CLASSES = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class PreparedData:
     """Finite features, and labels −1 and +1 or, if `multiclass`, from 0. Compare by `digest`."""
 
     X: NDArray[np.float64]
