@@ -5,7 +5,7 @@ executor: slurm
 slurm-status-command: squeue
 # Jobs in the queue at once.
 jobs: 100
-# Downloads, tables and figures take seconds, and run where Snakemake does.
+# Downloads, splits and the report take seconds, and run where Snakemake does.
 local-cores: 2
 # Each retry doubles a job's memory and run time.
 retries: 2
@@ -31,11 +31,13 @@ set-resources:
     runtime: 30 * 2 ** (attempt - 1)
   evaluate_sizes: *evaluating
   evaluate_ensembles: *evaluating
-  # A rule that is derived from a local one is not local itself.
-  draw_claims: &light
+  # Snakemake sends these to a node, since other rules are derived from them, or they from others.
+  draw: &light
     mem_mb: 1000 * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
+  draw_claims: *light
   draw_ensembles: *light
+  tabulate: *light
   tabulate_sizes: *light
   tabulate_studies: *light
   tabulate_ensembles: *light

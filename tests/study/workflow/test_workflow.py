@@ -174,8 +174,8 @@ def test_results_that_come_without_snakemakes_records_are_not_taken_on_trust(fre
 def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
     with (moved / "src/scbounds" / file).open("a") as source:
         source.write("\nEDITED = True\n")
-    jobs, computing = set(planned(moved)), {"train", "simulate", "study", "study_fits"}
-    assert {"draw", "page"} <= jobs
+    jobs, computing = set(planned(moved)), {"train", "simulate", "study", "study_fits", "draw"}
+    assert "page" in jobs
     assert jobs & computing == (computing if computes else set())
 
 
