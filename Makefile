@@ -11,7 +11,7 @@ INSTALL := $(RUN) pip install --quiet --disable-pip-version-check --no-compile -
 # Modules are compiled when first imported, not when installed, so their bytecode has to be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all install forget try-slurm floors ensembles cluster test unit pytest coverage docs check-install lint mutants bench redraw compare reference pins python-version
+.PHONY: all install forget try-slurm floors ensembles cluster test test-long unit pytest coverage docs check-install lint mutants bench redraw compare reference pins python-version
 
 all: .venv/workflow.stamp
 	@set -o pipefail; $(RUN) snakemake --cores $(CORES) $(ARGS) 2>&1 | $(RUN) scbounds.study.runner.progress
@@ -49,6 +49,10 @@ floors:
 test: .venv/dev.stamp
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going pytest lint docs check-install
 
+# The workflow on a cluster's executor, as a module, after a hard kill, and with uneven sets.
+test-long: .venv/dev.stamp
+	$(RUN) pytest -m long tests/study
+
 unit: .venv/dev.stamp
 	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow'
 
@@ -57,7 +61,7 @@ docs: .venv/dev.stamp
 
 # check-install runs the tutorial's test, on an installed wheel.
 pytest: .venv/dev.stamp
-	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder \
+	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m 'not long' \
 	  --ignore tests/cli/test_tutorial.py
 
 # Outside CI, since tracing slows every test.
@@ -75,9 +79,9 @@ lint: .venv/dev.stamp
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(RUN) snakemake --lint
 
-# Outside CI: do the tests notice small edits to the trusted core?
+# Outside CI: do the tests notice small edits to the kernel?
 mutants: .venv/mutants.stamp
-	$(BIN)/python tools/mutants $(ARGS)
+	$(BIN)/python tools/mutants.py $(ARGS)
 
 # Speed and tightness. The peers get an environment of their own.
 bench: .venv/workflow.stamp benchmarks/.venv/peer.stamp

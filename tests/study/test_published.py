@@ -1,9 +1,6 @@
 import csv
 import math
-import subprocess
-import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,13 +87,6 @@ def test_the_default_scope_needs_no_download_and_the_full_one_has_every_cell():
     }
     with pytest.raises(ValueError, match="scope must be one of"):
         cells("glass", "quick")
-
-
-def test_the_cells_load_with_the_standard_library_alone():
-    source = str(Path(published.__file__).parents[2])
-    code = f"import sys; sys.path.insert(0, {source!r}); import scbounds.study.published.cells"
-    # -S leaves the installed packages off the path.
-    assert subprocess.run([sys.executable, "-I", "-S", "-c", code]).returncode == 0
 
 
 def test_ten_folds_test_each_row_once_and_train_on_the_rest():

@@ -134,7 +134,7 @@ def test_a_learners_code_counts_for_the_learners_that_import_it(monkeypatch):
 
     def edited(code, name):
         found = syntax(code, name)
-        return found._replace(digest="edited") if "rce" in name else found
+        return found._replace(digest="edited") if name.startswith("search/rce") else found
 
     monkeypatch.setattr(fits.Code, "_syntax", edited)
     assert run()[1] == 2

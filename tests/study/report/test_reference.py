@@ -34,6 +34,7 @@ def test_the_readme_agrees_with_the_reference():
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_an_edited_verdict_in_the_readme_is_noticed(tmp_path):
     for name in ("config", "docs", "results/reference", "src", "tools", "workflow"):
         shutil.copytree(ROOT / name, tmp_path / name)

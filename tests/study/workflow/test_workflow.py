@@ -205,6 +205,7 @@ def test_a_command_that_only_looks_writes_nothing(finished, option):
     assert dates() == before
 
 
+@pytest.mark.long
 def test_cluster_jobs_declare_their_needs_and_give_the_same_tables(fresh, small):
     submit = shutil.copy(Path(__file__).with_name("submit.sh"), fresh)
     # Only the Slurm plugin knows the options that start with its name.
@@ -254,6 +255,7 @@ def jobs_alive(folder):
     return False
 
 
+@pytest.mark.long
 def test_no_job_outlives_a_killed_run_and_a_live_run_is_not_disturbed(fresh, small):
     long_run = command("--no-hooks", "tables", *SMALL, "members=300000")
     run = subprocess.Popen(long_run, cwd=fresh, stderr=subprocess.DEVNULL, start_new_session=True)
@@ -277,6 +279,7 @@ def test_no_job_outlives_a_killed_run_and_a_live_run_is_not_disturbed(fresh, sma
         run.wait()
 
 
+@pytest.mark.long
 def test_as_another_workflows_module_and_on_eight_cores_it_gives_the_same_tables(
     fresh, small, tmp_path
 ):
@@ -330,6 +333,7 @@ def uneven(tmp_path_factory):
     return folder / "results"
 
 
+@pytest.mark.long
 def test_refusals_are_recorded_and_the_run_goes_on(uneven):
     bounds = pd.read_csv(uneven / "tables/bounds.csv").set_index("dataset")
     assert set(bounds.status["glass"]) == {"refused"}
@@ -337,6 +341,7 @@ def test_refusals_are_recorded_and_the_run_goes_on(uneven):
     assert set(bounds.m["breastw"][bounds.learner["breastw"] == "bagged_scm"]) == {341 - 30}
 
 
+@pytest.mark.long
 def test_sample_sizes_cut_the_training_half_and_reach_the_report(uneven):
     nested, whole = (
         pd.read_csv(uneven / f"tables/{name}.csv").query("dataset == 'breastw'")
@@ -425,6 +430,7 @@ def test_a_disagreement_reaches_the_terminal_and_the_top_of_the_page(moved):
     assert (left.exists(), left.with_name("glass.csv").exists()) == (False, True)
 
 
+@pytest.mark.long
 def test_figures_are_targets_and_snakemakes_own_report_builds(moved):
     snakemake(moved, "--report", "all.html")
     assert "claim_boosting.png" in (moved / "all.html").read_text()
@@ -539,5 +545,5 @@ def test_a_hazard_in_one_table_stops_the_run_before_any_fit_of_any_set(fresh):
     output = snakemake(fresh, "--keep-going", *settings, table.format(""), fails=True)
     assert re.search(r"tables\.visits: .*\n.*`group: \[COLUMN\]`.*`independent: true`", output)
     assert not re.search(r"rule (train|reproduce|simulate|fit_plane):", output)
-    snakemake(fresh, "results/fits/own-visits.json", *settings, table.format(", group: patient_id"))
+    snakemake(fresh, "results/data/own-visits.json", *settings, table.format(", group: patient_id"))
     assert json.loads((fresh / "results/data/own-visits.json").read_text())["rows"] == 80

@@ -1,4 +1,4 @@
-"""The companion papers' error counts, and how far ours lie from them. Standard library only."""
+"""The companion papers' error counts, and how far ours lie from them."""
 
 import math
 import tomllib
