@@ -17,7 +17,7 @@ from scbounds.utils.errors import DataError
 
 
 def parse(step: Callable[..., None], arguments: list[str]) -> dict[str, Any]:
-    """The options are the step's parameters, read by their annotations."""
+    """Read the options of a step. They are its parameters, with their annotations as types."""
     parser = argparse.ArgumentParser(step.__name__, description=step.__doc__, allow_abbrev=False)
     for name, kind in get_type_hints(step).items():
         option = f"--{name.replace('_', '-')}"

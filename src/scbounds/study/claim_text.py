@@ -7,7 +7,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class ClaimText:
-    """claim_text.toml explains the fields."""
+    """How a claim is worded and drawn. claim_text.toml explains the fields."""
 
     question: str
     result: str

@@ -21,7 +21,7 @@ KINDS = {
 
 @dataclass(frozen=True)
 class Claim:
-    """claims.toml explains the fields."""
+    """One claim of the paper. claims.toml explains the fields."""
 
     number: int
     section: str

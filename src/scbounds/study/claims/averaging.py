@@ -106,7 +106,7 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
 
 
 def _compare(measure: str, averages: pd.DataFrame, single: pd.Series) -> Finding | None:
-    """A set is won if any of the averages wins it, with the intervals widened for that choice."""
+    """Count a set as won if any average wins it, with the intervals widened for that choice."""
     by_name = {name: estimates(log_ratio(averages[name], single)) for name in AVERAGES}
     level, sets = 1 - (1 - LEVEL) / len(AVERAGES), list(by_name["bagged_scm"])
     if not sets:

@@ -70,7 +70,7 @@ def subjects(seed: int) -> dict[str, tuple[Any, list[str]]]:
 
 
 def extensions(seed: int) -> dict[str, tuple[Any, list[str]]]:
-    """All of these weigh the same voters."""
+    """The trials of the extensions, which all weigh the same voters."""
     trees = partial(
         Subsampling, DecisionTreeClassifier(max_depth=4), n_estimators=6, random_state=seed
     )
@@ -168,7 +168,7 @@ def controls(chance: Floats, X: Floats, y: Signs) -> Iterator[tuple[str, float, 
 
 
 def tight_rates(samples: int, seed: int) -> pd.DataFrame:
-    """`plain` is the bound that a row is about, and `broken` how a control breaks it."""
+    """Failure rates of the bound `plain`, or of a control that breaks it as `broken` says."""
     cases = [
         case
         for draw_from in (among_guessers, on_a_knife_edge)

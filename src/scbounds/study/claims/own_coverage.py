@@ -52,7 +52,7 @@ def study(own: list[OwnBound], samples: int, seed: int, abstain_cost: float) -> 
 
 
 def _real_learners(likes: set[str], samples: int, seed: int, cost: float) -> Iterator[Sample]:
-    """Only the learners that have one of these bounds are fitted."""
+    """Samples from real learners. Only those that have one of these bounds are fitted."""
     for world, chance in WORLDS.items():
         for number in range(samples):
             with sharing_voters():
@@ -74,7 +74,7 @@ def _guessers(likes: set[str], samples: int, seed: int, cost: float) -> Iterator
 
 
 def _knife_edge(likes: set[str], samples: int, seed: int, cost: float) -> Iterator[Sample]:
-    """A Gibbs bound is nearly tight here too, since there is no KL, and so needs its ln(1/δ)."""
+    """Samples with no KL, on which a Gibbs bound is nearly tight and needs its ln(1/δ)."""
     if wanted := sorted(likes & {*tight.ON_KNIFE_EDGE}):
         for single, pairs in tight.knife_edge_samples(samples, stream(seed, "tight")):
             for like in wanted:

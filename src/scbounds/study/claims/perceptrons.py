@@ -57,7 +57,7 @@ def findings(table: pd.DataFrame) -> list[Finding | None]:
 
 
 def _no_larger(spreads: dict[Any, Estimate]) -> Finding | None:
-    """A mean of risks that are distributed alike cannot vary more than one of them does."""
+    """Judge that a mean of risks that are distributed alike varies no more than one of them."""
     measure = "Spread of the average's test risk over splits, as a multiple of one perceptron's"
     if (found := judge(measure, spreads, scale=math.exp)) is None:
         return None

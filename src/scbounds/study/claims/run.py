@@ -92,7 +92,7 @@ class Outputs:
 
     @property
     def _two_class_sets(self) -> dict[str, Fits]:
-        """The paper's claims are about two classes."""
+        """The sets of two classes, which the paper's claims are about."""
         return {name: fits for name, fits in self.sets.items() if not fits.table.multiclass}
 
 

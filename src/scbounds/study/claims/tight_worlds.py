@@ -63,7 +63,7 @@ def of_guesser(name: str, log_prior: float, errors: int, silent: int) -> Evidenc
 
 
 def guesser_risk(name: str, abstain_cost: float) -> float:
-    """A vote that abstains counts as a coin flip, and the Gibbs classifier pays the cost."""
+    """That voter's true risk. Abstaining costs a vote 1/2, and the Gibbs classifier the cost."""
     if BOUNDS[name].needs is not Trait.ABSTAINS:
         return ERROR
     return ERROR + ABSTENTION * (abstain_cost if BOUNDS[name].target == "gibbs" else 0.5)

@@ -126,7 +126,7 @@ def judge(
     quorum: str = "all",
     scale: Callable[[float], float] = float,
 ) -> Finding | None:
-    """None without a data set. `scale` undoes a transformation: exp for logarithms of ratios."""
+    """Judge the sets' values, if any. `scale` undoes a transformation, such as a logarithm."""
     if not by_set:
         return None
     intervals = [tuple(map(scale, estimate.interval())) for estimate in by_set.values()]
@@ -149,7 +149,7 @@ def judge(
 def judge_cases(
     measure: str, by_average: Mapping[str, Mapping[Any, Estimate]], **criterion: Any
 ) -> Finding | None:
-    """Each average on each set is one case. The cases share splits, so there is no interval."""
+    """Judge each average on each set as one case. Cases share splits, so there is no interval."""
     cases = {
         (name, dataset): estimate
         for name, by_set in by_average.items()
@@ -172,12 +172,12 @@ def judge_mean(measure: str, values: pd.Series, **criterion: Any) -> Finding | N
 def judge_ratio(
     measure: str, top: pd.Series, bottom: pd.Series, **criterion: Any
 ) -> Finding | None:
-    """The geometric mean of paired ratios."""
+    """Judge the geometric mean of paired ratios."""
     return judge(measure, estimates(log_ratio(top, bottom)), scale=math.exp, **criterion)
 
 
 def judge_exact(measure: str, deviations: pd.Series) -> Finding:
-    """For identities and inequalities, where chance plays no part."""
+    """Judge an identity or an inequality, where chance plays no part."""
     met, total = int((deviations <= EXACTLY).sum()), len(deviations)
     criterion = f"at most {EXACTLY:g} in every case"
     # Rounding noise would make equal runs look different.

@@ -138,7 +138,7 @@ def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:
 
 
 def _read(option: Any) -> Any:
-    """Text is read as what it spells. YAML leaves 1e-3 as text, and JSON the keys of a mapping."""
+    """Read text as what it spells. YAML leaves 1e-3 as text, and JSON the keys of a mapping."""
     if isinstance(option, dict):
         return {_read(key): _read(value) for key, value in option.items()}
     if isinstance(option, list):

@@ -11,7 +11,7 @@ from scbounds.study.config.settings import ConfigError
 
 
 def check_keys_are_given_once(files: Iterable[str | Path], arguments: Iterable[str]) -> None:
-    """`arguments` are those of --config. One file may override another, as may an argument."""
+    """Stop at a key that one file, or --config, gives twice. One may override another."""
     given = [argument.partition("=") for argument in arguments]
     found = [(key, "--config") for key in _repeated(key for key, _, _ in given)]
     for key, _, value in given:

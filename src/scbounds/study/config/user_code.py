@@ -54,7 +54,7 @@ def load(reference: str) -> Any:
 
 @cache
 def _module(file: Path, source: bytes) -> ModuleType:
-    """It gets a name of its own, since a user's file may be called test.py or code.py."""
+    """Run a user's file as a module. It gets a new name, since the file may be called test.py."""
     module = ModuleType(f"{file.stem}_{hashlib.sha256(source).hexdigest()[:8]}")
     module.__file__ = str(file)
     sys.modules[module.__name__] = module

@@ -7,7 +7,7 @@ from scbounds.utils.errors import DataError
 
 
 def folder_of(mirror: str) -> Path | None:
-    """None for a mirror on the web."""
+    """The folder of a mirror, or None for a mirror on the web."""
     if "://" not in mirror:
         return expanded(mirror)
     address = urlsplit(mirror)

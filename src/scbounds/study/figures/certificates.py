@@ -16,7 +16,7 @@ TARGETS = {"predict": ("predict", "o", -0.18), "gibbs": ("Gibbs classifier", "s"
 
 
 def draw(results: pd.DataFrame, group: str) -> Figure:
-    """The learners whose `figure` is `group`."""
+    """Draw the certificates of the learners whose `figure` is `group`."""
     results = results[results.learner.map(figure_of) == group]
     summary = summarise(results)
     datasets, learners = list(summary.dataset.unique()), list(summary.learner.unique())

@@ -12,7 +12,7 @@ from scbounds.study.figures import style
 
 
 def draw(table: pd.DataFrame) -> Figure:
-    """Above, the real learners at each δ. Below, each nearly tight distribution at the usual δ."""
+    """Draw failure rates: of real learners at each δ, and of nearly tight cases at the usual δ."""
     deltas = list(table.delta.unique())
     real = table[table.plain.isna()]
     tight = table[table.plain.notna() & (table.delta == deltas[0])]

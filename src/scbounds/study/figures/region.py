@@ -11,7 +11,7 @@ from scbounds.study.tables import names
 
 
 def draw(results: pd.DataFrame) -> Figure:
-    """For each data set, the first split of the first learner that abstains."""
+    """Draw the region for each data set, on the first split of the first learner that abstains."""
     rows = results[(results.bound == "corollary11") & (results.status == "ok")]
     if rows.empty:
         return style.notice("No learner that abstains gave a certificate.")

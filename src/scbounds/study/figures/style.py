@@ -44,7 +44,7 @@ matplotlib.style.use(["default", STYLE])
 
 
 def set_width(inches: float) -> None:
-    """Type keeps its size, and a narrow figure gets fewer panels in a row."""
+    """Set every figure's width. Type keeps its size, so a narrow one gets fewer panels in a row."""
     matplotlib.rcParams["figure.figsize"] = (inches, 1)
 
 
@@ -59,7 +59,7 @@ def looks() -> Iterator[dict[str, Any]]:
 
 
 def crosses(own_bounds: Iterable[str]) -> dict[str, str]:
-    """A user's bounds get marks of thin lines, which no proved bound has."""
+    """Marks of thin lines for a user's bounds. No proved bound has such a mark."""
     return dict(zip(own_bounds, itertools.cycle("x+1234")))
 
 
@@ -101,7 +101,7 @@ def stacked(heights: Sequence[float]) -> tuple[Figure, list[Axes]]:
 
 
 def wrapped(name: str, width: int, lines: int = 3) -> str:
-    """A long name would print over its neighbours. Its end stays, where names often differ."""
+    """Wrap a long name, and cut it if need be. Its end stays, where names often differ."""
     parts = textwrap.wrap(name, width)
     if len(parts) > lines:
         parts[lines - 1 :] = ["…" + name[1 - width :]]
@@ -109,7 +109,7 @@ def wrapped(name: str, width: int, lines: int = 3) -> str:
 
 
 def legend(figure: Figure, handles: Sequence[Artist], title: str, columns: int) -> None:
-    """Above the panels, in as many of the columns as fit. The figure grows by its height."""
+    """Put a legend above the panels, in as many columns as fit. The figure grows by its height."""
     letters = int(14 * figure.get_figwidth())
     labels = [wrapped(str(handle.get_label()), letters // 2) for handle in handles]
     for count in range(columns, 0, -1):
@@ -128,7 +128,7 @@ def label_below(figure: Figure, text: str) -> None:
 
 
 def name_rows(ax: Axes, names: Sequence[str], bands: bool = True, letters: int = 48) -> None:
-    """Rows from the top down, with every other one shaded."""
+    """Label the rows from the top down, and shade every other one."""
     ax.set_yticks(range(len(names)), [wrapped(name, letters, lines=2) for name in names])
     ax.set_ylim(len(names) - 0.5, -0.5)
     ax.tick_params(left=False)

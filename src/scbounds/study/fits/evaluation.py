@@ -33,7 +33,7 @@ class Evaluation:
     own_bounds: list[OwnBound]
 
     def records(self, learner: Learner, outcome: Outcome) -> Iterator[Record]:
-        """One for each bound. Those of an ensemble's first members also have `members`."""
+        """A record for each bound. Those of an ensemble's first members also have `members`."""
         if outcome.status != "ok":
             why = {"status": outcome.status, "reason": outcome.reason}
             for name, own in self._with_own(learner.bounds):
@@ -92,7 +92,7 @@ class Evaluation:
 
 
 def own_bound(own: OwnBound, evidence: Any, delta: float) -> Bound:
-    """Whatever goes wrong in the user's function is told with its key in the config."""
+    """Apply a user's bound. Whatever goes wrong in it is told with its key in the config."""
     try:
         return apply_own(own.load(), evidence, delta)
     except Exception as error:

@@ -10,6 +10,6 @@ from scbounds.utils.warning import quiet
 
 @contextmanager
 def trusting_inputs() -> Iterator[None]:
-    """Prepared tables and the registry's options were checked once, so no fit checks them again."""
+    """Skip scikit-learn's checks. Prepared tables and the registry's options have passed them."""
     with quiet(), config_context(assume_finite=True, skip_parameter_validation=True):
         yield

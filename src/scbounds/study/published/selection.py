@@ -111,7 +111,7 @@ def prefix_errors(search: GreedySearch, held_out: Flags) -> tuple[list[Run], Flo
 
 
 def best_prefix(search: GreedySearch, seed: int) -> tuple[Run, int]:
-    """On a tie the fewest rules, then the first setting."""
+    """The run and number of rules that err least. On a tie, fewest rules, then first setting."""
     runs, errors = prefix_errors(search, _inner_folds(len(search.y), seed))
     rules, setting = divmod(int(errors.T.argmin()), len(runs))
     return runs[setting], rules

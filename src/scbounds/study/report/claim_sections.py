@@ -28,7 +28,7 @@ def verdicts(claims: pd.DataFrame | None) -> dict[str, str]:
 
 
 def answer(claim: Claim, found: dict[str, str]) -> str:
-    """From the rows that decide. Where two of them differ, the claim holds in part."""
+    """A claim's answer, from the rows that decide it. Where two differ, it holds in part."""
     deciding = [row for row, kind in claim.rows.items() if kind == claim.kind]
     given = {found[row] for row in deciding if row in found}
     if not given:

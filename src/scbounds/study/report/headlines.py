@@ -104,7 +104,9 @@ def headlines(run: Tables, full: Tables | None, name: str) -> list[Headline]:
 
 def _word(tests: Iterable[bool]) -> str:
     passed = set(map(bool, tests))
-    return "Partly" if len(passed) > 1 else "Yes" if passed.pop() else "No"
+    if len(passed) > 1:
+        return "Partly"
+    return "Yes" if passed.pop() else "No"
 
 
 def _number(value: float, form: str = ".2f") -> str:
@@ -154,7 +156,11 @@ def _paper(run: Results) -> Values:
         return {}
     (paper,), sets = found
     gaps = paper.upper - paper.test_error
-    word = "Yes" if (gaps <= TIGHT).all() else "No" if (gaps > LOOSE).all() else "Partly"
+    word = "Partly"
+    if (gaps <= TIGHT).all():
+        word = "Yes"
+    elif (gaps > LOOSE).all():
+        word = "No"
     return {"word": word, "paper": paper, "sets": sets}
 
 

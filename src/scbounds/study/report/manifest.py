@@ -33,7 +33,7 @@ def manifest(
 
 
 def commit(root: Path) -> str | None:
-    """None outside a git checkout. Uncommitted changes add -dirty."""
+    """The commit, with -dirty for uncommitted changes. It is None outside a git checkout."""
     if not (root / ".git").exists():
         return None
     describe = [

@@ -23,7 +23,7 @@ class BlockWithSource(NamedTuple):
 
 
 class Numbering:
-    """A page is rendered twice, so that a link may come before the figure that it leads to."""
+    """The numbers on one page. It is rendered twice, since a link may come before its figure."""
 
     def __init__(self, earlier: "Numbering | None" = None) -> None:
         self.figures: dict[str, Source] = {}
@@ -40,7 +40,7 @@ class Numbering:
         return len(self.tables)
 
     def of_figure(self, name: str) -> int | None:
-        """None if the page does not show it."""
+        """A figure's number, or None if the page does not show it."""
         return self._known.index(name) + 1 if name in self._known else None
 
     def sources(self) -> list[tuple[str, str, Source]]:

@@ -18,7 +18,7 @@ HEADERS = {
 
 
 def about(results: pd.DataFrame, facts: dict[str, Any]) -> dict[str, Any]:
-    """`results` holds that table's rows of bounds.csv, and `facts` how it was read."""
+    """What the report says of a table, from its rows of bounds.csv and how it was read."""
     rows = names.of_certificates(results)
     groups = rows.groupby(["learner", "bound"], sort=False)
     means = groups[list(HEADERS)].mean().assign(status=groups.status.first()).reset_index()

@@ -31,7 +31,7 @@ def render(
     agreement: dict[str, Any],
     manifest: dict[str, Any],
 ) -> str:
-    """`full` has the committed full run's tables, and `own` the facts of the user's tables.
+    """The report's HTML. `full` has the full run's tables, and `own` facts of the user's.
 
     With no data but the user's, the page is about those.
     """

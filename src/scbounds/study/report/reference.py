@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from scbounds.study.results import read_results
+from scbounds.study.results import as_csv, read_results, write_results
 from scbounds.study.tables import comparison, votes
 
 # Small enough to read in the repository. The README and the manual quote them.
@@ -39,10 +39,6 @@ def write_json(path: Path, record: dict[str, Any]) -> None:
     path.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    path.write_bytes(_text(table))
-
-
 def read_table(reference: Path, name: str) -> pd.DataFrame:
     suffix = ".csv.gz" if name in COMPRESSED else ".csv"
     return read_results(reference / f"{name}{suffix}")
@@ -63,11 +59,11 @@ def keep(results: Path, reference: Path, studies: list[str], figures: list[str])
         if table.stem in READABLE:
             shutil.copy(table, reference)
         elif table.stem in COMPRESSED:
-            _compress(_text(read_results(table)), reference / f"{table.name}.gz")
+            _compress(as_csv(read_results(table)), reference / f"{table.name}.gz")
         if table.stem == "sample_size":
             nested = read_results(table)
-            write_table(votes.by_size(nested), reference / "vote_sizes.csv")
-            write_table(comparison.by_size(nested), reference / "contender_sizes.csv")
+            write_results(votes.by_size(nested), reference / "vote_sizes.csv")
+            write_results(comparison.by_size(nested), reference / "contender_sizes.csv")
     for name in studies:
         _compress((results / name).read_bytes(), reference / f"{name}.gz")
     for name in figures:
@@ -82,10 +78,6 @@ def unpack(reference: Path, results: Path) -> None:
         for packed in reference.glob(pattern):
             (results / folder / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
     shutil.copy(reference / "manifest.json", results)
-
-
-def _text(table: pd.DataFrame) -> bytes:
-    return table.to_csv(index=False, float_format="%.6g", lineterminator="\n").encode()
 
 
 def _compress(content: bytes, path: Path) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def announce(agreement: Path, page: Path, started: float) -> None:
-    """Only for files that this run wrote: older ones may describe other tables."""
+    """Print the agreement and the report's path, if this run wrote them. Old ones may be stale."""
     if agreement.exists() and agreement.stat().st_mtime >= started:
         result = json.loads(agreement.read_text(encoding="utf-8"))
         print("\n  ".join([result["sentence"], *result["examples"]]))

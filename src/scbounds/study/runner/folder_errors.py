@@ -26,7 +26,7 @@ def clear_folder_errors() -> Iterator[None]:
 
 @clear_folder_errors()
 def check_writable(folder: Path) -> None:
-    """Snakemake keeps its records in the working folder, and gives a traceback if it cannot."""
+    """Stop if Snakemake cannot keep its records in this folder. It would give a traceback."""
     (records := folder / ".snakemake").mkdir(exist_ok=True)
     with tempfile.TemporaryFile(dir=records) as probe:
         probe.write(b"\0")

@@ -36,6 +36,7 @@ class Jobs:
 
     @property
     def own(self) -> list[str]:
+        """The keys of the user's tables."""
         return self.datasets[len(self.config["datasets"]) :]
 
     def own_file(self, dataset: str) -> str:
@@ -93,15 +94,21 @@ class Jobs:
 
     def claims(self, reads: str | None = None) -> list[str]:
         """The claims asked for whose learners all run on some set. `reads` selects by input."""
-        asked = (name for name in CLAIMS if name in self.config["claims"])
-        running = (name for name in asked if self._running(CLAIMS[name].learners))
-        return [name for name in running if reads in (None, CLAIMS[name].reads)]
+        return [
+            name
+            for name, claim in CLAIMS.items()
+            if name in self.config["claims"]
+            and self._running(claim.learners)
+            and (reads is None or reads == claim.reads)
+        ]
 
     def typeset(self) -> list[str]:
+        """The tables that are joined from the studies."""
         tables = {"claims": self.claims(), "published": self.published()}
         return [name for name in tables if tables[name]]
 
     def summaries(self) -> list[str]:
+        """The tables that follow from bounds.csv."""
         return contents.tables_of(self.used(), own_bounds=bool(self.additions.own_bounds))
 
     def figures(self) -> list[str]:
@@ -143,12 +150,15 @@ class Jobs:
         return [name for name in self.additions.learners if self._running([name])]
 
     def _running(self, learners: list[str]) -> list[str]:
+        """The sets on which all of these learners run."""
         return [name for name in self.datasets if set(learners) <= set(self.learners(name))]
 
     def nested(self) -> list[str]:
+        """The sets that are also fitted on fewer rows."""
         return [name for name in self.datasets if self.sample_sizes(name)]
 
     def published(self) -> list[str]:
+        """The sets on which the companion papers' experiments are repeated."""
         with_cells = published.DATASETS.get(self.config["published"], ())
         return [name for name in self.config["datasets"] if name in with_cells]
 

@@ -71,12 +71,9 @@ class KeyFiles:
     def _current(self, rule: Any, dataset: str, step: str, writes: bool) -> str | None:
         """The job's key, if the file is up to date, or has been brought up to date."""
         wildcards = SimpleNamespace(dataset=dataset)
-        inputs = [each for each in rule.input if each is not rule.input.key]
-        given = [
-            [each(wildcards) if callable(each) else each for each in section]
-            for section in (inputs, rule.params)
-        ]
-        made_from = {"command": rule.shellcmd, "input": given[0], "params": given[1]}
+        inputs = [_value(each, wildcards) for each in rule.input if each is not rule.input.key]
+        params = [_value(each, wildcards) for each in rule.params]
+        made_from = {"command": rule.shellcmd, "input": inputs, "params": params}
         modules = [] if step in PINNED else [f"scbounds.study.steps.{step}"]
         key = self._code.key(modules, json.dumps(made_from, default=str), every_learner=True)
         text = json.dumps(made_from | {"key": key}, indent=1, default=str).encode()
@@ -89,6 +86,11 @@ class KeyFiles:
                 return None
             write_own_file(path, text)
         return name
+
+
+def _value(given: Any, wildcards: Any) -> Any:
+    """An input or a param, which a rule may give as a function of the wildcards."""
+    return given(wildcards) if callable(given) else given
 
 
 def _files(rule: Any, dataset: str) -> list[Path]:

@@ -16,12 +16,15 @@ STEPS = re.compile(r"(\d+) of (\d+) steps .* done$")
 def shortened(lines: Iterable[str]) -> Iterator[str]:
     describing, counting, tenths, counts = False, False, 0, []
     for line in map(str.rstrip, lines):
-        describing = bool(DESCRIPTION.match(line) or (describing and line[:1] in " =" and line))
+        # A description of a job goes on while its lines are indented or underlined.
+        goes_on = describing and line.startswith((" ", "="))
+        describing = goes_on or bool(DESCRIPTION.match(line))
         counting = line == "Job stats:" or (counting and bool(line))
         if counting:
             counts.append(line)
         elif steps := STEPS.match(line):
-            counts, reached = [], 10 * int(steps[1]) // int(steps[2])
+            counts = []
+            reached = 10 * int(steps[1]) // int(steps[2])
             if reached > tenths:
                 tenths = reached
                 yield line

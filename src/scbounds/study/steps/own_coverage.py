@@ -6,6 +6,7 @@ from pathlib import Path
 from scbounds.study.claims.own_coverage import study
 from scbounds.study.config.additions import Additions
 from scbounds.study.fits.trusting import trusting_inputs
+from scbounds.study.results import write_results
 
 
 def simulate(own_bounds: str, samples: int, seed: int, abstain_cost: float, out: Path) -> None:
@@ -13,4 +14,4 @@ def simulate(own_bounds: str, samples: int, seed: int, abstain_cost: float, out:
     own = Additions.of({"own_bounds": json.loads(own_bounds)}).own_bounds
     with trusting_inputs():
         table = study(list(own.values()), samples, seed, abstain_cost)
-    table.to_csv(out, index=False, float_format="%.6g", lineterminator="\n")
+    write_results(table, out)

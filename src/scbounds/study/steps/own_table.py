@@ -56,7 +56,7 @@ def prepare(
 
 
 def _as_keys(message: str) -> str:
-    """The reader's advice names flags, and a config has keys."""
+    """Name the config's keys for the flags that the reader's advice mentions."""
     named = dict.fromkeys(flag.replace("-", "_") for flag in re.findall("--([a-z-]+)", message))
     keys = ", ".join(f"`{key}: {KEYS[key]}`" for key in named if key in KEYS)
     return f"\nIn the config, these flags are keys of the table's entry: {keys}." if keys else ""

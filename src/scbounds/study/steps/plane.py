@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scbounds.study.fits.plane import tables
 from scbounds.study.fits.trusting import trusting_inputs
+from scbounds.study.results import write_results
 
 
 def fit(seed: int, rows: Path, grid: Path) -> None:
@@ -11,4 +12,4 @@ def fit(seed: int, rows: Path, grid: Path) -> None:
     with trusting_inputs():
         fitted = tables(seed)
     for table, path in zip(fitted, (rows, grid), strict=True):
-        table.to_csv(path, index=False, float_format="%.6g", lineterminator="\n")
+        write_results(table, path)

@@ -10,6 +10,7 @@ from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.verdicts import verdict_table
 from scbounds.study.fits.dataset_fits import Fits
 from scbounds.study.fits.trusting import trusting_inputs
+from scbounds.study.results import write_results
 
 
 def study(
@@ -35,4 +36,4 @@ def _test(run: Outputs, measurements: list[Path], verdicts: list[Path]) -> None:
         # A table without rows still needs a header to be read.
         table = table if len(table) else pd.DataFrame(columns=["dataset"])
         for frame, path in zip((table, judged), paths, strict=True):
-            frame.to_csv(path, index=False, float_format="%.6g", lineterminator="\n")
+            write_results(frame, path)

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from scbounds.study.report.reference import write_table
-from scbounds.study.results import read_results
+from scbounds.study.results import read_results, write_results
 from scbounds.study.tables.latex import latex
 from scbounds.study.tables.layouts import MEANS, STUDIES
 from scbounds.study.tables.markup import markdown
@@ -34,7 +33,8 @@ def typeset(tables: list[Path]) -> None:
         results = read_results(means[0].with_stem("bounds"))
         for path in means:
             compute, lay_out = MEANS[path.stem]
-            write_table(frame := compute(results), path)
+            frame = compute(results)
+            write_results(frame, path)
             blocks[path] = lay_out(frame, results.delta.iloc[0])
     for path, each in blocks.items():
         for suffix, text in ((".md", markdown(each)), (".tex", latex(each, path.stem))):
@@ -42,6 +42,6 @@ def typeset(tables: list[Path]) -> None:
 
 
 def _join(parts: list[Path], out: Path) -> None:
-    """They share a header. Every cell's text stays as it is."""
+    """Join CSV files that share a header. Every cell's text stays as it is."""
     pieces = [part.read_bytes().partition(b"\n") for part in parts]
     out.write_bytes(pieces[0][0] + b"\n" + b"".join(rows for _, _, rows in pieces))

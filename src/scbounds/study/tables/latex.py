@@ -37,7 +37,7 @@ ESCAPES = str.maketrans(
 
 
 def latex(blocks: Iterable[Block], name: str) -> str:
-    """The first table has the label tab:NAME, and the next ones tab:NAME-2 and so on."""
+    """Typeset blocks as LaTeX tables, labelled tab:NAME, tab:NAME-2 and so on."""
     tables = ["% Needs \\usepackage{booktabs,longtable}.\n"]
     for number, block in enumerate(blocks, start=1):
         tables.append(_table(block, f"tab:{name}" if number == 1 else f"tab:{name}-{number}"))
@@ -68,7 +68,7 @@ def _table(block: Block, label: str) -> str:
 
 
 def _widths(columns: list[tuple[str, ...]], labels: int) -> list[int]:
-    """In characters. No word or number is broken."""
+    """The columns' widths in characters, such that no word or number is broken."""
     widths = [max(map(len, column)) for column in columns]
     least = [
         max(map(len, ["", *" ".join(column).split(), *(column[1:] if number >= labels else ())]))
@@ -83,7 +83,7 @@ def _widths(columns: list[tuple[str, ...]], labels: int) -> list[int]:
 
 
 def _labels(column: tuple[str, ...], width: int) -> tuple[str, list[str]]:
-    """A box for each long cell, since ragged p columns would need the package array."""
+    """Put each long cell in a box, since ragged p columns would need the package array."""
     box = rf"\parbox[t]{{{width / 2:g}em}}{{\raggedright "
     return "l", [box + _text(c) + r"\strut}" if len(c) > width else _text(c) for c in column]
 
@@ -97,7 +97,7 @@ def _numbers(column: tuple[str, ...], width: int) -> tuple[str, list[str]]:
 
 
 def _text(text: str) -> str:
-    """pdfLaTeX stops at a character that its fonts lack, so it gets the code point instead."""
+    """Escape text. pdfLaTeX stops at a character that its fonts lack, and gets its code point."""
 
     def either(match: re.Match[str]) -> str:
         return rf"{{\ifdefined\Umathchar {match[0]}\else(U+{ord(match[0]):04X})\fi}}"

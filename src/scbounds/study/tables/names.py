@@ -43,7 +43,7 @@ def of_certificates(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def certificate_label(learner: str, bound: str) -> str:
-    """Names the bound only if it is the user's."""
+    """The label of a learner's certificate. It names the bound only if that is the user's."""
     if is_proved(bound):
         return learner_label(learner)
     return f"{RECIPES[learner].label if learner in RECIPES else learner} under {bound_label(bound)}"

@@ -55,7 +55,7 @@ def own_bound_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
 
 
 def coverage_verdicts(study: pd.DataFrame | None) -> list[Coverage]:
-    """A bound is caught where the whole 95% interval of its failure rate lies above δ."""
+    """Judge each bound. It is caught where the 95% interval of its failure rate lies above δ."""
     if study is None:
         return []
     verdicts = []

@@ -58,7 +58,7 @@ def overview_blocks(summary: pd.DataFrame, delta: float) -> list[Block]:
 
 
 def in_parts(wide: pd.DataFrame, caption: str) -> list[Block]:
-    """A few columns at a time, so that each part fits a page. The index labels the rows."""
+    """Split a wide table into blocks that fit a page. Its index labels the rows of each."""
     return [
         Block(
             caption,

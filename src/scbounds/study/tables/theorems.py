@@ -57,7 +57,7 @@ def applied(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def _largest_errors(ran: pd.DataFrame) -> pd.DataFrame:
-    """Theorem 10 gives a region, so the largest error rate in it stands for its bound."""
+    """The largest error rate in each region of Theorem 10, which stands for its bound."""
     rows = ran[ran.bound == "corollary11"]
     terms = rows[["empirical_error", "empirical_abstention", "budget"]].to_numpy()
     regions = (Region(empirical_error=e, empirical_abstention=a, budget=b) for e, a, b in terms)
