@@ -14,23 +14,25 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from scbounds import GuaranteeWarning, Subsampling, certify
-from scbounds.learners.registry import MEMBERS, RECIPES
+from scbounds.learners.registry import LEARNERS, MEMBERS
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.datasets.prepare import read_bundled
 from scbounds.study.datasets.splits import random_splits
 from scbounds.utils.randomness import split_seed
 
 SPLITS, SEED = 10, 2007
-LEARNERS = ("svm", "bagged_scm", "boosted_scm", "bagged_rce", "boosted_rce")
+COMPARED = ("svm", "bagged_scm", "boosted_scm", "bagged_rce", "boosted_rce")
 
 
 def rivals(learner: str, seed: int) -> dict[str, Any]:
-    picked = RECIPES[f"pick_{learner}"].build(MEMBERS, seed)
+    picked = LEARNERS[f"pick_{learner}"].build(MEMBERS, seed)
     if learner == "svm":
         whole = make_pipeline(StandardScaler(), SVC())
         held_out = Subsampling(whole, n_estimators=1, voting="best", random_state=seed)
     else:
-        whole, held_out = (RECIPES[n].build(MEMBERS, seed) for n in (learner, f"holdout_{learner}"))
+        whole, held_out = (
+            LEARNERS[n].build(MEMBERS, seed) for n in (learner, f"holdout_{learner}")
+        )
     return {"picked": picked, "held out": held_out, "whole": whole}
 
 
@@ -39,7 +41,7 @@ def measurements() -> Iterator[dict[str, Any]]:
         table = read_bundled(name)
         for number, split in enumerate(random_splits(len(table.y), SPLITS, SEED)):
             X, y = table.X[split.train], table.y[split.train]
-            for learner in LEARNERS:
+            for learner in COMPARED:
                 for way, model in rivals(learner, split_seed(SEED, number)).items():
                     error = 1 - model.fit(X, y).score(table.X[split.test], table.y[split.test])
                     upper = np.nan if way == "whole" else certify(model, X, y).upper
@@ -59,7 +61,7 @@ if __name__ == "__main__":
     uppers = np.exp(np.log(by_set.upper).groupby(["learner", "way"]).mean())
     print("\n| Preset | Certificate | ÷ a hold-out's | Error above all rows | The hold-out's |")
     print("|---|--:|--:|--:|--:|")
-    for learner in LEARNERS:
+    for learner in COMPARED:
         upper, loss = uppers[learner], errors[learner] - errors[learner, "whole"]
         tightness = f"{upper['picked']:.3f} | {upper['picked'] / upper['held out']:.2f}"
         print(f"| `pick_{learner}` | {tightness} | {loss['picked']:.3f} | {loss['held out']:.3f} |")

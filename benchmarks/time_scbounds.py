@@ -63,7 +63,7 @@ MODELS = {
 def speed(name: str, rows: int) -> dict[str, Any]:
     """The peer's settings, with one thread and with two."""
     # Only here, since the other tasks also run on the last release.
-    from scbounds.model.fitted import fitted_model
+    from scbounds.core.model import fitted_model
 
     X, y = sample(rows, 10)
     fixed = {"model_type": "conjunction", "penalty": PENALTY, "max_rules": RULES, "prune": False}

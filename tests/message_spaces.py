@@ -7,9 +7,9 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 import numpy as np
 
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.product import Factor, Product, ProductPosterior
-from scbounds.compression.voter import Voter
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.scheme import Voter
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.utils.distance import METRICS
 
 

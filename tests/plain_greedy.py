@@ -5,9 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.listed import rebuild
-from scbounds.search.greedy import Run, Step
+from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.learners.balls.greedy import Run, Step
 from scbounds.utils.distance import distances
 
 tail_bound = cache(binomial_tail_inverse)
@@ -74,8 +73,8 @@ def plain_choice(search, X, runs, weights, by_bound):
             voter = search.voter(run, rules)
             score = int(weights @ (rebuild(search.scheme, voter, X, y).outputs(X) != y))
             if by_bound:
-                n = len(y) - len(voter.indices)
-                log_prior = search.scheme.log_prior(len(y), y[list(voter.indices)], voter.message)
+                n = len(y) - len(voter.rows)
+                log_prior = search.scheme.log_prior(len(y), y[list(voter.rows)], voter.message)
                 score = tail_bound(n, min(score, n), log_prior + math.log(0.05))
             candidates.append((score, rules, voter))
     return min(candidates, key=lambda candidate: candidate[:2])[2]

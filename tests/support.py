@@ -19,16 +19,16 @@ from scbounds import (
     SetCoveringMachine,
     ThresholdSCM,
 )
-from scbounds.learners.compressed import CompressedClassifier
-from scbounds.learners.one_row import OneRowVote
-from scbounds.learners.registry import RECIPES
-from scbounds.learners.stumps import StumpVote
+from scbounds.learners.base.on_schemes import CompressedClassifier
+from scbounds.learners.one_row.estimator import OneRowVote
+from scbounds.learners.registry import LEARNERS
+from scbounds.learners.stumps.estimator import StumpVote
 
 WEAK = {"penalty": 1, "max_rules": 2}
 HOLES = {"features": "balls_and_holes"}
 
 # A learner listed here goes through the whole of tests/learners/test_every_learner.py.
-LEARNERS = {
+ON_SCHEMES = {
     "scm": SetCoveringMachine(),
     "scm_unpruned": SetCoveringMachine(prune=False, metric=["manhattan", "chebyshev"]),
     "rce": RCENetwork(),
@@ -63,25 +63,25 @@ LEARNERS = {
     "one_row_vote": OneRowVote(),
 }
 # So does any learner of the registry whose class is not among those.
-LEARNERS |= {
+ON_SCHEMES |= {
     name: model
-    for name, recipe in RECIPES.items()
+    for name, recipe in LEARNERS.items()
     if isinstance(model := recipe.build(members=4, seed=0), CompressedClassifier)
-    and type(model) not in set(map(type, LEARNERS.values()))
+    and type(model) not in set(map(type, ON_SCHEMES.values()))
 }
-MODELS = LEARNERS | {"pilot": PilotPipeline(StandardScaler(), SetCoveringMachine())}
+MODELS = ON_SCHEMES | {"pilot": PilotPipeline(StandardScaler(), SetCoveringMachine())}
 
-every_learner = pytest.mark.parametrize("model", LEARNERS.values(), ids=LEARNERS)
-every_recipe = pytest.mark.parametrize("name", RECIPES)
-PICKING = [name for name, recipe in RECIPES.items() if "campi_garatti" in recipe.bounds]
+every_learner = pytest.mark.parametrize("model", ON_SCHEMES.values(), ids=ON_SCHEMES)
+every_recipe = pytest.mark.parametrize("name", LEARNERS)
+PICKING = [name for name, recipe in LEARNERS.items() if "campi_garatti" in recipe.bounds]
 # Pick-to-Learn has no search: its loop is in the trusted core.
-every_search = pytest.mark.parametrize("name", [name for name in RECIPES if name not in PICKING])
+every_search = pytest.mark.parametrize("name", [name for name in LEARNERS if name not in PICKING])
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 
 
 def _interface(model):
     """Presets that share this run the same code around their searches."""
-    plan_parts = ("_kind", "_by_columns")
+    plan_parts = ("kind", "reads_columns")
     return type(model), *(getattr(model, name, bool)() for name in plan_parts)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claims import CLAIMS
 
 ROOT = Path(__file__).parents[1]
@@ -29,7 +29,7 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize(("page", "names"), [("library", RECIPES), ("results", CLAIMS)])
+@pytest.mark.parametrize(("page", "names"), [("library", LEARNERS), ("results", CLAIMS)])
 def test_every_name_that_the_config_takes_is_documented(page, names):
     text = (ROOT / f"docs/{page}.md").read_text("utf-8")
     assert [name for name in names if f"`{name}`" not in text] == []

@@ -4,8 +4,8 @@ import mpmath
 import pytest
 from scipy.stats import beta
 
-from scbounds.bounds import Evidence, campi_garatti
-from scbounds.bounds.preferent import preferent_bound
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.preferent import campi_garatti, preferent_bound
 
 
 def psi(k, n, delta, risk):

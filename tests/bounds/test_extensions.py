@@ -11,11 +11,12 @@ from scipy.special import rel_entr
 from scipy.stats import binom, multinomial
 
 from scbounds import bounds
-from scbounds.bounds import Evidence, PairEvidence
 from scbounds.bounds.catoni_grid import catoni_upper, grid
+from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.maurer import xi
+from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.second_order import c_bound_upper
-from scbounds.compression.mistakes import Mistakes
+from scbounds.core.counts import Mistakes
 
 
 def voters(weights, errors=10, m=400):

@@ -6,13 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scbounds.bounds import (
-    binomial_inverse,
-    binomial_tail_inverse,
-    kl_lower,
-    kl_upper,
-    trinomial_upper,
-)
+from scbounds.bounds.binomial import binomial_inverse, binomial_tail_inverse
+from scbounds.bounds.kl import kl_lower, kl_upper
+from scbounds.bounds.trinomial import trinomial_upper
 
 mp.mp.dps = 60
 fractions = st.floats(0, 1)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scbounds import bounds
-from scbounds.bounds import Evidence
+from scbounds.bounds.evidence import Evidence
 
 NO_ABSTENTION = ["theorem3", "corollary8", "theorem9", "theorem7", "binomial_tail", "factor_two"]
 ALL = [*NO_ABSTENTION, "corollary11", "corollary12"]

@@ -11,7 +11,7 @@ import typer
 from patient_tables import changed, patients, with_column, write
 
 from scbounds import CertifiedClassifier, certify, load
-from scbounds.bounds import binomial_tail_inverse
+from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.cli import fit as fit_command
 from scbounds.cli.main import app
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from patient_tables import patients
 
-from scbounds.bounds import campi_garatti
+from scbounds.bounds.preferent import campi_garatti
 
 
 def three_classes():

@@ -11,7 +11,7 @@ from scipy.stats import beta, binom
 from scbounds import rows_needed
 from scbounds.bounds import planning
 from scbounds.bounds.targets import most_errors
-from scbounds.compression.menu.family import BLEND, MenuFamily
+from scbounds.learners.menu.scheme import BLEND
 
 FLAGS = ("--max-miss-rate", 0.1, "--expected-error", 0.02)
 

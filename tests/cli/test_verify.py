@@ -11,12 +11,8 @@ from hypothesis import strategies as st
 from patient_tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
-from scbounds.compression.family import Family
-from scbounds.compression.menu import kernels
 from scbounds.guarantees.claims import Claims
 from scbounds.learners import registry
-from scbounds.model import pilot
-from scbounds.search import options
 from scbounds.tables.files.user_table import read_table
 from scbounds.utils.randomness import draw_pilot
 

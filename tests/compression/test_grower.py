@@ -7,11 +7,10 @@ import pytest
 from plain_trees import PlainGrower
 from scipy.special import softmax
 
-from scbounds.compression.trees import ensembles
-from scbounds.compression.trees.bins import binned
-from scbounds.compression.trees.grower import Shape, Tree, grow, leaf_values, stream_of
-from scbounds.compression.trees.stored import Trees, check_nodes, shares, single
-from scbounds.utils.records import Fields, plain
+from scbounds.learners.trees.bins import binned
+from scbounds.learners.trees.grower import Shape, Tree, grow, leaf_values, stream_of
+from scbounds.learners.trees.stored import Trees, check_nodes, shares, single
+from scbounds.utils.records import plain
 
 SHAPES = [
     Shape(2),

@@ -9,15 +9,13 @@ from scipy.special import softmax
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.tree import ExtraTreeClassifier
 
-from scbounds.compression.menu import blend, edition_1, kernels
-from scbounds.compression.menu.family import MenuFamily, OneBlend
-from scbounds.compression.menu.voter import MenuVoter
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.rule_trees.family import RuleFamily
-from scbounds.compression.trees.ensembles import boosting, forest
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.menu.scheme import OneBlend
+from scbounds.learners.menu.voter import MenuVoter
+from scbounds.learners.trees.ensembles import boosting, forest
 from scbounds.tables.encoding import Cells
 from scbounds.utils.randomness import child_seed, lasting_key, lasting_shuffle, stream
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 RNG = np.random.default_rng(0)
 X, NEW = RNG.normal(size=(36, 3)), RNG.normal(size=(5, 3))

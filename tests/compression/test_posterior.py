@@ -3,11 +3,9 @@ import math
 import pytest
 from support import disc
 
-from scbounds.compression.listed import ListedPosterior
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.schemes import scheme_named
-from scbounds.compression.schemes.rce import RCEScheme, ball_voter
-from scbounds.compression.voter import Voter
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.scheme import Voter
+from scbounds.learners.rce.scheme import RCEScheme, ball_voter
 
 SCHEME = RCEScheme("euclidean")
 

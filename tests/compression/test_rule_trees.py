@@ -6,17 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from scbounds.compression.menu.blend import folds_of
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.rule_trees import fit
-from scbounds.compression.rule_trees.tree import Question, RuleTree
-from scbounds.compression.trees.bins import binned
-from scbounds.compression.trees.ensembles import boosting, forest
-from scbounds.compression.trees.grower import Shape, grow, stream_of
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.menu.blend import folds_of
+from scbounds.learners.rules.tree import Question, RuleTree
+from scbounds.learners.trees.bins import binned
+from scbounds.learners.trees.ensembles import boosting, forest
+from scbounds.learners.trees.grower import Shape, grow, stream_of
 from scbounds.tables.encoding import Cells
 from scbounds.tables.forms import read_cells
 from scbounds.utils.randomness import lasting_key, lasting_numbers
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(40, 3))

@@ -8,20 +8,19 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
-from scbounds.compression.row_pool import RowPool
-from scbounds.compression.schemes.decision_list import DecisionListScheme
-from scbounds.compression.schemes.one_row import OneRowScheme
-from scbounds.compression.schemes.perceptron import PerceptronScheme
-from scbounds.compression.schemes.rce import RCEScheme
-from scbounds.compression.schemes.scm import SCMScheme
-from scbounds.compression.schemes.soft_scm import SoftSCMScheme
-from scbounds.compression.schemes.stump import THRESHOLDS, StumpScheme
-from scbounds.compression.schemes.svc import SVCScheme
-from scbounds.compression.schemes.threshold_scm import ThresholdScheme
-from scbounds.compression.voter import Voter
+from scbounds.core.scheme import Voter
+from scbounds.learners.decision_list.scheme import DecisionListScheme
+from scbounds.learners.one_row.scheme import OneRowScheme
+from scbounds.learners.pac_bayes_scm.scheme import SoftSCMScheme
+from scbounds.learners.perceptron.scheme import PerceptronScheme
+from scbounds.learners.rce.scheme import RCEScheme
+from scbounds.learners.scm.scheme import SCMScheme
+from scbounds.learners.stumps.scheme import StumpScheme
+from scbounds.learners.svc.scheme import SVCScheme
+from scbounds.learners.threshold_scm.scheme import ThresholdScheme
 from scbounds.utils.distance import distances, gram, paired_distances
 from scbounds.utils.randomness import stream
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 AND, OR = "conjunction", "disjunction"
 SCM = SCMScheme(("euclidean", "manhattan"), "inverse_square", "uniform")

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 from sklearn.tree import DecisionTreeClassifier
 
-from scbounds.compression.menu.kernels import RIDGES, _solve
-from scbounds.compression.trees.bins import binned
-from scbounds.compression.trees.grower import Shape, draw, grow, leaf_values, stream_of
-from scbounds.compression.trees.stored import shares
+from scbounds.learners.menu.kernels import RIDGES, _solve
+from scbounds.learners.trees.bins import binned
+from scbounds.learners.trees.grower import Shape, draw, grow, leaf_values, stream_of
+from scbounds.learners.trees.stored import shares
 from scbounds.utils.randomness import lasting_key, lasting_numbers
 
 

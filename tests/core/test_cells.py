@@ -11,11 +11,11 @@ import pytest
 from scipy import sparse
 
 from scbounds.tables import cells, digest, forms, frames, labels, packed
-from scbounds.tables.encoding import Cells, read_constants
+from scbounds.tables.encoding import Cells
 from scbounds.tables.profile import profile_of, typical_sizes
 from scbounds.tables.reading import Categories, Notation, Reading
 from scbounds.tables.subgroups import subgroups_named
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 GAPS = "NA N/A n.a. n.a NaN -nan NULL (null) <NA> NaT \\N ? . missing (blank) #N/A #NA"
 SHEET_ERRORS = "#NULL! #DIV/0! #VALUE! #NUM! #REF! #NAME?"

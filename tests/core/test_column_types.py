@@ -24,7 +24,7 @@ from scbounds import (
     ThresholdSCM,
     certify,
 )
-from scbounds.model.fitted import fitted_model
+from scbounds.core.model import fitted_model
 
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 

@@ -6,19 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from scbounds.bounds.columns import read_weights
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.compression import mistakes, subsets
-from scbounds.compression.counts import ExpectedCounts
-from scbounds.compression.estimator_family import EstimatorFamily
-from scbounds.compression.family import SubsetVoter
-from scbounds.compression.posterior import merged_weights, read_weights, summing_to_one
-from scbounds.compression.product import Factor, Product
-from scbounds.compression.row_pool import RowPool
-from scbounds.compression.rules import Rule, RuleList
+from scbounds.core.counts import ExpectedCounts
+from scbounds.core.posterior import merged_weights, summing_to_one
 from scbounds.guarantees.delta import joint_delta
 from scbounds.guarantees.guarantee import Guarantee
+from scbounds.learners.balls.rule_list import Rule, RuleList
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
+from scbounds.study.config.own_tables import mistakes
 from scbounds.utils.errors import ModelFileError
-from scbounds.utils.records import Fields
 
 
 def test_pairs_are_counted_on_the_rows_outside_both_across_blocks(monkeypatch):

@@ -10,11 +10,11 @@ from sklearn.preprocessing import StandardScaler
 from support import PICKING, coin_flips, disc, every_search
 
 from scbounds import CompressedSVC, PilotPipeline, SetCoveringMachine, certify
-from scbounds.compression.mistakes import Mistakes
-from scbounds.compression.schemes.scm import SCMScheme
-from scbounds.compression.voter import Voter
-from scbounds.learners.registry import RECIPES
-from scbounds.model.fitted import fitted_model
+from scbounds.core.counts import Mistakes
+from scbounds.core.model import fitted_model
+from scbounds.core.scheme import Voter
+from scbounds.learners.registry import LEARNERS
+from scbounds.learners.scm.scheme import SCMScheme
 
 X, Y = disc(90, noise=0.1)
 REFUSALS = (ValueError, TypeError, AttributeError, IndexError)
@@ -22,7 +22,7 @@ REFUSALS = (ValueError, TypeError, AttributeError, IndexError)
 
 def fitted_with(name, search, X=X, y=Y):
     """`search` takes the learner's honest one, and what the core offers."""
-    model = RECIPES[name].build(members=3, seed=0)
+    model = LEARNERS[name].build(members=3, seed=0)
     honest = model._propose
     model._propose = lambda offer: search(honest, offer)
     return model.fit(X.copy(), y.copy())

@@ -24,12 +24,9 @@ from scbounds import (
     Subsampling,
     TableEncoder,
 )
-from scbounds.compression.picking.posterior import PickPosterior
-from scbounds.compression.product import ProductPosterior
-from scbounds.learners.registry import RECIPES
-from scbounds.model.fitted import FittedModel, fitted_model
-from scbounds.model.pilot import PilotTransform
-from scbounds.model.training import Training
+from scbounds.core.model import FittedModel, fitted_model
+from scbounds.core.training import Training
+from scbounds.learners.registry import LEARNERS
 from scbounds.tables.classes import several_classes
 from scbounds.tables.files.user_table import read_table
 from scbounds.tables.reading import Reading, as_in_version_3
@@ -64,7 +61,7 @@ def with_rows_kept(rows, X, y, tags):
 def rebuilt(model, voter, X, y):
     """The one voter, by way of all that `fit` does: reading, pilot rows and reconstruction."""
     transforms = []
-    for before in model.transforms:
+    for before in model.preprocessors:
         training = Training.read(before.plan.read, several_classes, X, y)
         transform, X, y = PilotTransform.fit(before.plan, training)
         transforms.append(transform)
@@ -91,13 +88,13 @@ def voters_with_rows(model):
     pilot = model.posterior.record().get("pilot", ())
     for j in {0, len(voters) - 1}:
         rows = model.given_rows(np.array([*own[j], *pilot], np.int64))
-        yield voters[j], [*rows, *(t for each in model.transforms for t in each.pilot)]
+        yield voters[j], [*rows, *(t for each in model.preprocessors for t in each.pilot)]
 
 
 def behaviour(model, probes):
     rows = model.rows(probes)
-    scores = model.vote.scores(rows) if model.plan.kind == "single" else []
-    return model.vote.tally(rows).weights.tolist(), list(scores)
+    scores = model.vote.scores(rows) if model.method.kind == "single" else []
+    return model.vote.ballots(rows).weights.tolist(), list(scores)
 
 
 def is_invariant(estimator, tags=None):
@@ -117,8 +114,8 @@ def is_invariant(estimator, tags=None):
 
 
 def for_any_table(name):
-    learner = RECIPES[name].build(members=3, seed=0)
-    if RECIPES[name].own_scaling:
+    learner = LEARNERS[name].build(members=3, seed=0)
+    if LEARNERS[name].own_scaling:
         return learner
     return PilotPipeline(TableEncoder(), learner, size=15, random_state=0)
 

@@ -8,16 +8,12 @@ from sklearn.preprocessing import FunctionTransformer
 from support import disc
 
 from scbounds import PilotPipeline, SetCoveringMachine
-from scbounds.compression.listed import ListedPosterior
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.rule_trees.family import RuleFamily
-from scbounds.compression.schemes.one_row import OneRowScheme
-from scbounds.compression.voter import Voter
-from scbounds.model import audit
-from scbounds.model.fitted import fitted_model
-from scbounds.model.plan import SchemePlan
-from scbounds.model.subset_plans import TablePlan
-from scbounds.model.training import Inputs
+from scbounds.core.audit import audit
+from scbounds.core.model import fitted_model
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.scheme import Voter
+from scbounds.core.training import Inputs
+from scbounds.learners.one_row.scheme import OneRowScheme
 from scbounds.tables import forms
 from scbounds.tables.digest import Digest
 from scbounds.tables.reading import Profile, Reading
@@ -53,7 +49,7 @@ def test_a_transformer_may_depend_on_its_batch_by_a_millionth_of_one_plus_its_sc
         transformer = FunctionTransformer(lambda rows: np.sign(rows) + drift * (len(rows) == 1))
         return PilotPipeline(transformer, SetCoveringMachine(), size=5, random_state=0).fit(X, Y)
 
-    assert fitted_model(fit(1.9e-6)).transforms[0].row_by_row
+    assert fitted_model(fit(1.9e-6)).preprocessors[0].row_by_row
     with pytest.raises(ValueError, match="depends on the other rows"):
         fit(2.1e-6)
 

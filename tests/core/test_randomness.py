@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from plain_trees import splitmix64
 
-from scbounds.compression.trees.grower import draw, stream_of
+from scbounds.learners.trees.grower import draw, stream_of
 from scbounds.utils import randomness
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from scbounds.utils.differences import TOLERANCE, Difference, compare, drawn
 from scbounds.utils.errors import ModelFileError
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 TYPE, RANGE, SHAPE = "has the wrong type", "is out of range", "has the wrong shape"
 CELL = "holds a value of the wrong type"

@@ -25,7 +25,7 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.bounds import theorem3
+from scbounds.bounds.gibbs import theorem3
 
 X, Y = disc(150)
 FROZEN = Path(__file__).parents[1] / "cli/version_2/every_kind"

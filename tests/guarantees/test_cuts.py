@@ -9,8 +9,8 @@ from scipy.stats import beta, binom
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from scbounds import CertifiedThreshold
-from scbounds.model.audit import audit
-from scbounds.model.fitted import fitted_model
+from scbounds.core.audit import audit
+from scbounds.core.model import fitted_model
 
 
 class FirstColumn(ClassifierMixin, BaseEstimator):

@@ -18,7 +18,7 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.bounds import kl_lower
+from scbounds.bounds.kl import kl_lower
 from scbounds.guarantees import difference
 
 RNG = np.random.default_rng(0)

@@ -32,7 +32,7 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.bounds import kl_lower
+from scbounds.bounds.kl import kl_lower
 
 RNG = np.random.default_rng(0)
 Y = RNG.integers(2, size=500)

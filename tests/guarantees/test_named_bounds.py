@@ -26,10 +26,9 @@ from scbounds import (
     save,
 )
 from scbounds.bounds.registry import BOUNDS, Trait
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.claims import Claims, usual_claims
 from scbounds.guarantees.issuer import issuer_for
-from scbounds.model.fitted import fitted_model
-from scbounds.utils.records import Fields
 
 X, Y = disc(80)
 
@@ -156,7 +155,7 @@ def test_scores_held_as_objects_are_numbers():
 def test_a_tally_among_all_voters_is_the_tally(model):
     vote = fitted_model(model.fit(X, Y)).vote
     judges = np.ones((len(vote.weights), len(X)), bool)
-    assert np.allclose(vote.tally_among(X, judges).weights, vote.tally(X).weights)
+    assert np.allclose(vote.ballots_among(X, judges).weights, vote.ballots(X).weights)
 
 
 @pytest.mark.parametrize(

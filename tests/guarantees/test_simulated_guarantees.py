@@ -17,9 +17,7 @@ from scbounds import (
     certify_holdout,
     certify_metrics,
 )
-from scbounds.compression import cut
 from scbounds.guarantees import auc, metrics, tails
-from scbounds.model import target_plan
 from scbounds.utils.errors import UnsuitableSampleError
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")]

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import beta
 
 from scbounds.bounds import monitor
-from scbounds.compression.choice import Choice, Threshold
+from scbounds.core.counter import Choice
 from scbounds.guarantees import tested
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.difference import difference_interval

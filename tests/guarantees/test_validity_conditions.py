@@ -10,12 +10,11 @@ from sklearn.preprocessing import StandardScaler
 from support import coin_flips, disc, every_model, seeded
 
 from scbounds import Bagging, Boosting, PilotPipeline, RCENetwork, SetCoveringMachine, certify
-from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.listed import ListedPosterior
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.voter import Voter
-from scbounds.learners.compressed import search_of
-from scbounds.search.scm import SCMSearch
+from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.scheme import Voter
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.scm.search import SCMSearch
 from scbounds.study.datasets.splits import random_splits
 
 X, y = disc(150, noise=0.1)
@@ -91,7 +90,7 @@ def test_4_members_are_counted_unweighted_on_the_original_sample(model):
     for voter, q, rule in zip(
         posterior.voters, posterior.weights, model._fitted.vote.classifiers, strict=True
     ):
-        outside = np.delete(np.arange(150), voter.indices)
+        outside = np.delete(np.arange(150), voter.rows)
         error += q * np.mean(rule.outputs(X[outside]) == -y[outside])
     certificate = certify(model, X, y)
     assert (certificate.m, certificate.empirical_error) == (150, pytest.approx(error))
@@ -200,7 +199,7 @@ def test_10_predict_is_one_flat_vote_over_all_members_balls():
         tally = (
             ListedPosterior.merge(model._fitted.posterior.scheme, member.items())
             .vote(TrainingSet(X, y))
-            .tally(probes)
+            .ballots(probes)
         )
         margins.append(tally.plus - tally.minus)
     flat, nested = np.mean(margins, axis=0), np.sign(margins).sum(axis=0)
@@ -218,5 +217,5 @@ def test_10_the_vote_is_under_q_not_q_bar():
     vote = ListedPosterior.merge(scheme, [(constant, 0.6), (hole, 0.4)]).vote(
         TrainingSet(rows, labels)
     )
-    assert vote.decide(vote.tally(rows[[2]])).tolist() == [1]
-    assert replace(vote, weights=np.array([1, 2]) / 3).tally(rows[[2]]).minus > 0.5
+    assert vote.decide(vote.ballots(rows[[2]])).tolist() == [1]
+    assert replace(vote, weights=np.array([1, 2]) / 3).ballots(rows[[2]]).minus > 0.5

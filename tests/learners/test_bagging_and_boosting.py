@@ -15,8 +15,7 @@ from scbounds import (
     SetCoveringMachine,
     certify,
 )
-from scbounds.compression.listed import rebuild
-from scbounds.learners.ensemble import weights_at
+from scbounds.learners.ensembles.ensemble import weights_at
 
 ENSEMBLES = [Bagging(), Boosting(), Bagging(RCENetwork()), Boosting(RCENetwork())]
 
@@ -47,7 +46,7 @@ def test_boosting_coefficients_are_adaboosts():
     for agreement, coefficient, weights in rounds(model, X, y):
         error = weights[agreement < 0].sum()
         assert coefficient == pytest.approx(math.log((1 - error) / error) / 2)
-    assert max(len(voter.indices) for voter in model._fitted.posterior.voters) <= 4
+    assert max(len(voter.rows) for voter in model._fitted.posterior.voters) <= 4
 
 
 def test_boosting_picks_the_ball_with_the_best_square_root_score():

@@ -9,9 +9,8 @@ from support import disc, tiny_samples
 
 from scbounds import DecisionListMachine, certify
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.listed import rebuild
-from scbounds.compression.schemes.decision_list import DecisionListScheme
-from scbounds.learners.compressed import search_of
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.decision_list.scheme import DecisionListScheme
 
 FEATURES = st.sampled_from(["balls", "balls_and_holes"])
 
@@ -66,7 +65,7 @@ def test_every_prefix_is_rebuilt_without_naming_its_borders(sample, features):
             voter = search.voter(run, rules)
             assert np.array_equal(rebuild(search.scheme, voter, X, y).outputs(X), expected)
             assert search.errors(run, weights)[rules] == weights[expected != y].sum()
-            assert search.scheme.log_prior(len(y), y[list(voter.indices)], voter.message) < 0
+            assert search.scheme.log_prior(len(y), y[list(voter.rows)], voter.message) < 0
 
 
 def test_lists_with_holes_of_every_length_share_one_unit_of_prior():

@@ -15,13 +15,11 @@ from sklearn.utils.estimator_checks import check_dataframe_column_names_consiste
 from support import coin_flips, disc, every_class, every_learner, every_model, seeded, tiny_samples
 
 from scbounds import certify
-from scbounds.compression.listed import rebuild
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.product import ProductPosterior
+from scbounds.core.audit import audit
+from scbounds.core.model import fitted_model
+from scbounds.core.own_rows import TrainingSet
 from scbounds.guarantees.issuer import applicable
-from scbounds.model.audit import audit
-from scbounds.model.fitted import fitted_model
-from scbounds.utils.records import Fields, plain
+from scbounds.utils.records import plain
 
 
 @pytest.mark.slow
@@ -51,10 +49,10 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model):
             assert_reads_only(rows, voter.classifier(X, y), voter.classifier, X, y)
         return
     X, y = np.delete(X, posterior.pilot, axis=0), np.delete(y, posterior.pilot)
-    assert any(voter.indices for voter in posterior.voters) or posterior.scheme.name == "stump"
+    assert any(voter.rows for voter in posterior.voters) or posterior.scheme.name == "stump"
     for voter, deployed in zip(posterior.voters, fitted._fitted.vote.classifiers, strict=True):
         rebuild_from = partial(rebuild, posterior.scheme, voter)
-        assert_reads_only(list(voter.indices), deployed, rebuild_from, X, y)
+        assert_reads_only(list(voter.rows), deployed, rebuild_from, X, y)
 
 
 @every_learner
@@ -91,7 +89,7 @@ def test_the_prior_sums_to_at_most_one_and_covers_what_is_learned(model, sample)
 def test_the_gibbs_classifier_has_the_risk_that_is_reported(model):
     X, y = disc(90, noise=0.15)
     fitted = seeded(model).fit(X, y)
-    tally = fitted_model(fitted).vote.tally(fitted_model(fitted).rows(X))
+    tally = fitted_model(fitted).vote.ballots(fitted_model(fitted).rows(X))
     drawn = fitted.predict_gibbs(np.tile(X, (200, 1)), random_state=0)
     wrong, silent = np.ma.getdata(drawn) != np.tile(y, 200), np.ma.getmaskarray(drawn)
     assert np.mean(wrong & ~silent) == pytest.approx(tally.gibbs_error(y), abs=0.012)
@@ -140,7 +138,7 @@ def test_the_compression_sets_are_positions_in_the_callers_rows(model):
     )
     counted = np.delete(counted, core.posterior.pilot, axis=0)
     for rows, voter in zip(fitted.compression_indices_, core.posterior.voters, strict=True):
-        assert np.array_equal(given[rows], counted[list(voter.indices)])
+        assert np.array_equal(given[rows], counted[list(voter.rows)])
 
 
 @pytest.mark.slow
@@ -213,7 +211,7 @@ def test_a_failed_fit_leaves_no_model_to_certify(model):
 @pytest.mark.parametrize("scale", [1e200, 1e-200])
 def test_values_too_extreme_to_square_are_refused(model, scale):
     X, y = disc(30)
-    if model._by_columns():  # It squares nothing, so the scale must not matter.
+    if model.reads_columns():  # It squares nothing, so the scale must not matter.
         plain_labels = seeded(model).fit(X, y).predict(X)
         assert np.array_equal(seeded(model).fit(X * scale, y).predict(X * scale), plain_labels)
         return

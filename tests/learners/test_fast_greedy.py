@@ -6,15 +6,15 @@ from plain_greedy import plain_choice, plain_runs
 from support import disc
 
 from scbounds import DecisionListMachine, SetCoveringMachine
-from scbounds.learners.compressed import search_of
-from scbounds.search.greedy_screen import Screen, integer_width
-from scbounds.search.neighbours import sort_neighbours
-from scbounds.search.selection import contending_scores, tail_scores
-from scbounds.search.threads import alone
+from scbounds.learners.balls.greedy_screen import Screen, integer_width
+from scbounds.learners.balls.neighbours import sort_neighbours
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.base.selection import contending_scores, tail_scores
 from scbounds.utils.distance import METRICS, distances
+from scbounds.utils.threads import alone
 
 M = 50
-LEARNERS = {
+ON_SCHEMES = {
     "scm": SetCoveringMachine(max_rules=4),
     "unpruned": SetCoveringMachine(penalty=math.inf, prune=False, metric=list(METRICS[1:])),
     "balls": DecisionListMachine(penalty=(1, "auto"), max_rules=3),
@@ -29,7 +29,7 @@ def sample(kind):
 
 
 every_sample = pytest.mark.parametrize("kind", ["distinct", "ties", "near ties"])
-every_greedy = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
+every_greedy = pytest.mark.parametrize("learner", ON_SCHEMES.values(), ids=ON_SCHEMES)
 
 
 @every_sample

@@ -12,11 +12,11 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import GibbsSCM, SetCoveringMachine, certify
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.product import Factor, Product, ProductPosterior, marginals
-from scbounds.compression.schemes.scm import TYPES
-from scbounds.search.gibbs_scm_loops import dense_marginals, pair_errors
-from scbounds.search.neighbours import sort_neighbours
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.balls.neighbours import sort_neighbours
+from scbounds.learners.gibbs_scm.scheme import Factor, Product, marginals
+from scbounds.learners.gibbs_scm.search_loops import dense_marginals, pair_errors
+from scbounds.learners.scm.scheme import TYPES
 
 
 def random_factor(m, pairs, rng):
@@ -78,7 +78,7 @@ def test_the_closed_form_brackets_the_enumeration(sample, seed):
         for each, weight in zip(products, posterior.weights, strict=True)
         for pairs, q in multisets(each).items()
     )
-    assert posterior.vote(TrainingSet(X, y)).tally(probes).plus == pytest.approx(plus)
+    assert posterior.vote(TrainingSet(X, y)).ballots(probes).plus == pytest.approx(plus)
 
 
 def test_the_closed_form_is_exact_when_factors_share_no_row():

@@ -7,7 +7,7 @@ from support import coin_flips, disc
 
 from scbounds import CompressedSVC, KernelPerceptron, certify
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.posterior import TrainingSet
+from scbounds.core.own_rows import TrainingSet
 from scbounds.utils.distance import gram
 
 X, y = disc(100, noise=0.1)
@@ -21,8 +21,8 @@ def test_the_rebuilt_perceptron_is_the_one_trained_on_all_rows(kernel, max_epoch
     table, posterior = gram(X, X, kernel, 2), model._fitted.posterior
     for voter, machine in zip(posterior.voters, model._fitted.vote.classifiers, strict=True):
         updates = posterior.scheme.train(table, y, tuple(range(100)), *voter.message)
-        assert np.array_equal(machine.coefficients, updates[list(voter.indices)])
-    assert len({voter.indices for voter in posterior.voters}) == 3
+        assert np.array_equal(machine.coefficients, updates[list(voter.rows)])
+    assert len({voter.rows for voter in posterior.voters}) == 3
 
 
 def test_the_diagonal_lets_training_end_on_contradictory_rows():

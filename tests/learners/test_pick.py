@@ -33,13 +33,12 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.bounds import campi_garatti
 from scbounds.bounds.combinatorics import log_subset_prior
+from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
-from scbounds.compression.picking import loop
-from scbounds.compression.picking.contents import content_key
-from scbounds.compression.posterior import TrainingSet
-from scbounds.model.fitted import fitted_model
+from scbounds.core.model import fitted_model
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.row_order import content_key
 from scbounds.tables.encoding import Cells
 from scbounds.tables.reading import Reading
 

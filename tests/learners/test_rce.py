@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import Bagging, RCENetwork, SetCoveringMachine, certify
-from scbounds.learners.compressed import search_of
+from scbounds.learners.base.on_schemes import search_of
 
 
 def balls(member):

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.base import clone
 
 from scbounds import Bagging, Boosting, RCENetwork, certify, evidence_of, load, save
-from scbounds.learners.scm import SetCoveringMachine
+from scbounds.learners.scm.estimator import SetCoveringMachine
 
 MODELS = {
     "network": RCENetwork(),
@@ -33,11 +33,11 @@ def test_votes_and_counts_agree_with_brute_force(model):
     model = clone(model).fit(X, y)
     votes, errors, silences = np.zeros((len(probes), 4)), [], []
     for voter, weight in model._fitted.posterior.proposal():
-        centre, border = (voter.indices[at] for at in (voter.message[0], 1 - voter.message[0]))
+        centre, border = (voter.rows[at] for at in (voter.message[0], 1 - voter.message[0]))
         distances = cdist(X[[centre]], np.vstack([X, probes]))[0]
         inside = distances <= distances[border]
         votes[inside[80:], y[centre] == NAMES] += weight
-        others = np.delete(np.arange(80), voter.indices)
+        others = np.delete(np.arange(80), voter.rows)
         errors.append(np.sum(inside[others] & (y[others] != y[centre])))
         silences.append(np.sum(~inside[others]))
     evidence, spoken = evidence_of(model, X, y), ~model.abstains(probes)

@@ -15,10 +15,9 @@ from scbounds import (
     SetCoveringMachine,
     certify,
 )
-from scbounds.learners import bagging
-from scbounds.learners.compressed import search_of
-from scbounds.learners.one_row import OneRowVote
-from scbounds.search.space import draw_rows
+from scbounds.learners.balls.space import draw_rows
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.one_row.estimator import OneRowVote
 from scbounds.utils.errors import UnsuitableSampleError
 from scbounds.utils.records import plain
 
@@ -80,7 +79,7 @@ def test_a_search_of_few_rows_repeats_and_is_certified_on_all(learner):
     certificate, wrong = certify(model, X, y), model.predict(X) != y
     (voter,) = model._fitted.posterior.voters
     assert certificate.m == 30_000
-    assert certificate.empirical_error == pytest.approx(np.delete(wrong, voter.indices).mean())
+    assert certificate.empirical_error == pytest.approx(np.delete(wrong, voter.rows).mean())
     assert wrong.mean() < certificate.upper < 0.15
     assert clone(model).fit(X, y)._fitted.posterior == model._fitted.posterior
 

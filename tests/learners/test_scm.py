@@ -9,11 +9,10 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import SetCoveringMachine, certify
-from scbounds.bounds import binomial_tail_inverse
-from scbounds.compression.listed import rebuild
-from scbounds.compression.schemes.scm import TYPES
-from scbounds.learners.compressed import search_of
-from scbounds.search.selection import tail_scores
+from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.base.selection import tail_scores
+from scbounds.learners.scm.scheme import TYPES
 from scbounds.utils.distance import METRICS
 
 
@@ -84,7 +83,7 @@ def test_every_prefix_is_rebuilt_from_its_rows_and_bits(sample, metric):
             assert np.array_equal(
                 outputs, np.where((run.fired_at > 0) & (run.fired_at <= rules), -sign, sign)
             )
-            assert np.array_equal(outputs[list(voter.indices)], y[list(voter.indices)])
+            assert np.array_equal(outputs[list(voter.rows)], y[list(voter.rows)])
 
 
 def test_runs_side_by_side_equal_runs_alone():

@@ -9,14 +9,13 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import PACBayesSCM, certify
-from scbounds.bounds import kl_upper
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.compression.listed import ListedPosterior
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.schemes.soft_scm import SoftSCMScheme
-from scbounds.compression.voter import Voter
-from scbounds.learners.compressed import search_of
-from scbounds.search.soft_scm_loops import best_centre, best_interval
+from scbounds.bounds.kl import kl_upper
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.scheme import Voter
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.pac_bayes_scm.scheme import SoftSCMScheme
+from scbounds.learners.pac_bayes_scm.search_loops import best_centre, best_interval
 
 
 def utility(d, gains, a, b, is_ball):

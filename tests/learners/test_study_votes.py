@@ -5,8 +5,8 @@ import pytest
 from support import disc
 
 from scbounds import certify
-from scbounds.learners.one_row import OneRowVote
-from scbounds.learners.stumps import StumpVote
+from scbounds.learners.one_row.estimator import OneRowVote
+from scbounds.learners.stumps.estimator import StumpVote
 
 X, y = disc(200)
 

@@ -27,13 +27,11 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.compression.menu import family
-from scbounds.compression.menu.edition_1 import FirstMenu
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.rule_trees.family import RuleFamily
+from scbounds.core.model import fitted_model
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.training import Training
 from scbounds.guarantees.issuer import applicable
-from scbounds.model.fitted import fitted_model
-from scbounds.model.training import Training
+from scbounds.model_file.migrations.first_menu import FirstMenu
 from scbounds.study.fits.holdout import holdout_menu
 from scbounds.tables.frames import cells_of, reading_of
 
@@ -99,7 +97,7 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
         voter, (other_X, other_y) = drawn.rebuild(number, data), sample(90, seed=2)
         own = other_X.iloc if sample is mixed_table else other_X
         own[voter.rows], other_y[voter.rows] = drawn_rows(X, voter.rows), y[voter.rows]
-        other = Training.read(first.plan.form.read, first.plan.classes, other_X, other_y)
+        other = Training.read(first.method.form.read, first.plan.classes, other_X, other_y)
         rebuilt = drawn.rebuild(number, TrainingSet(other.rows, other.y))
         assert len(set(voter.outputs(parsed))) == 2
         assert np.array_equal(rebuilt.outputs(parsed), voter.outputs(parsed))

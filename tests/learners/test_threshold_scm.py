@@ -11,9 +11,9 @@ from scipy import sparse
 
 from scbounds import Bagging, Boosting, ThresholdSCM, certify, load, save
 from scbounds.bounds.combinatorics import log_zeta
-from scbounds.compression.schemes.threshold_scm import PRIORS, ColumnRule, ThresholdScheme
-from scbounds.search.column_loops import LAST, mark_order
-from scbounds.search.threshold_scm import Scanner
+from scbounds.learners.threshold_scm.scheme import PRIORS, ColumnRule, ThresholdScheme
+from scbounds.learners.threshold_scm.search import Scanner
+from scbounds.learners.threshold_scm.search_loops import LAST, mark_order
 from scbounds.tables import forms
 from scbounds.tables.encoding import Cells
 from scbounds.tables.packed import Packed

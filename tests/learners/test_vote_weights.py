@@ -8,8 +8,8 @@ from support import disc
 
 from scbounds import Bagging, Boosting, PACBayesSCM, RCENetwork, certify
 from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
-from scbounds.compression.mistakes import Mistakes
-from scbounds.search.vote_weights import vote_weights
+from scbounds.core.counts import Mistakes
+from scbounds.learners.base.vote_weights import vote_weights
 
 RNG = np.random.default_rng(0)
 MISTAKES = Mistakes(

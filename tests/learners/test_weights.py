@@ -7,11 +7,11 @@ from scipy.special import softmax
 from support import WEAK, disc, seeded
 
 from scbounds import Bagging, Boosting, CompressedSVC, PACBayesSCM, RCENetwork, certify
-from scbounds.bounds import corollary11, theorem3
-from scbounds.compression.counts import Counts
-from scbounds.compression.listed import ListedPosterior
-from scbounds.compression.posterior import TrainingSet
-from scbounds.search.weights import heaviest, optimal_weights
+from scbounds.bounds.abstention import corollary11
+from scbounds.bounds.gibbs import theorem3
+from scbounds.core.counts import Counts
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.base.weights import heaviest, optimal_weights
 
 
 @pytest.mark.parametrize("abstains", [False, True])

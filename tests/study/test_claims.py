@@ -11,12 +11,15 @@ from scipy.special import softmax
 from support import disc
 
 from scbounds import Bagging, RCENetwork
-from scbounds.bounds import Evidence, binomial_tail, kl_upper, theorem3
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.gibbs import theorem3
+from scbounds.bounds.kl import kl_upper
 from scbounds.bounds.registry import BOUNDS
-from scbounds.compression.counts import Counts
-from scbounds.compression.posterior import TrainingSet
-from scbounds.learners.registry import RECIPES
-from scbounds.model.fitted import fitted_model
+from scbounds.bounds.single import binomial_tail
+from scbounds.core.counts import Counts
+from scbounds.core.model import fitted_model
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claims import (
     CLAIMS,
     averaging,
@@ -119,7 +122,7 @@ def test_the_exact_risks_are_those_of_fresh_rows():
     chance, rng = coverage.WORLDS["Noisy disc"], np.random.default_rng(0)
     model = RCENetwork(centres="uncovered").fit(*coverage.draw(chance, 60, rng))
     X, y = coverage.draw(chance, 60_000, rng)
-    tally = model._fitted.vote.tally(X)
+    tally = model._fitted.vote.ballots(X)
     measured = (1 - model.score(X, y), tally.gibbs_error(y), tally.gibbs_abstention())
     wrong = model.predict(X) != y
     both = np.where(y > 0, tally.minus, tally.plus) ** 2
@@ -179,7 +182,7 @@ def test_stochastic_members_that_share_their_rows_are_rivals_one_by_one():
     # On a line with a wide gap, the members find the same few centres.
     X, y = np.r_[0:30, 50:80][:, None] * 1.0, np.repeat([-1, 1], 30)
     name = "bagged_pac_bayes_scm"
-    posterior = fitted_model(RECIPES[name].build(30, 0).fit(X, y)).posterior
+    posterior = fitted_model(LEARNERS[name].build(30, 0).fit(X, y)).posterior
     fit = Fit("disc", 0, {name: posterior}, X, y, X, y)
     counts, average = posterior.counts(fit.data), posterior.evidence(fit.data)
     assert len(average.sizes) < len(counts.sizes)

@@ -3,7 +3,7 @@ import re
 import pytest
 from checkout import copy_checkout
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study import keys
 from scbounds.study.config.user_code import is_known
 from scbounds.study.keys import BY_NAME, PACKAGE, Code
@@ -37,7 +37,7 @@ def edit(copy, monkeypatch):
 
 def hashes():
     code = Code()
-    found = {name: code.key([FIT, *RECIPES[name].modules], None) for name in ("scm", "rce")}
+    found = {name: code.key([FIT, *LEARNERS[name].modules], None) for name in ("scm", "rce")}
     return found | step_keys(code, "training", "studies", "figures", "report")
 
 
@@ -75,7 +75,7 @@ def test_an_edit_changes_the_hash_of_just_what_can_import_it(edit, file, pattern
 
 def test_an_edit_after_the_hash_was_taken_is_noticed(edit):
     code = Code()
-    code.key(RECIPES["scm"].modules, None)
+    code.key(LEARNERS["scm"].modules, None)
     edit("search/scm.py", '"""', '"""Reworded. ')
     edit("learners/scm.py", r"\Z", ADDED)
     assert code.edited() == ["learners/scm.py"]
@@ -117,7 +117,7 @@ def test_only_code_whose_inputs_are_all_known_is_reused(reference, reused):
 
 def test_a_public_name_may_be_any_learner():
     code = Code()
-    assert {*code.files(RECIPES["rce"].modules)} <= {*code.files(["scbounds.RCENetwork"])}
+    assert {*code.files(LEARNERS["rce"].modules)} <= {*code.files(["scbounds.RCENetwork"])}
 
 
 def test_every_table_and_template_of_the_study_counts_for_some_step():

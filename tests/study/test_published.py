@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from scbounds import DecisionListMachine, SetCoveringMachine
-from scbounds.learners.compressed import search_of
+from scbounds.learners.base.on_schemes import search_of
 from scbounds.study.datasets.catalogue import lookup
 from scbounds.study.datasets.prepare import read_bundled
 from scbounds.study.datasets.prepared import PreparedData

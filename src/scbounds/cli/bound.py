@@ -5,8 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from scbounds import bounds
-from scbounds.bounds import Evidence, ExpectedEvidence
 from scbounds.bounds.checks import check_count
+from scbounds.bounds.evidence import Evidence
+from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.registry import BOUNDS
 from scbounds.cli import guarantee, terminal
 from scbounds.guarantees.certificate import evaluate

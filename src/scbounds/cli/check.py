@@ -135,7 +135,7 @@ def _with_defaults(flags: CheckFlags, document: Document | None) -> CheckFlags:
         )
         seed = known.seed or 0
     elif document:
-        seed = document.model.plan.seed
+        seed = document.model.method.seed
     if document and not flags.group and document.model.grouped:
         raise ValueError("This model's guarantees are per subject. Name the subjects with --group.")
     if not flags.label:

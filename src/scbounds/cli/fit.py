@@ -16,18 +16,19 @@ from scbounds.cli.page.fit_summary import guessing_sentence, summarise
 from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.reporting import Reporting
 from scbounds.cli.text import warn
+from scbounds.core.model import FittedModel, fitted_model
+from scbounds.core.target import TooFewOfClassError
 from scbounds.guarantees.claims import usual_claims
 from scbounds.guarantees.issuer import Issuer, issuer_for
 from scbounds.guarantees.known_metrics import chosen_metrics
 from scbounds.guarantees.metrics import check_size
-from scbounds.learners.registry import DEFAULT, PILOT_ROWS, RECIPES, TARGETS, build_for_table
-from scbounds.learners.views import takes_groups
-from scbounds.model.fitted import FittedModel, fitted_model
-from scbounds.model.target_plan import TooFewOfClassError
-from scbounds.model_file.document import MODEL_FILE, VERSION, Document, document_text
+from scbounds.learners.base.options import positive
+from scbounds.learners.base.views import takes_groups
+from scbounds.learners.registry import DEFAULT, LEARNERS, PILOT_ROWS, TARGETS, build_for_table
+from scbounds.model_file.document import MODEL_FILE, Document, document_text
 from scbounds.model_file.origin import Origin
+from scbounds.model_file.schema import VERSION
 from scbounds.model_file.verify import as_fitted
-from scbounds.search.options import positive
 from scbounds.tables.cells import listed, pasteable
 from scbounds.tables.encoding import MOST_CATEGORIES
 from scbounds.tables.files.sheet import Layout, naming, read_sheet
@@ -144,7 +145,7 @@ def _page(
     page = fit_page(document, issuer, table.subgroups, len(table.y))
     findings = page.findings
     if not document.target:
-        findings = [*findings, guessing_sentence(summary, document.model.plan.miss_cost)]
+        findings = [*findings, guessing_sentence(summary, document.model.method.miss_cost)]
     names = [column["name"] for column in summary["columns"]]
     made = {"seed": table.seed, "digest of the table": table.digest, "columns": listed(names, 40)}
     return replace(
@@ -192,7 +193,7 @@ def _check_one_voter(
 
 def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[str, Any]) -> None:
     """Refuse a table that the learner cannot take. Its own errors would not name the flags."""
-    _check_size(table, MOST_CATEGORIES if RECIPES[learner].own_scaling else PILOT_ROWS)
+    _check_size(table, MOST_CATEGORIES if LEARNERS[learner].own_scaling else PILOT_ROWS)
     if (classes := len(table.classes)) == 2:
         return
     if settings.keys() & _ON_ONE_CLASS:

@@ -11,7 +11,7 @@ from scbounds.cli.page.fit_summary import (
     treatment,
 )
 from scbounds.cli.page.metric_text import confusion_text
-from scbounds.model.fitted import FittedModel
+from scbounds.core.model import FittedModel
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, pasteable, quoted
 from scbounds.tables.files.user_table import UserTable
@@ -27,8 +27,8 @@ def show(document: Document, table: UserTable, summary: Record, labelled_rows: i
     guarantee.show_claims(document, table.unlabelled)
     if not document.target:
         style = "" if summary["beats_guessing"] else "bold yellow"
-        terminal.say(guessing_sentence(summary, model.plan.miss_cost), style)
-    if model.plan.miss_cost == 1:
+        terminal.say(guessing_sentence(summary, model.method.miss_cost), style)
+    if model.method.miss_cost == 1:
         _advise_on_rates(document)
     guarantee.show_metrics(document)
     terminal.heading("Model")
@@ -56,7 +56,7 @@ def show(document: Document, table: UserTable, summary: Record, labelled_rows: i
 def show_details(document: Document, table: UserTable, summary: Record) -> None:
     _show_columns(document.model, summary)
     caption = confusion_caption(document.model)
-    if document.model.target_bounds and document.model.plan.abstains:
+    if document.model.target_bounds and document.model.method.abstains:
         caption += " The model is made to answer every case."
     terminal.table(confusion_text(caption, table.classes, summary["confusion_matrix"]))
     guarantee.show_terms(document.claims.certificate)
@@ -94,8 +94,8 @@ def _show_columns(model: FittedModel, summary: Record) -> None:
     terminal.grid(("column", "read as", "missing", "treatment"), rows[:MOST_COLUMNS])
     if rest := [kind for _, kind, *_ in rows[MOST_COLUMNS:]]:
         terminal.say(f"and {len(rest):,} more, {rest.count(NUMERIC):,} numeric", indent=2)
-    if model.transforms:
-        pilot = len(model.transforms[0].pilot)
+    if model.preprocessors:
+        pilot = len(model.preprocessors[0].pilot)
         terminal.say(f"Treatments come from {pilot} random rows, left out of the bound.", indent=2)
     elif voters := summary["voters_from_menu"]:
         whose = "the first voter's, from its" if len(voters) > 1 else "from the model's"

@@ -204,13 +204,13 @@ def _ask_model(
     classes = model.classes.tolist()
     positive = _positive(document, classes, flags.positive) if len(classes) == 2 else None
     tested = Tested(y, ask(model.decide), classes, positive)
-    if model.plan.abstains:
+    if model.method.abstains:
         tested = replace(tested, abstains=ask(model.vote.abstentions))
-    if model.plan.kind == "single" and positive is not None:
+    if model.method.kind == "single" and positive is not None:
         scores = ask(model.vote.scores)
         tested = replace(tested, scores=scores if positive == 1 else -scores)
     if any(each.metric.kind == "gibbs" for each in document.guarantees):
-        return tested, ask(lambda rows: model.vote.tally(rows).weights.T)
+        return tested, ask(lambda rows: model.vote.ballots(rows).weights.T)
     return tested, None
 
 

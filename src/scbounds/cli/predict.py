@@ -12,9 +12,9 @@ from sklearn.utils import get_tags
 from scbounds.cli import terminal
 from scbounds.cli.predictions_file import checked_file, print_table, write_table
 from scbounds.cli.text import warn
-from scbounds.compression.posterior import Rows
-from scbounds.learners.views import estimator_of, explain, rule_kind
-from scbounds.model.fitted import FittedModel
+from scbounds.core.model import FittedModel
+from scbounds.core.own_rows import Rows
+from scbounds.learners.base.views import estimator_of, explain, rule_kind
 from scbounds.model_file.document import read_document
 from scbounds.model_file.overlap import training_rows
 from scbounds.tables.cells import key, quoted
@@ -107,7 +107,7 @@ def _answers(
 ) -> dict[str, list[str]]:
     labels = model.classes[in_batches(model, model.decide, cells, step)]
     added = {"prediction": list(map(str, labels.tolist()))}
-    if model.plan.abstains:
+    if model.method.abstains:
         silent = in_batches(model, model.vote.abstentions, cells, step)
         added["abstains"] = [str(flag).lower() for flag in silent]
     if rules:
@@ -135,7 +135,7 @@ def new_cells(model: FittedModel, sheet: Sheet, others: tuple[str, ...] = ()) ->
             f"{len(void):,} row(s) have no value in any column that the model uses, the first on "
             f"line {sheet.lines[void[0]]}. Their labels are mere guesses."
         )
-    read = None if model.transforms else model.vote.columns_read()
+    read = None if model.preprocessors else model.vote.columns_read()
     if part and read is not None:
         read = {at for at, c in enumerate(part.kept) if c in read}
     return NewCells(cells, part, drift_signs(cells, reading, read))
@@ -170,13 +170,13 @@ def _scores(
         for c, label in enumerate(model.classes):
             columns[f"{name}_{label}"] = [row[c] for row in rows]
 
-    if model.plan.kind == "single":
+    if model.method.kind == "single":
         scores = in_batches(model, model.vote.scores, cells, step)
         if len(model.classes) == 2:
             columns["score"] = [sign * score for score in scores]
         else:
             add_for_each_class("score", scores)
-    if model.plan.has_shares:
+    if model.method.has_shares:
         add_for_each_class("share", in_batches(model, model.shares, cells, step))
     return {name: list(map(repr, values)) for name, values in columns.items()}
 

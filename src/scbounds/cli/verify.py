@@ -7,7 +7,6 @@ from typing import Any
 
 from scbounds.cli import guarantee, terminal
 from scbounds.cli.text import warn
-from scbounds.guarantees.hazards import with_statements
 from scbounds.model_file.document import Document, library_versions, read_document
 from scbounds.model_file.verify import Verdict, verify
 from scbounds.tables.cells import EXACT, key
@@ -16,6 +15,7 @@ from scbounds.tables.files.user_table import TableOptions
 from scbounds.tables.hazards.statements import Statements
 from scbounds.utils.differences import Difference
 from scbounds.utils.errors import InconsistentModelError
+from scbounds.utils.records import plain
 
 MOST_DIFFERENCES = 10
 CHECKED = (
@@ -46,7 +46,7 @@ def run(
         except InconsistentModelError as error:
             document, verdict = None, Verdict([Difference(error.where, error.what)])
         else:
-            document = replace(document, model=with_statements(document.model, stated))
+            document = replace(document, model=document.model.with_statements(stated))
             options = _options(document, model_path, label, group, by)
             stated = document.stated
             options = replace(options, independent=stated.independent, keep=list(stated.keep))
@@ -117,18 +117,18 @@ def _declared(document: Document | None) -> dict[str, Any]:
         if (metrics := document.claims.metrics) is not None and document.version > 2:
             given["metrics"] = metrics.attrs["metrics"]
         return given | columns | settings | ({"positive": recorded["positive"]} if settings else {})
-    declared: dict[str, Any] = {"learner": type(model.options).__name__}
+    declared: dict[str, Any] = {"learner": type(model.estimator).__name__}
     if certificate := document.claims.certificate:
         declared["bound"] = certificate.bound
-    for number, transform in enumerate(model.transforms, start=1):
-        transformer, size, seed = transform.plan
+    for number, transform in enumerate(model.preprocessors, start=1):
+        transformer, size, seed = transform.draw
         declared[f"pipeline {number}"] = f"{transformer!r} on {size} rows, seed {seed}"
-    posterior, options = model.posterior.record(), model.options.get_params()
-    constants = {n: v for n, v in posterior["constants"].items() if n not in ("rows", "kinds")}
-    if model.plan.takes_groups:
-        constants |= {"seed": model.plan.seed, "miss_cost": model.plan.miss_cost}
-    if pilot := len(posterior.get("pilot", ())):
-        declared["pilot"] = f"{pilot} rows, seed {model.plan.seed}"
+    posterior, options = model.posterior, model.estimator.get_params()
+    constants = {n: v for n, v in plain(posterior.constants).items() if n != "rows"}
+    if model.method.takes_groups:
+        constants |= {"seed": model.method.seed, "miss_cost": model.method.miss_cost}
+    if pilot := len(posterior.pilot):
+        declared["pilot"] = f"{pilot} rows, seed {model.method.seed}"
         # Those that the pilot rows gave were recomputed.
         from_pilot = {name.split("__")[-1] for name, value in options.items() if value == "pilot"}
         constants = {n: v for n, v in constants.items() if n not in from_pilot}

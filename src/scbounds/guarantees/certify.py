@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 from scbounds.bounds.checks import check_delta, check_fraction
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.issuer import checked_issuer
 from scbounds.guarantees.rates import RateCertificate
 from scbounds.guarantees.seal import sealed
-from scbounds.model.fitted import fitted_model
 from scbounds.tables.hazards.statements import Statements
 
 
@@ -83,7 +83,7 @@ def certify(
     issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     if callable(bound):
         return issuer.issue_own(bound, delta)
-    name = fitted.plan.bound if bound is None else bound
+    name = fitted.method.bound if bound is None else bound
     return sealed(issuer.issue(name, delta, abstain_cost), fitted)
 
 
@@ -177,6 +177,6 @@ def certify_rates(
     """
     check_delta(delta)
     fitted = fitted_model(model)
-    positive = fitted.plan.positive if positive is None else positive
+    positive = fitted.method.positive if positive is None else positive
     issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     return sealed(issuer.rates(delta, positive), fitted)

@@ -7,15 +7,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
-from scbounds.compression.choice import Choice
-from scbounds.guarantees.hazards import stated_of
+from scbounds.core.counter import Choice
+from scbounds.core.estimators import check_scores
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.holdout import name_positive
 from scbounds.guarantees.issuer import ERROR_ONLY, Issuer, checked_issuer
 from scbounds.guarantees.known_metrics import chosen_metrics
 from scbounds.guarantees.metrics import metric_table
 from scbounds.guarantees.seal import sealed
 from scbounds.guarantees.tested import Tested
-from scbounds.model.fitted import fitted_model
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.hazards.statements import Statements
@@ -95,14 +95,14 @@ def certify_metrics(
     """
     check_delta(delta)
     fitted = fitted_model(model)
-    positive = fitted.plan.positive if positive is None else positive
+    positive = fitted.method.positive if positive is None else positive
     subgroups = subgroups_named(by, len(as_labels(y)), X)
     check_same_order(X=X, by=by)
     issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
         table = metrics_of(issuer, metrics, subgroups, positive, delta, intervals=intervals)
     name_positive(table.attrs["metrics"], fitted.classes.tolist(), positive)
-    table.attrs["stated"] = stated_of(issuer.model)
+    table.attrs["stated"] = issuer.model.stated
     return sealed(table, fitted)
 
 
@@ -121,14 +121,14 @@ def outside_rows(
             "Subsampling(model, voting='best', n_estimators=6), which makes a whole vote one voter."
         )
     data, vote, classes = issuer.data, issuer.vote, issuer.model.classes
-    outside, choice = issuer.posterior.choice(data, vote)
+    outside, choice = issuer.counter.choice(data)
     if as_version_2:
         outside, choice = issuer.mistakes.outside[0], Choice(float(issuer.mistakes.log_priors[0]))
-    rows = issuer.posterior.counted_rows(data)[outside]
+    rows = issuer.counter.counted[outside]
     at, scores = None, None
     if len(classes) == 2 or positive is not None:
         at = positive_position(classes, positive)
-        vote.probe_scores(data.X)
+        check_scores(vote, data.X)
         scores = (2 * at - 1) * vote.scores(data.X)[rows]
     abstains = vote.abstentions(data.X)[rows] if choice.cuts > 1 else None
     predicted = issuer.model.decide(data.X)[rows]

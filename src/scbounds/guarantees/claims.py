@@ -2,31 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Self, TypeVar, cast, get_args, get_type_hints
+from typing import Any, cast
 
 import pandas as pd
 
+from scbounds.core.model import FittedModel
 from scbounds.guarantees.certificate import Certificate, error_guarantees
 from scbounds.guarantees.certify_metrics import metrics_of
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.issuer import Issuer
 from scbounds.guarantees.metrics import (
-    COLUMNS,
-    INTERVAL,
     has_intervals,
     metric_guarantees,
     metrics_record,
 )
 from scbounds.guarantees.rates import RateCertificate, rate_guarantees
 from scbounds.guarantees.target import target_certificate, target_guarantees
-from scbounds.model.fitted import FittedModel
 from scbounds.tables.cells import ALL
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups
 from scbounds.utils.differences import TOLERANCE, Difference, compare
-from scbounds.utils.records import NULL, Fields, Record, plain
-
-Claim = TypeVar("Claim")
+from scbounds.utils.records import Record, plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,14 +52,6 @@ class Claims:
         if self.metrics is not None:
             found += metric_guarantees(self.metrics)
         return found
-
-    @classmethod
-    def read(cls, fields: Fields) -> Self:
-        return cls(
-            _read_claim(fields.optional_part("certificate"), Certificate),
-            _read_claim(fields.optional_part("rates"), RateCertificate),
-            _read_metrics(fields.optional_part("metrics")),
-        )
 
     @property
     def stated(self) -> Statements:
@@ -126,7 +114,7 @@ def usual_claims(
     measured = version > 1 and (issuer.has_metrics or bool(subgroups or metrics))
     options = {"intervals": intervals, "as_version_2": version < 3}
     return Claims(
-        issuer.issue(issuer.model.plan.bound, delta),
+        issuer.issue(issuer.model.method.bound, delta),
         issuer.rates(delta, positive) if rated else None,
         metrics_of(issuer, metrics, subgroups, positive, delta, **options) if measured else None,
     )
@@ -135,43 +123,3 @@ def usual_claims(
 def _record(claim: Certificate | RateCertificate) -> Record:
     """A file holds the user's statements once, for all its claims."""
     return {name: value for name, value in asdict(claim).items() if name != "stated"}
-
-
-def _read_claim(fields: Fields | None, kind: type[Claim]) -> Claim | None:
-    """A claim's fields are its public attributes, whose names stay for good."""
-    if fields is None:
-        return None
-    values = {}
-    for name, hint in get_type_hints(kind).items():
-        types = get_args(hint) or (hint,)
-        if name in fields.record or not hasattr(kind, name):  # Or else it keeps its default.
-            values[name] = fields.take(name, *types, *([int] if float in types else []))
-    return kind(**values)
-
-
-def _read_metrics(fields: Fields | None) -> pd.DataFrame | None:
-    if fields is None:
-        return None
-    parts = fields.parts("table")
-    ends = INTERVAL if parts and INTERVAL[0] in parts[0].record else ()
-    rows: list[Any] = [
-        (
-            row.text("metric"),
-            row.text("subgroup"),
-            row.whole("rows"),
-            row.take("estimate", float, NULL),
-            row.number("bound", 0, 1),
-            *(row.number(end, 0, 1) for end in ends),
-        )
-        for row in parts
-    ]
-    table = pd.DataFrame(rows, columns=[*COLUMNS, *ends]).astype({"estimate": float})
-    positive = fields.take("positive", str, int, float, bool, NULL)
-    table.attrs = {
-        "delta": fields.number("delta", 0, 1),
-        "positive": positive,
-        "metrics": fields.texts("metrics"),
-    }
-    if fields.take("answered_only", bool, default=False):
-        table.attrs["answered_only"] = True
-    return table

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,15 +11,16 @@ from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, Trait
-from scbounds.compression.counts import Counts
-from scbounds.compression.mistakes import Mistakes, PairCounts
-from scbounds.compression.posterior import Posterior, TrainingSet
-from scbounds.compression.vote import TIE, Vote
+from scbounds.core.audit import audit
+from scbounds.core.counter import Counter
+from scbounds.core.counts import Counts, Mistakes, PairCounts
+from scbounds.core.model import FittedModel
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.posterior import Posterior
+from scbounds.core.vote import TIE, Vote
 from scbounds.guarantees.certificate import Certificate, evaluate, evaluate_own
-from scbounds.guarantees.hazards import check_rows, stated_of, with_statements
+from scbounds.guarantees.hazards import check_rows
 from scbounds.guarantees.rates import RateCertificate, class_rates
-from scbounds.model.audit import audit
-from scbounds.model.fitted import FittedModel
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.labels import positive_position
 from scbounds.utils.arrays import Indices
@@ -32,15 +33,16 @@ ERROR_ONLY = (
 )
 
 
-def applicable(posterior: Posterior) -> list[str]:
-    traits = posterior.traits
+def applicable(model: FittedModel) -> list[str]:
+    """The names of the bounds whose hypotheses this model meets."""
+    traits = model.traits
     return [name for name, bound in BOUNDS.items() if bound.needs in traits]
 
 
 def issuer_for(model: FittedModel, X: Any, y: ArrayLike, groups: Any = None) -> "Issuer":
     """A model that was not built from its rows here, as one from a file, is first held to them."""
     data = model.training_set(X, y, groups)
-    if not model.rebuilt:
+    if model.counter is None:
         model, data = audit(model, X, y, groups)
     return Issuer(model, data)
 
@@ -50,7 +52,7 @@ def checked_issuer(
 ) -> "Issuer":
     """The same for a user's own rows, which must pass the list of hazards too."""
     with quiet():
-        issuer = issuer_for(with_statements(model, stated), X, y, groups)
+        issuer = issuer_for(model.with_statements(stated), X, y, groups)
     check_rows(issuer.model, X, y, groups)
     return issuer
 
@@ -63,7 +65,7 @@ class Issuer:
     data: TrainingSet
 
     def __post_init__(self) -> None:
-        if not self.model.rebuilt or self.data.digest != self.model.inputs.digest.rows:
+        if self.model.counter is None or self.data.digest != self.model.inputs.digest.rows:
             raise ValueError("Guarantees are only for a model that was rebuilt from these rows.")
 
     @property
@@ -74,13 +76,17 @@ class Issuer:
     def vote(self) -> Vote:
         return self.model.vote
 
+    @property
+    def counter(self) -> Counter:
+        return cast(Counter, self.model.counter)
+
     @cached_property
     def counts(self) -> Counts:
-        return self.posterior.counts(self.data, self.vote)
+        return self.counter.counts(self.data)
 
     @cached_property
     def mistakes(self) -> Mistakes:
-        return self.posterior.mistakes(self.data, self.vote)
+        return self.counter.mistakes(self.data)
 
     @cached_property
     def pairs(self) -> PairCounts:
@@ -88,19 +94,19 @@ class Issuer:
 
     @property
     def has_picks(self) -> bool:
-        return Trait.PREFERENT in self.posterior.traits
+        return Trait.PREFERENT in self.model.traits
 
     @property
     def has_rates(self) -> bool:
-        return {Trait.ONE_VOTER, Trait.EXACT_BINARY} <= self.posterior.traits
+        return {Trait.ONE_VOTER, Trait.EXACT_BINARY} <= self.model.traits
 
     @property
     def has_metrics(self) -> bool:
-        return {Trait.ONE_VOTER, Trait.EXACT} <= self.posterior.traits
+        return {Trait.ONE_VOTER, Trait.EXACT} <= self.model.traits
 
     def evidence(self, name: str, weights: ArrayLike | None = None) -> Evidence | PairEvidence:
         """What the named bound takes. With `weights`, for the same voters under another Q."""
-        names = applicable(self.posterior)
+        names = applicable(self.model)
         if name not in names:
             known = name in [*BOUNDS]
             problem = "does not apply to this model" if known else "is not a known bound"
@@ -119,17 +125,17 @@ class Issuer:
         self, name: str, delta: float, abstain_cost: float = 0.5, weights: ArrayLike | None = None
     ) -> Certificate:
         certificate = evaluate(name, self.evidence(name, weights), delta, abstain_cost)
-        return replace(certificate, per_subject=self.model.grouped, stated=stated_of(self.model))
+        return replace(certificate, per_subject=self.model.grouped, stated=self.model.stated)
 
     def issue_own(self, function: OwnBound, delta: float) -> Certificate:
         """The evidence is about the Gibbs classifier, which for one voter is `predict`."""
-        alone = self.has_picks or Trait.ONE_VOTER in self.posterior.traits
+        alone = self.has_picks or Trait.ONE_VOTER in self.model.traits
         target = "predict" if alone else "gibbs"
         certificate = evaluate_own(function, self.plain_evidence, delta, target)
-        return replace(certificate, per_subject=self.model.grouped, stated=stated_of(self.model))
+        return replace(certificate, per_subject=self.model.grouped, stated=self.model.stated)
 
     def class_counts(self, label: int) -> Counts:
-        return self.posterior.class_counts(self.data, self.vote, label)
+        return self.counter.class_counts(self.data, label)
 
     def rates(self, delta: float, positive: Any = None) -> RateCertificate:
         if self.has_picks:
@@ -142,9 +148,7 @@ class Issuer:
         at, names = positive_position(self.model.classes, positive), self.model.classes.tolist()
         rates = class_rates(self.class_counts(at), self.class_counts(1 - at), delta)
         labels = {"positive": names[at], "negative": names[1 - at]}
-        return replace(
-            rates, **labels, per_subject=self.model.grouped, stated=stated_of(self.model)
-        )
+        return replace(rates, **labels, per_subject=self.model.grouped, stated=self.model.stated)
 
     def confusion(self) -> Indices:
         """Counted rows by true and predicted class, each judged by voters not built from it.
@@ -152,16 +156,14 @@ class Issuer:
         A posterior in closed form has no one set of rows to leave out.
         """
         judges = np.zeros((len(self.vote.weights), len(self.data.y)), bool)
-        judges[:, self.posterior.counted_rows(self.data)] = True
-        for mask, own in zip(judges, self.posterior.compression_sets() or (), strict=False):
-            mask[own] = False
-        if Trait.ONE_VOTER in self.posterior.traits:
-            outside, _ = self.posterior.choice(self.data, self.vote)
-            judges[0, self.posterior.counted_rows(self.data)] = outside
-        tally = self.vote.tally_among(self.data.X, list(judges))
-        table, judged = (
-            np.zeros([len(tally.weights)] * 2, np.int64),
-            self.vote.weights @ judges > TIE,
-        )
-        np.add.at(table, (self.data.y[judged], self.vote.decide(tally)[judged]), 1)
+        judges[:, self.counter.counted] = True
+        for mask, voter in zip(judges, self.posterior.voters, strict=True):
+            mask[list(voter.rows)] = False
+        if Trait.ONE_VOTER in self.model.traits:
+            outside, _ = self.counter.choice(self.data)
+            judges[0, self.counter.counted] = outside
+        ballots = self.vote.ballots_among(self.data.X, list(judges))
+        table = np.zeros([self.vote.classes] * 2, np.int64)
+        judged = np.array(self.vote.weights) @ judges > TIE
+        np.add.at(table, (self.data.y[judged], self.vote.decide(ballots)[judged]), 1)
         return table

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from scbounds.bounds.bracket import round_down, round_up
-from scbounds.compression.choice import Choice
+from scbounds.core.counter import Choice
 from scbounds.guarantees.auc import Auc
 from scbounds.guarantees.delta import level_on_all_rows, levels_in_subgroups
 from scbounds.guarantees.guarantee import TABLE, Guarantee

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from scbounds.bounds.single import binomial_tail
-from scbounds.compression.counts import Counts
+from scbounds.core.counts import Counts
 from scbounds.guarantees.delta import level_of_each_rate
 from scbounds.guarantees.guarantee import Guarantee, Label
 from scbounds.guarantees.result import Result

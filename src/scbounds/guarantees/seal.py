@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import pandas as pd
 
+from scbounds.core.model import FittedModel
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.metrics import metrics_record
 from scbounds.guarantees.rates import RateCertificate
-from scbounds.model.fitted import FittedModel
 
 Claim = TypeVar("Claim", Certificate, RateCertificate, pd.DataFrame)
 _NAME = "seal"

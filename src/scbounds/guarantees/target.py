@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from scbounds.core.model import FittedModel
 from scbounds.guarantees.guarantee import Guarantee, Label
-from scbounds.guarantees.hazards import stated_of
 from scbounds.guarantees.result import Result
-from scbounds.model.fitted import FittedModel
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 
@@ -76,9 +75,9 @@ target_guarantees = ThresholdCertificate.guarantees
 def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
     if not model.target_bounds:
         return None
-    if hazard := model.notes.get("hazard"):
+    if hazard := model.hazard:
         raise HazardError(hazard)
     bounds, names = dict(model.target_bounds), model.classes.tolist()
     if (at := bounds.pop("positive")) is not None:
         bounds |= {"positive": names[at], "negative": names[1 - at]}
-    return ThresholdCertificate(**bounds, per_subject=model.grouped, stated=stated_of(model))
+    return ThresholdCertificate(**bounds, per_subject=model.grouped, stated=model.stated)

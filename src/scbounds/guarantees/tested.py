@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.compression.choice import Choice
+from scbounds.core.counter import Choice
 from scbounds.guarantees.known_metrics import Metric
 from scbounds.utils.arrays import Flags, Floats, Indices
 

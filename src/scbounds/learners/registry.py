@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-# What `scbounds fit` uses. Each format version freezes them in model_file/presets/.
+# What `scbounds fit` uses. Each format version freezes them in model_file/migrations/presets/.
 DEFAULT, MEMBERS, PILOT_ROWS = "certified", 100, 30
 # A target turns the default learner into the entry of this name.
 TARGETS, WITH_TARGET = ("max_miss_rate", "max_false_alarm_rate", "max_error_rate"), "with_target"
-SUBSAMPLING = "learners.subsampling.Subsampling"
-PICK_TO_LEARN = "learners.pick.PickToLearn"
+SUBSAMPLING = "learners.subsampling.estimator.Subsampling"
+PICK_TO_LEARN = "learners.pick_to_learn.estimator.PickToLearn"
+OWN_SCHEME = "learners.own_scheme.estimator.SchemeClassifier"
 # The options that flags may set, and for which learners.
 SETTINGS = {"miss_cost": [DEFAULT, "rules"], "max_rules": ["rules"]}
 SETTINGS |= {name: [DEFAULT, "rules"] for name in (*TARGETS, "delta")}
@@ -19,7 +20,7 @@ SETTINGS["max_error_rate"] = [DEFAULT]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Entry:
     label: str
     figure: str
     learner: str
@@ -88,20 +89,22 @@ def build_for_table(name: str, seed: int, **settings: Any) -> Any:
             f"--{min(targets).replace('_', '-')} goes with no other target, and no --miss-cost."
         )
     if targets and name == DEFAULT:
-        model = RECIPES[WITH_TARGET].build(MEMBERS, seed)
+        model = LEARNERS[WITH_TARGET].build(MEMBERS, seed)
         return model.set_params(**dict.fromkeys(TARGETS) | settings)
-    model = RECIPES[name].build(MEMBERS, seed).set_params(**settings)
-    if RECIPES[name].own_scaling:
+    model = LEARNERS[name].build(MEMBERS, seed).set_params(**settings)
+    if LEARNERS[name].own_scaling:
         return model
-    encoder = _load("model.encoder.TableEncoder")()
-    return _load("learners.pilot.PilotPipeline")(encoder, model, size=PILOT_ROWS, random_state=seed)
+    encoder = _load("core.encoder.TableEncoder")()
+    return _load("learners.base.pilot_pipeline.PilotPipeline")(
+        encoder, model, size=PILOT_ROWS, random_state=seed
+    )
 
 
 def storable_classes() -> dict[str, type]:
     """The estimators that a model file may name."""
-    recipes = (recipe for recipe in RECIPES.values() if recipe.storable)
-    paths = (path for recipe in recipes for path in (recipe.learner, recipe.ensemble) if path)
-    return {path.rpartition(".")[2]: _load(path) for path in paths}
+    entries = (entry for entry in LEARNERS.values() if entry.storable)
+    paths = (path for entry in entries for path in (entry.learner, entry.ensemble) if path)
+    return {path.rpartition(".")[2]: _load(path) for path in (*paths, OWN_SCHEME)}
 
 
 def _load(path: str) -> Any:
@@ -110,6 +113,6 @@ def _load(path: str) -> Any:
 
 
 _ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-RECIPES = {name: Recipe(**entry) for name, entry in _ENTRIES.items()}
+LEARNERS = {name: Entry(**entry) for name, entry in _ENTRIES.items()}
 # The names that `scbounds fit --learner` takes.
-OFFERED = [name for name, recipe in RECIPES.items() if recipe.storable and name != WITH_TARGET]
+OFFERED = [name for name, entry in LEARNERS.items() if entry.storable and name != WITH_TARGET]

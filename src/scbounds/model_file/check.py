@@ -10,13 +10,8 @@ from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
 from scbounds.guarantees.certificate import Certificate, error_guarantees
-from scbounds.guarantees.contradiction import (
-    Finding,
-    NewRows,
-    alarm_chance,
-    limit_of,
-    put_to_the_test,
-)
+from scbounds.guarantees.contradiction import Finding, NewRows, limit_of, put_to_the_test
+from scbounds.guarantees.delta import alarm_chance
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.holdout import held_out
 from scbounds.guarantees.metrics import metric_guarantees

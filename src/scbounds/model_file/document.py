@@ -5,28 +5,30 @@ import math
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from scbounds.core.model import FittedModel
 from scbounds.guarantees.claims import Claims
 from scbounds.guarantees.guarantee import Guarantee
-from scbounds.guarantees.hazards import stated_of, with_statements
 from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.guarantees.wording import Scope
-from scbounds.model.fitted import FittedModel
-from scbounds.model_file.model_record import Given, model_record, read_model, reading
+from scbounds.model_file.claims import read_claims
+from scbounds.model_file.estimators import Given
+from scbounds.model_file.migrations.records import upgraded
+from scbounds.model_file.model_record import model_record, read_model, reading
 from scbounds.model_file.origin import Origin
+from scbounds.model_file.schema import FORMAT, VERSION, File, typed
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
 from scbounds.utils.atomic import Kind
 from scbounds.utils.errors import InconsistentModelError, ModelFileError
-from scbounds.utils.records import Fields, Record
+from scbounds.utils.records import Record
 
-FORMAT, VERSION = "scbounds-model", 4
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
 MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 
@@ -45,7 +47,7 @@ class Document:
     def positive(self) -> int | None:
         """The position of the class that the model or its claims call positive, if any."""
         rates, metrics = self.claims.rates, self.claims.metrics
-        named = [self.model.plan.positive, rates and rates.positive]
+        named = [self.model.method.positive, rates and rates.positive]
         named.append(None if metrics is None else metrics.attrs["positive"])
         classes = self.model.classes.tolist()
         return next((classes.index(name) for name in named if name in classes), None)
@@ -65,7 +67,7 @@ class Document:
 
     @property
     def stated(self) -> Statements:
-        return stated_of(self.model) | (self.origin.options.stated if self.origin else Statements())
+        return self.model.stated | (self.origin.options.stated if self.origin else Statements())
 
     def scope(self, unlabelled: int = 0) -> Scope:
         """Under --group, the paper's learners are given one row of each subject."""
@@ -101,17 +103,16 @@ MODEL_FILE = Kind("a model file", _is_model_file, holds_rows=True)
 
 def document_text(document: Document, path: str | Path) -> str:
     """What the model file at this path is to hold."""
-    notes = {name: note for name, note in document.model.notes.items() if name != "stated"}
-    if "hazard" in notes:
-        raise HazardError(notes["hazard"])
+    if document.model.hazard:
+        raise HazardError(document.model.hazard)
     record = {
         "format": FORMAT,
-        "version": document.version,
-        "libraries": library_versions(document.model.options),
+        "version": VERSION,
+        "libraries": library_versions(document.model.estimator),
         **document.claims.record(),
         "stated": asdict(document.stated),
         "table": document.origin and document.origin.record(),
-        **model_record(document.model.with_notes(notes)),
+        **model_record(document.model),
     }
     text = _layout(record, 0) + "\n"
     if len(text) > MAX_BYTES:
@@ -120,33 +121,23 @@ def document_text(document: Document, path: str | Path) -> str:
 
 
 def read_document(path: str | Path, given: Given | None = None) -> Document:
-    fields = _parse(path)
+    record = _parse(path)
+    version = record["version"]
     try:
-        with reading("its head"):
-            fields.text("format")
-            version, written = fields.whole("version"), fields.part("libraries")
-            libraries = {name: written.text(name) for name in written.record}
-            claims = Claims.read(fields)
-            stated = Statements.read(fields.part("stated")) if version > 3 else Statements()
-            origin = (
-                Origin.read(table, version) if (table := fields.optional_part("table")) else None
-            )
-        model = read_model(fields, version, origin.options.numeric if origin else [], given)
-        fields.refuse_surplus()
-        if claims.rates and version == 1:
-            negative, positive = model.classes.tolist()[:2]
-            claims = replace(
-                claims, rates=replace(claims.rates, positive=positive, negative=negative)
-            )
+        with reading("the file"):
+            file = typed(upgraded(record), File)
+            claims, origin = read_claims(file), Origin.of(file.table) if file.table else None
+            stated = Statements.of(file.stated.independent, file.stated.keep, file.stated.fresh)
+        model = read_model(file, given or Given())
     except InconsistentModelError as error:
         raise InconsistentModelError(error.where, error.what, path) from error
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from error
-    model = with_statements(model, stated | origin.options.stated if origin else stated)
-    return Document(model, claims, origin, version, libraries)
+    model = model.with_statements(stated | origin.options.stated if origin else stated)
+    return Document(model, claims, origin, version, file.libraries)
 
 
-def _parse(path: str | Path) -> Fields:
+def _parse(path: str | Path) -> Record:
     if (size := Path(path).stat().st_size) > MAX_BYTES:
         raise ModelFileError(_too_large(path, size))
     with Path(path).open("rb") as file:
@@ -167,12 +158,12 @@ def _parse(path: str | Path) -> Fields:
         ) from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise ModelFileError(f"{path} is not a model file: its format is not {FORMAT!r}.")
-    if record.get("version") not in range(1, VERSION + 1):
+    if type(record.get("version")) is not int or record["version"] not in range(1, VERSION + 1):
         raise ModelFileError(
             f"{path} has format version {record.get('version')!r:.20}, and this scbounds reads "
             f"up to version {VERSION}. Upgrade scbounds."
         )
-    return Fields(record)
+    return record
 
 
 def _layout(value: Any, depth: int) -> str:

@@ -2,16 +2,30 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.base import clone
 
+from scbounds.learners.own_scheme.estimator import SchemeClassifier
 from scbounds.learners.registry import storable_classes
-from scbounds.utils.records import Fields, Record
+from scbounds.model_file import schema
+from scbounds.utils.errors import ModelFileError
+from scbounds.utils.records import Record
 
 # The option in which each class takes estimators of the user's own.
 OWN = {"Subsampling": "estimators", "CertifiedThreshold": "estimator", "PickToLearn": "estimator"}
 OWN_MARK = "your own: "
+
+
+class Given(NamedTuple):
+    """What a user hands to `load`, so that voters which a file cannot hold can be built again."""
+
+    estimator: Any = None
+    scheme: Any = None
+    X: Any = None
+    y: Any = None
+    groups: Any = None
 
 
 def check_storable(estimator: Any, allowed: Mapping[str, type]) -> None:
@@ -32,23 +46,62 @@ def estimator_record(estimator: Any) -> Record:
     if own and not isinstance(options[own], str | None):
         # For the file's reader. `load` takes the estimator itself from the user.
         options[own] = f"{OWN_MARK}{' '.join(repr(options[own]).split())}"
+    if isinstance(estimator, SchemeClassifier):
+        options = {name: _name_of(part) for name, part in options.items()}
     return {
         "class": type(estimator).__name__,
         "options": {name: _option_record(value) for name, value in options.items()},
     }
 
 
-def read_estimator(fields: Fields, allowed: Mapping[str, type] | None = None) -> Any:
+def read_estimator(stored: Any, allowed: Mapping[str, type] | None = None) -> Any:
     """A file can name the allowed classes and no others, so loading runs none of its own code."""
-    allowed = allowed or storable_classes()
-    name, options = fields.text("class"), fields.part("options")
-    if name not in allowed:
-        raise ValueError(f"{name!r:.40} is not a class that may stand there")
+    if (kind := (allowed or storable_classes()).get(stored.name)) is None:
+        raise ValueError(f"{stored.name!r:.40} is not a class that may stand there")
+    if surplus := stored.options.keys() - kind().get_params(deep=False).keys():
+        raise ModelFileError(f"The option {min(surplus)!r:.80} is a surplus field.")
     # An option that came after the file was written keeps its default.
-    known = [
-        option for option in allowed[name]().get_params(deep=False) if option in options.record
-    ]
-    return allowed[name](**{option: _read_option(options, option) for option in known})
+    return kind(**{name: _read_option(value) for name, value in stored.options.items()})
+
+
+def put_users_parts(estimator: Any, given: Given) -> None:
+    """Put the user's scheme or estimators in the place of their names."""
+    holder = getattr(estimator, "estimator", estimator)
+    if isinstance(holder, SchemeClassifier):
+        if given.scheme is None:
+            what = str(holder.scheme).removeprefix(OWN_MARK)[:60]
+            raise ModelFileError(
+                f"This model is made of the scheme {what}, and a file holds no code. In Python, "
+                "pass an instance of it, as load(path, scheme=…)."
+            )
+        holder.scheme = given.scheme
+    elif given.scheme is not None:
+        raise ModelFileError("This model holds no scheme of yours. Leave out scheme=.")
+
+    name = OWN.get(type(estimator).__name__)
+    stored = str(getattr(estimator, name)) if name else ""
+    is_users = stored.startswith(OWN_MARK)
+    is_lacking = given.X is None or (is_users and given.estimator is None)
+    if name and not estimator.has_own_models() and is_lacking:
+        what, argument = "scikit-learn's trees", ""
+        if is_users:
+            what = stored.removeprefix(OWN_MARK)[:200]
+            same = "frozen model" if what.startswith("FrozenEstimator") else "one unfitted"
+            argument = f"estimator=the same {same}, "
+        raise ModelFileError(
+            f"This model is made of {what}, which a file cannot hold. In Python, rebuild and "
+            f"verify it with load(path, {argument}X=X, y=y)."
+        )
+    if name and is_users:
+        setattr(estimator, name, clone(given.estimator, safe=False))
+    elif given.estimator is not None:
+        raise ModelFileError("This model holds no estimator of yours. Leave out estimator=.")
+
+
+def _name_of(part: Any) -> str:
+    if isinstance(part, str):
+        return part
+    return OWN_MARK + getattr(part, "__name__", type(part).__name__)
 
 
 def _option_record(value: Any) -> Any:
@@ -59,10 +112,9 @@ def _option_record(value: Any) -> Any:
     return "infinity" if value == math.inf else value
 
 
-def _read_option(options: Fields, name: str) -> Any:
-    if isinstance(options.record[name], dict):
-        return read_estimator(options.part(name))
-    value = options.take(name, str, int, float, bool, list, type(None))
+def _read_option(value: Any) -> Any:
+    if isinstance(value, dict):
+        return read_estimator(schema.typed(value, schema.Estimator))
     if isinstance(value, list):
         return [math.inf if part == "infinity" else part for part in value]
     return math.inf if value == "infinity" else value

@@ -4,8 +4,24 @@ from dataclasses import dataclass
 from typing import Self
 
 from scbounds.learners.registry import SETTINGS
+from scbounds.model_file import schema
 from scbounds.tables.files.user_table import TableOptions
-from scbounds.utils.records import NULL, Fields, Record
+from scbounds.utils.records import Record
+
+FLAGS = (
+    "label",
+    "positive",
+    "drop",
+    "keep",
+    "group",
+    "by",
+    "numeric",
+    "categorical",
+    "keep_spelling",
+    "independent",
+    "seed",
+)
+CHECKSUMS = ("digest", "row_checks", "column_checks")
 
 
 @dataclass(frozen=True)
@@ -20,55 +36,14 @@ class Origin:
     unlabelled: int = 0
 
     def record(self) -> Record:
-        o = self.options
-        roles = {
-            "label": o.label,
-            "positive": o.positive,
-            "drop": o.drop,
-            "keep": o.keep,
-            "group": o.group,
-            "by": o.by,
-        }
-        types = {
-            "numeric": o.numeric,
-            "categorical": o.categorical,
-            "keep_spelling": o.keep_spelling,
-        }
-        rest = {"independent": o.independent, "seed": o.seed, "unlabelled": self.unlabelled}
-        return (
-            roles
-            | types
-            | rest
-            | {"learner": self.learner, "settings": self.settings}
-            | self.checksums
-        )
+        flags = {name: getattr(self.options, name) for name in FLAGS}
+        learner = {"learner": self.learner, "settings": self.settings}
+        return flags | {"unlabelled": self.unlabelled} | learner | self.checksums
 
     @classmethod
-    def read(cls, fields: Fields, version: int) -> Self:
-        if version == 1:
-            group = [name] if (name := fields.take("group", str, NULL)) is not None else []
-            settings = {"miss_cost": fields.take("miss_cost", int, float, default=1.0)}
-            exact, unlabelled = [], 0
-        else:
-            group, given = fields.texts("group"), fields.part("settings")
-            settings = {
-                name: given.take(name, int, float) for name in SETTINGS if name in given.record
-            }
-            exact, unlabelled = fields.texts("keep_spelling"), fields.whole("unlabelled")
-        options = TableOptions(
-            label=fields.text("label"),
-            positive=fields.take("positive", str, NULL),
-            drop=fields.texts("drop"),
-            keep=fields.texts("keep") if version > 3 else [],
-            group=group,
-            independent=fields.take("independent", bool),
-            numeric=fields.texts("numeric"),
-            categorical=fields.texts("categorical"),
-            keep_spelling=exact,
-            by=fields.texts("by") if version > 1 else [],
-            seed=fields.whole("seed"),
-        )
-        columns = fields.part("column_checks")
-        checksums: Record = {name: fields.text(name) for name in ("digest", "row_checks")}
-        checksums["column_checks"] = {name: columns.text(name) for name in columns.record}
-        return cls(fields.text("learner"), settings, options, checksums, unlabelled)
+    def of(cls, table: schema.Table) -> Self:
+        if surplus := table.settings.keys() - SETTINGS.keys():
+            raise ValueError(f"{min(surplus)!r:.40} is no setting")
+        options = TableOptions(**{name: getattr(table, name) for name in FLAGS})
+        checksums = {name: getattr(table, name) for name in CHECKSUMS}
+        return cls(table.learner, table.settings, options, checksums, table.unlabelled)

@@ -9,7 +9,7 @@ from itertools import permutations
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.model.fitted import FittedModel
+from scbounds.core.model import FittedModel
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import key
 from scbounds.tables.encoding import Cells

@@ -7,20 +7,18 @@ from typing import Any
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from scbounds.core.audit import LeakError
+from scbounds.core.model import FittedModel, fitted_model
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.claims import Claims
-from scbounds.guarantees.hazards import with_statements
 from scbounds.guarantees.issuer import checked_issuer
 from scbounds.guarantees.rates import RateCertificate
 from scbounds.guarantees.seal import is_about
-from scbounds.learners.pilot import PilotPipeline
+from scbounds.learners.base.pilot_pipeline import PilotPipeline
+from scbounds.learners.base.views import estimator_of
 from scbounds.learners.registry import storable_classes
-from scbounds.learners.views import estimator_of
-from scbounds.model.audit import LeakError
-from scbounds.model.fitted import FittedModel, fitted_model
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
-from scbounds.model_file.estimators import check_storable
-from scbounds.model_file.model_record import Given
+from scbounds.model_file.estimators import Given, check_storable
 from scbounds.model_file.verify import claim_differences
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.checklist import HazardError
@@ -48,7 +46,8 @@ def save(
     model : a fitted learner, ensemble or ``PilotPipeline`` of this package
         A pipeline's transformer must be a ``TableEncoder`` or a ``StandardScaler``. Of estimators
         of your own inside ``Subsampling`` or ``CertifiedThreshold``, the file holds only what
-        `load` needs to fit them again. Options are saved as they were in `fit`.
+        `load` needs to fit them again. Of a `SchemeClassifier`, it holds each voter's rows.
+        Options are saved as they were in `fit`.
     path : str or Path
         It is written whole or not at all, and only its owner may read it.
     certificate : Certificate, default=None
@@ -95,7 +94,7 @@ def save(
                 f"{_SOURCES[name]} on this model, and pass its result."
             )
     made = Claims(**claims)
-    text = document_text(Document(with_statements(fitted, made.stated), made), path)
+    text = document_text(Document(fitted.with_statements(made.stated), made), path)
     write_whole({Output(Path(path), MODEL_FILE, overwrite): text})
 
 
@@ -112,6 +111,7 @@ def load(
     path: str | Path,
     *,
     estimator: Any = None,
+    scheme: Any = None,
     X: ArrayLike | None = None,
     y: ArrayLike | None = None,
     groups: ArrayLike | None = None,
@@ -130,6 +130,9 @@ def load(
         A model file of any released version of the format.
     estimator : classifier, pipeline or list of them, default=None
         For a model around estimators of your own: the same ones, unfitted. It then needs X and y.
+    scheme : Scheme, default=None
+        For a model around a `SchemeClassifier`: the same scheme. Each voter is built again from
+        the rows that the file holds for it.
     X, y : array-like, default=None
         The training rows, in their order.
     groups, by : array-like, default=None
@@ -152,9 +155,9 @@ def load(
     if (X is None) != (y is None) or (estimator is not None and X is None):
         raise ValueError("To rebuild and verify a model, pass its training rows as both X and y.")
     if X is None or y is None:
-        return estimator_of(read_document(path).model)
+        return estimator_of(read_document(path, Given(scheme=scheme)).model)
     with quiet():
-        document = read_document(path, Given(estimator, X, y, groups))
+        document = read_document(path, Given(estimator, scheme, X, y, groups))
         if document.claims.has_subgroups != (by is not None):
             raise ValueError(
                 f"Pass by= just if the file's metrics have subgroups, and those of {path} have "
@@ -167,8 +170,7 @@ def load(
                 raise
             # Such a model cannot be loaded without its rows, and it must still predict.
             warn([f"The model predicts as before, and gives no guarantee. {error}"])
-            notes = document.model.notes | {"hazard": str(error)}
-            return estimator_of(document.model.with_notes(notes))
+            return estimator_of(document.model.with_hazard(str(error)))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
         recomputed = document.claims.recomputed(issuer, subgroups, document.version)
         for where, what, _ in claim_differences(document, issuer, recomputed):

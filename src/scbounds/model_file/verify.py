@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from scbounds.core.audit import REORDERED, NotAsStoredError, audit
+from scbounds.core.pilot import Pilot
 from scbounds.guarantees.claims import Claims, usual_claims
 from scbounds.guarantees.issuer import Issuer
-from scbounds.learners.views import take_notes
-from scbounds.model.audit import REORDERED, NotAsStoredError, audit
-from scbounds.model.pilot import PilotPlan
-from scbounds.model_file.decimal_marks import borrowed_marks
 from scbounds.model_file.document import Document
 from scbounds.model_file.estimators import estimator_record
+from scbounds.model_file.migrations.decimal_marks import borrowed_marks
+from scbounds.model_file.migrations.presets import declared_model
 from scbounds.model_file.origin import Origin
-from scbounds.model_file.presets import declared_model
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.tables.cells import key, listed, quoted
 from scbounds.tables.files.checksums import split_rows
@@ -70,7 +69,7 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
         verdict = _verify_model(document, table, options)
     notes = [*table.notes, *verdict.notes, *_other_decimal_marks(sheet, names, reading)]
     if verdict.verified and not reading.plain_values:
-        fitted_on = as_fitted(table, document.model.plan.takes_groups and document.version > 1)
+        fitted_on = as_fitted(table, document.model.method.takes_groups and document.version > 1)
         unsound = list(borrowed_marks(verdict.verified.model, sheet, names, fitted_on.lines))
         verdict = Verdict(unsound) if unsound else verdict
     return replace(
@@ -85,7 +84,7 @@ def as_fitted(table: UserTable, takes_groups: bool) -> UserTable:
 
 def claim_differences(document: Document, issuer: Issuer, recomputed: Claims) -> list[Difference]:
     """For a model that was rebuilt: where its notes or its claims are not the recomputed ones."""
-    notes = plain(take_notes(issuer.model, issuer.data))
+    notes = plain(issuer.model.estimator.take_notes(issuer.model, issuer.data.copy()))
     stored = {name: plain(document.model.notes[name]) for name in notes}
     return [
         *compare("learner.facts", stored, notes),
@@ -103,7 +102,7 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
         what = f"are {listed(model.classes)}, and the table has {listed(table.classes)}"
         return Verdict([Difference("classes", what)])
     # In version 1, no learner took groups.
-    table = as_fitted(table, model.plan.takes_groups and document.version > 1)
+    table = as_fitted(table, model.method.takes_groups and document.version > 1)
     y = model.classes[[stored.index(name) for name in found]][table.y]
     try:
         if origin and (differences := list(_unlike_fit(document, origin, table))):
@@ -125,17 +124,17 @@ def _unlike_fit(document: Document, origin: Origin, table: UserTable) -> Iterato
     """The flags of ``scbounds fit`` fix every option, whatever the file says."""
     model = document.model
     pilots, learner = declared_model(document.version, origin.learner, table.seed, origin.settings)
-    stored = [_pilot_record(transform.plan) for transform in model.transforms]
+    stored = [_pilot_record(each.draw) for each in model.preprocessors]
     yield from compare("pipelines", stored, list(map(_pilot_record, pilots)))
-    yield from compare("learner", *(plain(estimator_record(e)) for e in (model.options, learner)))
-    for inputs in (*(transform.inputs for transform in model.transforms), model.inputs):
+    yield from compare("learner", *(plain(estimator_record(e)) for e in (model.estimator, learner)))
+    for inputs in model.all_inputs:
         yield from compare("reading.version", inputs.reading.version, document.version)
     if document.version > 1 and model.reading.profile is None:
         yield Difference("reading.profile", "is missing")
 
 
-def _pilot_record(plan: PilotPlan) -> Record:
-    return {"size": plan.size, "seed": plan.seed, "transformer": repr(plan.transformer)}
+def _pilot_record(draw: Pilot) -> Record:
+    return {"size": draw.size, "seed": draw.seed, "transformer": repr(draw.transformer)}
 
 
 def _recomputed(document: Document, issuer: Issuer, subgroups: Subgroups, by: list[str]) -> Claims:

@@ -5,7 +5,7 @@ Drawing and the report's map both read this list, and Snakemake does so without 
 
 from typing import NamedTuple
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claim_text import TEXTS
 from scbounds.study.compared import ON_SUBSET, VOTES
 
@@ -112,7 +112,7 @@ FIGURES = {
             ("tables/ensemble_size.csv",),
             (name,),
         )
-        for name, entry in RECIPES.items()
+        for name, entry in LEARNERS.items()
         if entry.staged
     },
     **{
@@ -125,7 +125,7 @@ FIGURES = {
 
 
 def figure_of(learner: str) -> str:
-    return RECIPES[learner].figure if learner in RECIPES else OWN_FIGURE
+    return LEARNERS[learner].figure if learner in LEARNERS else OWN_FIGURE
 
 
 def figures_of(learners: list[str]) -> list[str]:

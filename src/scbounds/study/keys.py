@@ -17,7 +17,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.syntax import Syntax, syntax_of
 
 PACKAGE = Path(__file__).parents[1]
@@ -72,7 +72,7 @@ class Code:
     def _find_loaded_by(self, name: str) -> list[str]:
         """The files that one file loads itself."""
         if name == REGISTRY:
-            modules = [module for entry in RECIPES.values() for module in entry.modules]
+            modules = [module for entry in LEARNERS.values() for module in entry.modules]
         elif name.endswith(".py"):
             modules = self._syntax(name).imports
         else:

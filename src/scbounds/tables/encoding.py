@@ -20,7 +20,6 @@ from scbounds.tables.cells import (
 from scbounds.tables.precision import as_written
 from scbounds.tables.reading import CATEGORICAL, NUMERIC, SAME, Reading
 from scbounds.utils.arrays import Flags, Floats, Indices
-from scbounds.utils.records import Fields
 
 # For each column its kind, with centre, scale and fill, or with categories.
 Constants = list[dict[str, Any]]
@@ -129,25 +128,6 @@ class Cells:
             codes = np.array([known.get(name, -1) for name in names])[self.values[:, c].astype(int)]
             rows[codes >= 0, starts[c] + codes[codes >= 0]] = 1
         return rows
-
-
-def read_constants(fields: Fields, kinds: list[str]) -> Constants:
-    """The field "columns" of a model file, for a table whose columns are of these kinds."""
-    columns, constants = fields.parts("columns"), Constants()
-    fields.require("columns", len(columns) == len(kinds), "are not the model's")
-    for column, tables_kind in zip(columns, kinds, strict=True):
-        kind = column.text("kind", (NUMERIC, UNUSED, tables_kind))
-        if kind == NUMERIC:
-            centre, scale, fill = map(column.number, ("centre", "scale", "fill"))
-            column.require("scale", scale > 0, "must be positive")
-            constants.append({"kind": kind, "centre": centre, "scale": scale, "fill": fill})
-        elif kind == CATEGORICAL:
-            names = column.texts("categories")
-            column.require("categories", len(set(names)) == len(names) > 0, "must be distinct")
-            constants.append({"kind": kind, "categories": names})
-        else:
-            constants.append({"kind": kind})
-    return constants
 
 
 def feature_count(constants: Constants) -> int:

@@ -1,7 +1,5 @@
 """How a model's table was read. New rows are read by this record, and never by their neighbours."""
 
-import hashlib
-import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -13,8 +11,6 @@ import numpy as np
 
 from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
 from scbounds.utils.arrays import Floats
-from scbounds.utils.errors import InconsistentModelError
-from scbounds.utils.records import NULL, Fields, Record
 
 NUMERIC, CATEGORICAL = "numeric", "categorical"
 MAX_CATEGORIES = 1_000
@@ -81,15 +77,6 @@ class Profile(NamedTuple):
     typical: Floats
     gaps: Floats
 
-    def record(self) -> Record:
-        ends = {"rows": self.rows, "low": self.low, "high": self.high}
-        return ends | {"typical": self.typical, "gaps": self.gaps}
-
-    @classmethod
-    def read(cls, fields: Fields, width: int) -> Self:
-        columns = (fields.floats(name, width) for name in ("low", "high", "typical", "gaps"))
-        return cls(fields.whole("rows", 1, 2**53), *columns)
-
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -139,53 +126,3 @@ class Reading:
         more = f" and {len(every) - most:,} more" if len(every) > most else ""
         names = ", ".join(quoted(self.name(c)) for c in every[:most])
         return f"Columns {names}{more}" if len(every) > 1 else f"Column {names}"
-
-    def record(self) -> Record:
-        """A table may be saved again in another notation, so it cannot vouch for this one.
-
-        The `check` shows an edit in its place.
-        """
-        notation = self._notation_record()
-        if self.version >= 3:
-            notation["check"] = hashlib.sha256(json.dumps(notation).encode()).hexdigest()[:16]
-        return notation | {"profile": self.profile and self.profile.record()}
-
-    def _notation_record(self) -> Record:
-        return {
-            "version": self.version,
-            "categorical": [
-                {"column": c, "rule": rule, "spellings": spellings}
-                for c, (rule, spellings) in self.categorical.items()
-            ],
-            "numeric": [
-                {"column": c, "decimal": mark, "unit": unit, "text_is_missing": lenient}
-                for c, (mark, unit, lenient) in self.notations.items()
-            ],
-        }
-
-    @classmethod
-    def read(cls, fields: Fields, width: int, names: list[str] | None) -> Self:
-        categorical, notations = {}, {}
-        for part in fields.parts("categorical"):
-            rule, listed = part.text("rule", SPELLING_RULES), part.part("spellings")
-            spellings = {name: listed.texts(name) for name in listed.record}
-            # Rules are printed in these spellings, so they must mean what they stand for.
-            alike = all({*map(SPELLING_RULES[rule], spellings[n])} == {n} for n in spellings)
-            part.require("spellings", alike, "are not those of their categories")
-            categorical[part.whole("column", 0, width - 1)] = Categories(rule, spellings)
-        for part in fields.parts("numeric"):
-            mark, lenient = part.take("decimal", str, NULL), part.take("text_is_missing", bool)
-            part.require("decimal", mark in (None, ".", ","), "is no decimal mark")
-            notations[part.whole("column", 0, width - 1)] = Notation(
-                mark, part.text("unit"), lenient
-            )
-        profile = Profile.read(found, width) if (found := fields.optional_part("profile")) else None
-        version = fields.whole("version", 1, READING_VERSION)
-        reading = cls(width, names, categorical, notations, profile, version)
-        if fields.take("check", str, default=None) != reading.record().get("check"):
-            raise InconsistentModelError(
-                fields.where,
-                "was changed: its check does not fit its version, decimal marks, units and "
-                "spellings",
-            )
-        return reading

@@ -5,14 +5,17 @@ one fixed order. A matrix product would round differently from call to call.
 """
 
 import math
+from typing import Literal, get_args
 
 import numpy as np
 
 from scbounds.utils.arrays import Floats, Indices
 from scbounds.utils.compiled import compiled
 
-METRICS = ("euclidean", "manhattan", "chebyshev")
-KERNELS = ("rbf", "linear")
+Metric = Literal["euclidean", "manhattan", "chebyshev"]
+Kernel = Literal["rbf", "linear"]
+METRICS: tuple[str, ...] = get_args(Metric)
+KERNELS: tuple[str, ...] = get_args(Kernel)
 _SQUARED, _DOT = 3, 4
 # Rows are transposed this many at a time, so that they stay in cache for every centre.
 TILE = 248

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claims import CLAIMS
 from scbounds.study.config.own_tables import KEY_PATTERN
 from scbounds.study.config.settings import ConfigError, read_settings
@@ -110,7 +110,7 @@ def test_a_mirror_alone_means_downloading():
 def test_the_default_run_has_the_bundled_sets_and_the_full_run_everything():
     assert settings()["datasets"] == [name for name, entry in CATALOGUE.items() if entry.bundled]
     full = settings(**load("config/full.yaml"))
-    assert (set(full["datasets"]), set(full["learners"])) == (set(CATALOGUE), set(RECIPES))
+    assert (set(full["datasets"]), set(full["learners"])) == (set(CATALOGUE), set(LEARNERS))
 
 
 def test_tables_whose_names_look_alike_get_their_own_files():

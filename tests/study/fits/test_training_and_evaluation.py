@@ -5,7 +5,7 @@ from sklearn.utils import get_tags
 from support import disc
 
 from scbounds import PilotPipeline, certify, certify_rates
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.config.additions import OwnBound
 from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import random_splits
@@ -20,15 +20,15 @@ X, y = TABLE.X[SPLIT.train], TABLE.y[SPLIT.train]
 
 
 def records(name, members=5, pilot_size=0, table=TABLE, own_bounds=()):
-    outcome = train(Task(RECIPES[name], table, SPLIT, members, 3, pilot_size))
-    return list(Evaluation(0.1, 0.25, [*own_bounds]).records(RECIPES[name], outcome))
+    outcome = train(Task(LEARNERS[name], table, SPLIT, members, 3, pilot_size))
+    return list(Evaluation(0.1, 0.25, [*own_bounds]).records(LEARNERS[name], outcome))
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", LEARNERS)
 @pytest.mark.parametrize("pilot_size", [0, 12])
 def test_the_stored_evidence_gives_the_librarys_certificates(name, pilot_size):
-    model = RECIPES[name].build(members=5, seed=3)
-    if pilot_size and not RECIPES[name].own_scaling:
+    model = LEARNERS[name].build(members=5, seed=3)
+    if pilot_size and not LEARNERS[name].own_scaling:
         model = PilotPipeline(StandardScaler(), model, size=pilot_size, random_state=3)
     model.fit(X, y)
     found = [record for record in records(name, pilot_size=pilot_size) if "members" not in record]
@@ -48,14 +48,14 @@ def test_the_stored_evidence_gives_the_librarys_certificates(name, pilot_size):
 
 
 def test_learners_that_share_their_voters_get_what_they_would_alone():
-    names = [name for name in RECIPES if RECIPES[name].own_scaling]
+    names = [name for name in LEARNERS if LEARNERS[name].own_scaling]
     with sharing_voters():
         shared = list(map(records, names))
     assert shared == list(map(records, names))
 
 
 def test_the_gibbs_test_risk_charges_for_abstentions():
-    model = RECIPES["boosted_rce"].build(members=5, seed=3).fit(X, y)
+    model = LEARNERS["boosted_rce"].build(members=5, seed=3).fit(X, y)
     outcomes = [
         TABLE.y[SPLIT.test] * b.outputs(TABLE.X[SPLIT.test]) for b in model._fitted.vote.classifiers
     ]
@@ -75,24 +75,24 @@ def test_a_stage_is_evaluated_as_the_smaller_ensemble(name):
 
 def test_a_refusal_gives_a_record_for_each_bound():
     found = records("scm", table=PreparedData(TABLE.X, np.ones(160), ("u", "v")))
-    assert [record["bound"] for record in found] == RECIPES["scm"].bounds
+    assert [record["bound"] for record in found] == LEARNERS["scm"].bounds
     assert all(r["status"] == "refused" and "one class" in r["reason"] for r in found)
 
 
 def test_the_class_rates_are_the_librarys():
-    model, (record, *_) = RECIPES["scm"].build(5, 3).fit(X, y), records("scm")
+    model, (record, *_) = LEARNERS["scm"].build(5, 3).fit(X, y), records("scm")
     rates, test = certify_rates(model, X, y, delta=0.1), SPLIT.test[TABLE.y[SPLIT.test] > 0]
     assert record["miss_rate"] == rates.miss_rate != rates.false_alarm_rate
     assert record["false_alarm_rate"] == rates.false_alarm_rate
     assert record["test_miss_rate"] == np.mean(model.predict(TABLE.X[test]) < 0)
 
 
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize("name", LEARNERS)
 def test_three_classes_are_fitted_or_skipped_with_a_reason(name):
     table = PreparedData(
         TABLE.X, np.digitize(TABLE.X[:, 0], [-0.3, 0.3]), ("u", "v"), multiclass=True
     )
-    model, found = RECIPES[name].build(members=5, seed=3), records(name, table=table)
+    model, found = LEARNERS[name].build(members=5, seed=3), records(name, table=table)
     if not get_tags(model).classifier_tags.multi_class:
         assert {(r["status"], r["reason"]) for r in found} == {("skipped", TWO_CLASSES)}
         return
@@ -106,7 +106,7 @@ def test_three_classes_are_fitted_or_skipped_with_a_reason(name):
 
 def test_the_gibbs_test_risk_counts_every_wrong_class():
     table = PreparedData(TABLE.X, np.arange(160) % 3, ("u", "v"), multiclass=True)
-    model = RECIPES["certified_forest"].build(members=5, seed=3).fit(X, table.y[SPLIT.train])
+    model = LEARNERS["certified_forest"].build(members=5, seed=3).fit(X, table.y[SPLIT.train])
     right = model.predict_proba(table.X[SPLIT.test])[np.arange(80), table.y[SPLIT.test]]
     gibbs = records("certified_forest", table=table)[1]
     assert gibbs["test_risk"] == pytest.approx(1 - right.mean())

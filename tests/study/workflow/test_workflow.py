@@ -28,7 +28,7 @@ from scipy.stats import beta, binom
 from study.datasets.local_server import local_server
 from support import disc
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.datasets.prepare import read_bundled
 from scbounds.study.datasets.prepared import PreparedData
@@ -117,7 +117,7 @@ def test_every_learner_and_bound_has_its_rows(finished):
         for dataset in ("breastw", "glass")
         for split in (0, 1)
         for learner in learners
-        for bound in RECIPES[learner].bounds
+        for bound in LEARNERS[learner].bounds
     ]
     assert (bounds.status == "ok").all()
     exact = bounds.extension & (bounds.bound == "binomial_tail")

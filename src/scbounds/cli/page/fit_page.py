@@ -14,14 +14,15 @@ from scbounds.bounds.checks import check_delta
 from scbounds.cli.page.fit_summary import confusion_caption, model_in_words, rules_without_rows
 from scbounds.cli.page.metric_text import TextTable, confusion_text, metrics_text
 from scbounds.cli.page.withheld import page_rules, small_in
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.certificate import terms_of
 from scbounds.guarantees.certify_metrics import metrics_of, outside_rows
 from scbounds.guarantees.claims import usual_claims
 from scbounds.guarantees.issuer import Issuer, checked_issuer
 from scbounds.guarantees.tested import Tested
 from scbounds.guarantees.wording import conditions, sentences
-from scbounds.model.fitted import fitted_model
-from scbounds.model_file.document import VERSION, Document, library_versions
+from scbounds.model_file.document import Document, library_versions
+from scbounds.model_file.schema import VERSION
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
@@ -117,12 +118,12 @@ def write_report(
     output = Output(Path(path), PAGE, overwrite)
     output.check()
     fitted, subgroups = fitted_model(model), subgroups_named(by, len(as_labels(y)), X)
-    positive = fitted.plan.positive if positive is None else positive
+    positive = fitted.method.positive if positive is None else positive
     issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
         claims = usual_claims(issuer, subgroups, delta, VERSION, metrics, positive=positive)
         page = fit_page(Document(issuer.model, claims), issuer, subgroups, len(as_labels(y)))
-    made = {"estimator": " ".join(repr(fitted.options).split())}
+    made = {"estimator": " ".join(repr(fitted.estimator).split())}
     write_whole({output: replace(page, facts=made | page.facts).html()})
 
 
@@ -141,7 +142,7 @@ def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int
         confusion = confusion_text(confusion_caption(model), classes, issuer.confusion().tolist())
     terms = "; ".join(f"{name} {value}" for name, value in terms_of(claims.certificate).items())
     return Page(
-        title=f"Guarantees for a {type(model.options).__name__}",
+        title=f"Guarantees for a {type(model.estimator).__name__}",
         findings=sentences(document.guarantees, scope),
         model=model_in_words(model),
         rules=page_rules(rules_without_rows(model), withheld),
@@ -149,7 +150,8 @@ def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int
         confusion=confusion,
         roc=roc,
         conditions=conditions(scope),
-        facts={"rows": f"{rows:,}", "terms of the error's bound": terms} | versions(model.options),
+        facts={"rows": f"{rows:,}", "terms of the error's bound": terms}
+        | versions(model.estimator),
     )
 
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.registry import Trait
-from scbounds.compression.rules import RuleList
+from scbounds.core.model import FittedModel
 from scbounds.guarantees.issuer import Issuer
-from scbounds.learners.views import estimator_of, rule_kind
-from scbounds.model.fitted import FittedModel
+from scbounds.learners.balls.rule_list import RuleList
+from scbounds.learners.base.views import column_constants, drawn_voters, estimator_of, rule_kind
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.encoding import UNUSED
@@ -29,9 +29,9 @@ def summarise(document: Document, table: UserTable, issuer: Issuer) -> Record:
         "unlabelled": table.unlabelled,
         **_against_guessing(
             document,
-            table.y[issuer.posterior.counted_rows(issuer.data)] if model.grouped else table.y,
+            table.y[issuer.counter.counted] if model.grouped else table.y,
         ),
-        "voters_from_menu": model.posterior.drawn_voters(model.vote),
+        "voters_from_menu": drawn_voters(model),
         "picks": _picks(issuer) if issuer.has_picks else None,
         "confusion": dict(zip(CELLS, confusion.ravel().tolist(), strict=True)) if binary else None,
         "confusion_matrix": confusion.tolist(),
@@ -69,7 +69,7 @@ def treatment(column: Record) -> str:
 
 def _against_guessing(document: Document, y: Any) -> Record:
     """Compare the bounds with the guess of least cost: with equal costs, the largest class."""
-    shares, cost = np.bincount(y, minlength=2) / len(y), document.model.plan.miss_cost
+    shares, cost = np.bincount(y, minlength=2) / len(y), document.model.method.miss_cost
     found: Record = {"guessing_error": float(1 - shares.max())}
     if cost == 1 or document.claims.rates is None:
         beats = bool(
@@ -99,9 +99,9 @@ def _picks(issuer: Issuer) -> Record:
 
 def _columns(model: FittedModel, table: UserTable) -> list[Record]:
     """Describe each column, with the constants of the model's encoder or first voter."""
-    reading, constants = model.reading, model.vote.column_constants()
-    if model.transforms:
-        constants = model.transforms[0].transformer.columns_
+    reading, constants = model.reading, column_constants(model)
+    if model.preprocessors:
+        constants = model.preprocessors[0].transformer.columns_
     columns, missing = [], table.X.gaps().sum(axis=0).tolist()
     for c, kind in enumerate(reading.kinds):
         own = constants[c] if constants else {"kind": kind}
@@ -150,7 +150,7 @@ def _rules(model: FittedModel, table: UserTable) -> list[str] | None:
 
 
 def model_in_words(model: FittedModel) -> list[str]:
-    voters = model.posterior.drawn_voters(model.vote)
+    voters = drawn_voters(model)
     if not voters:
         return [_compressed_in_words(model)]
     kinds = " or ".join(dict.fromkeys(voter["model"] for voter in voters))
@@ -161,16 +161,16 @@ def model_in_words(model: FittedModel) -> list[str]:
     if (among := voters[0]["among"]) > 1:
         sentences.append(f"The bound pays for the choice among {among} that were fixed beforehand.")
     if model.target_bounds:
-        setting = "how sure it must be to answer" if model.plan.abstains else "its threshold"
+        setting = "how sure it must be to answer" if model.method.abstains else "its threshold"
         sentences.append(f"The other rows set {setting}.")
     return sentences
 
 
 def _compressed_in_words(model: FittedModel) -> str:
-    name, sets = type(model.options).__name__, model.compression_sets()
+    name, sets = type(model.estimator).__name__, model.compression_sets()
     if sets is None:
         return f"It is a {name}: a vote of all its voters, with weights in closed form."
-    if Trait.PREFERENT in model.posterior.traits:
+    if Trait.PREFERENT in model.traits:
         return (
             f"Pick-to-Learn (an extension of the paper) fitted it on {len(sets[0]):,} rows: a "
             "random start, and those that it got wrong on the way."
@@ -192,7 +192,7 @@ def confusion_caption(model: FittedModel) -> str:
         return "Training rows, those that voters are drawn from included."
     if len(model.vote.weights) > 1:
         return "Training rows, each outside the compression sets of those that vote on it."
-    if Trait.PREFERENT in model.posterior.traits:
+    if Trait.PREFERENT in model.traits:
         return "Training rows that were not picked. They flatter the model: the picks were errors."
     counted = ", one of each subject" if model.grouped else ""
     return f"Training rows that the model was not built from{counted}."

@@ -11,8 +11,9 @@ from scbounds.bounds.gibbs import theorem3
 from scbounds.bounds.kl import kl_upper
 from scbounds.bounds.result import Bound
 from scbounds.bounds.single import binomial_tail
-from scbounds.compression.counts import Counts
-from scbounds.compression.product import Factor
+from scbounds.core.counts import Counts
+from scbounds.core.scheme import Voter
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.study.claims.pool import POOLED, pool
 from scbounds.study.claims.run import Fit, Outputs
 from scbounds.study.claims.verdicts import (
@@ -48,16 +49,16 @@ def likeliest(fit: Fit) -> Counts:
     """Each product's likeliest voter, on its own and under the Gibbs SCM's prior."""
     posterior = fit.posteriors["gibbs_scm"]
     modes = tuple(
-        replace(product, factors=tuple(_mode(factor) for factor in product.factors))
-        for product in posterior.products
+        Voter((), Product(each.model_type, each.metric, tuple(map(_mode, each.factors))))
+        for _, each in posterior.voters
     )
-    c = replace(posterior, products=modes).counts(fit.data)
+    c = replace(posterior, voters=modes).counts(fit.data)
     return Counts(c.m, c.sizes, c.log_priors, np.round(c.errors), c.abstentions)
 
 
 def _mode(factor: Factor) -> Factor:
     top = [factor.weights.argmax()]
-    return Factor(factor.centres[top], factor.borders[top], np.ones(1))
+    return Factor(factor.centres[top], factor.borders[top], np.ones(1, np.int64))
 
 
 def study(run: Outputs) -> pd.DataFrame:

@@ -24,9 +24,9 @@ def at_width(fit: Fit, share: float, delta: float) -> tuple[float, float, float]
     posterior = replace(posterior, voters=(voter._replace(message=message),))
 
     X, y = np.delete(fit.X, posterior.pilot, axis=0), np.delete(fit.y, posterior.pilot)
-    m, d = len(y), len(voter.indices)
-    outside = np.delete(np.arange(m), list(voter.indices))
-    empirical = posterior.vote(fit.data).tally(X[outside]).gibbs_error(y[outside])
+    m, d = len(y), len(voter.rows)
+    outside = np.delete(np.arange(m), list(voter.rows))
+    empirical = posterior.vote(fit.data).ballots(X[outside]).gibbs_error(y[outside])
     index_cost = math.log(math.comb(m, d)) + math.log(math.pi**2 * (d + 1) ** 2 / 6)
     message_cost = math.log(2) - d * math.log(share)
     corollary = largest_risk(empirical, index_cost + message_cost, m - d, m, delta)

@@ -17,17 +17,17 @@ from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.issuer import Issuer, issuer_for
-from scbounds.learners.bagging import Bagging
-from scbounds.learners.boosting import Boosting
-from scbounds.learners.gibbs_scm import GibbsSCM
-from scbounds.learners.pick import PickToLearn
-from scbounds.learners.rce import RCENetwork
-from scbounds.learners.scm import SetCoveringMachine
-from scbounds.learners.soft_scm import PACBayesSCM
-from scbounds.learners.stumps import StumpVote
-from scbounds.learners.subsampling import Subsampling
-from scbounds.model.fitted import fitted_model
+from scbounds.learners.ensembles.bagging import Bagging
+from scbounds.learners.ensembles.boosting import Boosting
+from scbounds.learners.gibbs_scm.estimator import GibbsSCM
+from scbounds.learners.pac_bayes_scm.estimator import PACBayesSCM
+from scbounds.learners.pick_to_learn.estimator import PickToLearn
+from scbounds.learners.rce.estimator import RCENetwork
+from scbounds.learners.scm.estimator import SetCoveringMachine
+from scbounds.learners.stumps.estimator import StumpVote
+from scbounds.learners.subsampling.estimator import Subsampling
 from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.tight_worlds import among_guessers, on_a_knife_edge
 from scbounds.study.claims.verdicts import Finding, rate_interval, verdict
@@ -112,7 +112,7 @@ def violations(
 
 def _holds(issuer: Issuer, true: Truth, name: str, delta: float) -> bool:
     if name == "theorem10":
-        region = theorem10(issuer.counts.evidence(issuer.vote.weights), delta)
+        region = theorem10(issuer.counts.evidence(np.array(issuer.vote.weights)), delta)
         return region.contains(true.error, true.abstention)
     if name == "class rates":
         rates = issuer.rates(delta)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from scbounds.compression.schemes.stump import THRESHOLDS
+from scbounds.learners.stumps.scheme import THRESHOLDS
 from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.statements import largest_risk
 from scbounds.study.claims.verdicts import Finding, judge_exact
@@ -17,7 +17,7 @@ def study(run: Outputs) -> pd.DataFrame:
         posterior, (m, features) = fit.posteriors["stump_vote"], fit.X.shape
         q = np.array(posterior.weights)
         kl = q @ np.log(q) + math.log(2 * features * len(THRESHOLDS))
-        empirical = posterior.vote(fit.data).tally(fit.X).gibbs_error(fit.y)
+        empirical = posterior.vote(fit.data).ballots(fit.X).gibbs_error(fit.y)
         row = library.loc[[(fit.dataset, fit.split)]].iloc[0]
         theorem1 = largest_risk(empirical, kl, m, m, run.delta)
         records.append((fit.dataset, fit.split, theorem1, row.upper, row.test_risk))

@@ -10,7 +10,7 @@ import pandas as pd
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.gibbs import theorem3
 from scbounds.bounds.kl import kl_upper
-from scbounds.compression.counts import Counts
+from scbounds.core.counts import Counts
 from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.verdicts import Finding, estimates, judge, judge_cases, per_split
 

@@ -8,9 +8,9 @@ from scipy.special import softmax, xlogy
 
 from scbounds.bounds.combinatorics import log_zeta
 from scbounds.bounds.evidence import Evidence
-from scbounds.compression.counts import Counts
-from scbounds.search.selection import TRAINING_DELTA
-from scbounds.search.weights import best_over_lambda, optimal_weights
+from scbounds.core.counts import Counts
+from scbounds.learners.base.selection import TRAINING_DELTA
+from scbounds.learners.base.weights import best_over_lambda, optimal_weights
 from scbounds.study.claims.pool import POOLED, pool
 from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.verdicts import Finding, judge_mean, per_split

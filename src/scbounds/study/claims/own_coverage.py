@@ -13,8 +13,8 @@ import pandas as pd
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS
+from scbounds.core.model import fitted_model
 from scbounds.guarantees.issuer import issuer_for
-from scbounds.model.fitted import fitted_model
 from scbounds.study.claims import tight_worlds as tight
 from scbounds.study.claims.coverage import DELTAS, trials
 from scbounds.study.claims.verdicts import rate_interval

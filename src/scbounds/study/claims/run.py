@@ -7,21 +7,24 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from sklearn.preprocessing import StandardScaler
 
 from scbounds.bounds.evidence import Evidence
-from scbounds.compression.posterior import Posterior, TrainingSet
-from scbounds.learners.views import plan_of
-from scbounds.model.pilot import PilotPlan, PilotTransform
-from scbounds.model.training import Training
+from scbounds.core.own_rows import TrainingSet
+from scbounds.core.pilot import Pilot, Preprocessor
+from scbounds.core.scheme import Voter
+from scbounds.core.training import Training
+from scbounds.model_file.schema import typed
+from scbounds.model_file.voters import read_posterior
 from scbounds.study.fits.dataset_fits import Fits
 from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.task import Task
 from scbounds.study.results import read_results
+from scbounds.study.scheme_vote import SchemeVote
 from scbounds.tables.classes import two_classes
 from scbounds.utils.arrays import Floats, Signs
-from scbounds.utils.records import Fields
 
 
 class Fit(NamedTuple):
@@ -37,7 +40,7 @@ class Fit(NamedTuple):
 
     @property
     def data(self) -> TrainingSet:
-        return TrainingSet(self.X, self.y)
+        return TrainingSet(self.X, (self.y > 0).astype(np.int64))
 
 
 @dataclass
@@ -85,7 +88,7 @@ class Outputs:
                 if all(outcome.status == "ok" for outcome in outcomes.values()):
                     X, y, X_test = _counted_rows(fits.task(learners[0], number))
                     posteriors = {
-                        name: _posterior(fits.task(name, number), outcome, X, y)
+                        name: _posterior(fits.task(name, number), outcome)
                         for name, outcome in outcomes.items()
                     }
                     yield Fit(dataset, number, posteriors, X, y, X_test, fits.table.y[split.test])
@@ -102,13 +105,14 @@ def _counted_rows(task: Task) -> tuple[Floats, Signs, Floats]:
     X, y, X_test = table.X[split.train], table.y[split.train], table.X[split.test]
     if not task.scaling_rows:
         return X, y, X_test
-    plan = PilotPlan(StandardScaler(), task.scaling_rows, task.seed)
-    scaler, X, y = PilotTransform.fit(plan, Training.read(plan.read, two_classes, X, y))
+    draw = Pilot(StandardScaler(), task.scaling_rows, task.seed)
+    scaler, X, y = Preprocessor.fit(draw, Training.read(draw.read, two_classes, X, y))
     return X, y, scaler.transform(scaler.table(X_test))
 
 
-def _posterior(task: Task, outcome: Outcome, X: Floats, y: Signs) -> Posterior:
-    plan = plan_of(task.learner.build(task.members, task.seed))
-    training = Training.read(plan.form.read, plan.classes, X, y)
-    record = Fields(json.loads(outcome.posterior))
-    return plan.read_posterior(record, training.classes, training.reading)
+def _posterior(task: Task, outcome: Outcome) -> SchemeVote:
+    method = task.learner.build(task.members, task.seed).make_method()
+    posterior = read_posterior(json.loads(outcome.posterior), method, np.array([-1, 1]))
+    scheme = typed(posterior.constants, method.scheme_type)
+    voters = tuple(Voter(tuple(rows), message) for (rows, message), _ in method.proposal(posterior))
+    return SchemeVote(scheme, voters, posterior.weights, posterior.pilot)

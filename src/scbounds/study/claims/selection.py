@@ -6,15 +6,16 @@ import numpy as np
 import pandas as pd
 
 from scbounds.bounds.gibbs import theorem3
-from scbounds.compression.listed import ListedPosterior, rebuild
-from scbounds.learners.compressed import search_of
-from scbounds.learners.scm import SetCoveringMachine
-from scbounds.search.greedy import GreedySearch, Run
-from scbounds.search.selection import TRAINING_DELTA
+from scbounds.core.compression import reconstruct
+from scbounds.learners.balls.greedy import GreedySearch, Run
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.base.selection import TRAINING_DELTA
+from scbounds.learners.scm.estimator import SetCoveringMachine
 from scbounds.study.claims.run import Fit, Outputs
 from scbounds.study.claims.verdicts import Finding, judge_mean, judge_ratio, per_split
 from scbounds.study.published.selection import INNER_FOLDS, best_prefix, folds
-from scbounds.utils.arrays import Indices
+from scbounds.study.scheme_vote import SchemeVote
+from scbounds.utils.arrays import Indices, signs_of
 from scbounds.utils.randomness import child_seed, stream
 
 # The test error that the bound may give away and still be said to guide learning.
@@ -30,9 +31,9 @@ def single_risks(fit: Fit, seed: int) -> tuple[float, float]:
     winner, rules = best_prefix(search, seed)
     refit = next(run for run in runs if run.penalties == winner.penalties)
     voters = fit.posteriors["scm"].voters[0], search.voter(refit, min(rules, len(refit.steps)))
+    machines = (reconstruct(search.scheme, voter, fit.X, fit.data.y) for voter in voters)
     by_bound, by_folds = (
-        float(np.mean(rebuild(search.scheme, v, fit.X, fit.y).outputs(fit.X_test) != fit.y_test))
-        for v in voters
+        float(np.mean(signs_of(each.predict(fit.X_test)) != fit.y_test)) for each in machines
     )
     return by_bound, by_folds
 
@@ -43,9 +44,7 @@ def average_risks(fit: Fit, seed: int) -> tuple[float, float, int, int]:
     rng, m = stream(seed, "averages"), len(fit.y)
     grown = _bagged(search, np.arange(m), rng)
     candidates = [
-        ListedPosterior.merge(
-            search.scheme, ((search.voter(r, min(n, len(r.steps))), 1) for r in runs)
-        )
+        SchemeVote.uniform(search.scheme, (search.voter(r, min(n, len(r.steps))) for r in runs))
         for runs in grown
         for n in RULES
     ]
@@ -56,7 +55,7 @@ def average_risks(fit: Fit, seed: int) -> tuple[float, float, int, int]:
             for run in runs:
                 total += search.errors(run, out.astype(float))[np.minimum(RULES, len(run.steps))]
     by_bound, by_folds = (
-        candidates[at].vote(fit.data).tally(fit.X_test).gibbs_error(fit.y_test)
+        candidates[at].vote(fit.data).ballots(fit.X_test).gibbs_error(fit.y_test)
         for at in (int(np.argmin(bounds)), int(errors.argmin()))
     )
     return by_bound, by_folds, MEMBERS * len(grown), MEMBERS * (len(grown) * INNER_FOLDS + 1)

@@ -9,7 +9,7 @@ import pandas as pd
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import first_outside
 from scbounds.guarantees.certify import certify
-from scbounds.learners.svc import CompressedSVC
+from scbounds.learners.svc.estimator import CompressedSVC
 from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.verdicts import Finding, judge_exact, per_split, rate_interval, tidy
 from scbounds.utils.randomness import stream

@@ -14,8 +14,7 @@ from scipy.stats import binom
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, Trait
-from scbounds.compression.counts import Counts
-from scbounds.compression.mistakes import Mistakes, PairCounts
+from scbounds.core.counts import Counts, Mistakes, PairCounts
 from scbounds.guarantees.certificate import evaluate
 
 GUESSERS, KNIFE_EDGE = "Best of many guessers", "Vote on a knife edge"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scbounds.model.fitted import FittedModel
+from scbounds.core.model import FittedModel
 from scbounds.utils.arrays import Floats, Signs
 
 SUPPORT = np.stack(np.meshgrid(*[np.linspace(-1, 1, 20)] * 2), axis=-1).reshape(-1, 2)
@@ -41,12 +41,18 @@ def draw(chance: Floats, rows: int, rng: np.random.Generator) -> tuple[Floats, S
 
 
 def truth(fitted: FittedModel, chance: Floats) -> Truth:
-    tally = fitted.vote.tally(fitted.rows(SUPPORT))
-    positive = fitted.vote.decide(tally) > 0
+    ballots = fitted.vote.ballots(fitted.rows(SUPPORT))
+    positive = fitted.vote.decide(ballots) > 0
     misses, false_alarms = (chance * ~positive).mean(), ((1 - chance) * positive).mean()
     error, joint_error = (
-        float((chance * tally.minus**power + (1 - chance) * tally.plus**power).mean())
+        float(
+            (
+                chance * ballots.weights[0] ** power + (1 - chance) * ballots.weights[1] ** power
+            ).mean()
+        )
         for power in (1, 2)
     )
     rates = misses / chance.mean(), false_alarms / (1 - chance.mean())
-    return Truth(float(misses + false_alarms), error, tally.gibbs_abstention(), *rates, joint_error)
+    return Truth(
+        float(misses + false_alarms), error, ballots.gibbs_abstention(), *rates, joint_error
+    )

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from scbounds.learners.registry import RECIPES, Recipe
+from scbounds.learners.registry import LEARNERS, Entry
 from scbounds.study.config import user_code
 
 # An outside estimator is fitted on random subsets, and the best of those fits is the one voter.
@@ -38,23 +38,23 @@ class OwnLearner:
 
     @property
     def bounds(self) -> list[str]:
-        return RECIPES[self.like].bounds if self.like else SUBSET_BOUNDS
+        return LEARNERS[self.like].bounds if self.like else SUBSET_BOUNDS
 
     @property
     def own_scaling(self) -> bool:
-        return RECIPES[self.like].own_scaling if self.like else False
+        return LEARNERS[self.like].own_scaling if self.like else False
 
     @property
     def modules(self) -> list[str]:
-        return RECIPES[self.like].modules if self.like else []
+        return LEARNERS[self.like].modules if self.like else []
 
     def settings(self, members: int) -> list[Any]:
         """All that the config says of the fit. The learner's name is no part of it."""
-        base = RECIPES[self.like].settings(members) if self.like else self.subsets
+        base = LEARNERS[self.like].settings(members) if self.like else self.subsets
         return [base, self.estimator, sorted(self.options.items())]
 
     def build(self, members: int, seed: int) -> Any:
-        from scbounds.learners.subsampling import Subsampling
+        from scbounds.learners.subsampling.estimator import Subsampling
 
         model = self.named(members, seed)
         if self.like:
@@ -67,7 +67,7 @@ class OwnLearner:
         from sklearn.pipeline import make_pipeline
 
         if self.like and not self.estimator:
-            return RECIPES[self.like].build(members, seed).set_params(**self.options)
+            return LEARNERS[self.like].build(members, seed).set_params(**self.options)
         # A class or a function is called, and an estimator is copied.
         found = map(user_code.load, self.estimator)
         steps = [clone(step() if callable(step) else step) for step in found]
@@ -88,7 +88,7 @@ class OwnBound:
         return user_code.load(self.function)
 
 
-Learner = Recipe | OwnLearner
+Learner = Entry | OwnLearner
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Additions:
     @property
     def learners(self) -> dict[str, Learner]:
         """Every learner that a row of a table may name, whether or not it ran."""
-        return {**RECIPES, **self.own_learners}
+        return {**LEARNERS, **self.own_learners}
 
     @property
     def estimators(self) -> list[str]:

@@ -4,12 +4,12 @@ from typing import Annotated, Any, Literal, Required, TypedDict
 
 from msgspec import Meta
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claims import CLAIMS
 from scbounds.study.datasets.catalogue import CATALOGUE
 
 DatasetName: Any = Literal[*CATALOGUE]
-LearnerName: Any = Literal[*RECIPES]
+LearnerName: Any = Literal[*LEARNERS]
 ClaimName: Any = Literal[*CLAIMS]
 Count = Annotated[int, Meta(ge=1)]
 Rows = Annotated[int, Meta(ge=2)]

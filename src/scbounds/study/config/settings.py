@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.config import own_tables, user_code
 from scbounds.study.config.convert import convert, unknown_choice
 from scbounds.study.config.schema import Config
@@ -64,7 +64,7 @@ def _beyond_the_types(config: dict[str, Any]) -> list[str]:
 
 
 def _names(config: dict[str, Any]) -> Iterator[str]:
-    taken = {"tables": [*CATALOGUE], "own_learners": [*RECIPES], "own_bounds": []}
+    taken = {"tables": [*CATALOGUE], "own_learners": [*LEARNERS], "own_bounds": []}
     for key, ours in taken.items():
         for name in config[key]:
             if name in ours:

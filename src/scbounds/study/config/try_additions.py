@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.registry import BOUNDS, Trait
-from scbounds.compression.mistakes import Mistakes
+from scbounds.core.counts import Mistakes
 from scbounds.study.config.additions import Additions, OwnBound, OwnLearner
 from scbounds.study.config.convert import unknown_choice
 from scbounds.study.config.settings import ConfigError
@@ -28,8 +28,8 @@ def check(config: dict[str, Any]) -> None:
 
 
 def _of_learner(learner: OwnLearner) -> Iterator[str]:
-    from scbounds.compression.estimator_family import check_estimator
-    from scbounds.model.fitted import HasFittedModel
+    from scbounds.core.estimators import check_estimator
+    from scbounds.core.model import HasFittedModel
 
     try:
         estimator = replace(learner, options={}).named(members=1, seed=0)

@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from scbounds.bounds import Region
+from scbounds.bounds.abstention import Region
 from scbounds.study.figures import style
 from scbounds.study.tables import names
 

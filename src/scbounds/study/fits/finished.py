@@ -55,7 +55,7 @@ class StoredFit:
     @cached_property
     def model(self) -> Any:
         """The fitted estimator. It is fitted again on first use, and held to the stored fit."""
-        from scbounds.model.fitted import fitted_model
+        from scbounds.core.model import fitted_model
         from scbounds.study.fits.training import as_text, unfitted
 
         with quiet(), chdir(self._home):

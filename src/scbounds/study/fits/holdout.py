@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from scbounds.compression.menu.blend import fit_parts, kernel_part
-from scbounds.compression.menu.voter import MenuVoter
-from scbounds.compression.posterior import TrainingSet
-from scbounds.learners.base import Estimator
-from scbounds.learners.subsampling import Subsampling
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.base.estimator import Estimator
+from scbounds.learners.menu.blend import fit_parts, kernel_part
+from scbounds.learners.menu.voter import MenuVoter
+from scbounds.learners.subsampling.estimator import Subsampling
 from scbounds.tables.encoding import Cells
 from scbounds.utils.arrays import Floats
 
@@ -36,7 +36,7 @@ def _held_out(estimator: Any) -> Subsampling:
 class BestOfMenu(Estimator):
     """The one of the menu's three models that errs least on the rows that it left out."""
 
-    _binary = False
+    is_binary = False
 
     def __init__(self, kernel_only: bool = False, random_state: Any = None) -> None:
         self.kernel_only = kernel_only

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.compression.counts import Counts
+from scbounds.core.counts import Counts
 
 
 @dataclass(frozen=True)

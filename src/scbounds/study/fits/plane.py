@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scbounds.learners.rce import RCENetwork
-from scbounds.learners.scm import SetCoveringMachine
-from scbounds.model.fitted import fitted_model
+from scbounds.core.model import fitted_model
+from scbounds.learners.rce.estimator import RCENetwork
+from scbounds.learners.scm.estimator import SetCoveringMachine
 from scbounds.utils.arrays import Floats, Signs
 
 ROWS = 300

@@ -16,7 +16,7 @@ from typing import Any
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.compression.counts import Counts
+from scbounds.core.counts import Counts
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.utils.atomic import DRAFTS, write_own_file
 from scbounds.utils.errors import BAD_VALUE

@@ -9,18 +9,20 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
-from scbounds.compression.posterior import Posterior
-from scbounds.compression.vote import Tally
+from scbounds.core.model import fitted_model
+from scbounds.core.posterior import Posterior
+from scbounds.core.vote import Ballots
 from scbounds.guarantees.issuer import Issuer, applicable, issuer_for
-from scbounds.learners.ensemble import weights_at
-from scbounds.learners.pilot import PilotPipeline
-from scbounds.model.fitted import fitted_model
+from scbounds.learners.base.pilot_pipeline import PilotPipeline
+from scbounds.learners.ensembles.ensemble import weights_at
+from scbounds.model_file.voters import posterior_record
 from scbounds.study.config.user_code import cause_of
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.study.fits.task import Task
 from scbounds.study.fits.trusting import trusting_inputs
 from scbounds.utils.arrays import Floats
 from scbounds.utils.errors import UnsuitableSampleError
+from scbounds.utils.records import as_builtins
 from scbounds.utils.warning import quiet
 
 TWO_CLASSES = "The learner is for two classes, and this table has more."
@@ -58,15 +60,15 @@ def _fit_and_measure(task: Task) -> Outcome:
         ensemble = estimator.estimator_ if task.scaling_rows else estimator
         weightings |= {size: weights_at(ensemble, size) for size in stage_sizes(task.members)}
     rows = issuer.model.rows(task.table.X[task.split.test])
-    tallies = issuer.vote.tallies(rows, np.array([*weightings.values()]))
+    all_ballots = issuer.vote.ballots_under(rows, np.array([*weightings.values()]))
     has_rates = issuer.has_rates and not task.table.multiclass
     return Outcome(
         "ok",
         posterior=as_text(issuer.posterior),
         evidence=issuer.plain_evidence,
         stages=[
-            _stage(task, issuer, members, np.array(weights), tally)
-            for (members, weights), tally in zip(weightings.items(), tallies, strict=True)
+            _stage(task, issuer, members, np.array(weights), ballots)
+            for (members, weights), ballots in zip(weightings.items(), all_ballots, strict=True)
         ],
         class_counts=(issuer.class_counts(1), issuer.class_counts(0)) if has_rates else None,
     )
@@ -81,8 +83,7 @@ def unfitted(task: Task) -> Any:
 
 
 def as_text(posterior: Posterior) -> str:
-    record = posterior.record()
-    return json.dumps(record, separators=(",", ":"), default=lambda array: array.tolist())
+    return json.dumps(as_builtins(posterior_record(posterior)), separators=(",", ":"))
 
 
 def stage_sizes(members: int) -> list[int]:
@@ -91,10 +92,12 @@ def stage_sizes(members: int) -> list[int]:
     return [*(size for size in steps if size < members), members]
 
 
-def _stage(task: Task, issuer: Issuer, members: int | None, weights: Floats, tally: Tally) -> Stage:
+def _stage(
+    task: Task, issuer: Issuer, members: int | None, weights: Floats, ballots: Ballots
+) -> Stage:
     classes, y = issuer.model.classes, task.table.y[task.split.test]
-    wrong = classes[issuer.vote.decide(tally)] != y
-    gibbs_error = (tally.weights * (classes[:, None] != y)).sum(axis=0).mean()
+    wrong = classes[issuer.vote.decide(ballots)] != y
+    gibbs_error = (ballots.weights * (classes[:, None] != y)).sum(axis=0).mean()
     columns = {
         "guessing_error": float(np.mean(y != classes[np.bincount(issuer.data.y).argmax()])),
         "effective_voters": 1 / float(np.square(weights).sum()),
@@ -103,7 +106,7 @@ def _stage(task: Task, issuer: Issuer, members: int | None, weights: Floats, tal
         if rows.any() and not task.table.multiclass:
             columns[name] = float(wrong[rows].mean())
     names = task.learner.bounds[:STAGE_BOUNDS] if members else task.learner.bounds
-    evidence = {n: issuer.evidence(n, weights) for n in names if n in applicable(issuer.posterior)}
+    evidence = {n: issuer.evidence(n, weights) for n in names if n in applicable(issuer.model)}
     # Most bounds take the same evidence, which is then stored once.
     distinct: dict[bytes, Any] = {}
     return Stage(
@@ -111,7 +114,7 @@ def _stage(task: Task, issuer: Issuer, members: int | None, weights: Floats, tal
         {name: distinct.setdefault(pickle.dumps(each), each) for name, each in evidence.items()},
         tested={
             "predict": (float(wrong.mean()), 0.0),
-            "gibbs": (float(gibbs_error), tally.gibbs_abstention()),
+            "gibbs": (float(gibbs_error), ballots.gibbs_abstention()),
         },
         columns=columns,
     )

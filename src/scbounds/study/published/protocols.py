@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from sklearn.preprocessing import MinMaxScaler
 
-from scbounds.learners.compressed import CompressedClassifier
-from scbounds.learners.decision_list import DecisionListMachine
+from scbounds.learners.base.on_schemes import CompressedClassifier
+from scbounds.learners.decision_list.estimator import DecisionListMachine
 from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split
 from scbounds.study.published.cells import VARIANTS, Cell
@@ -19,7 +19,7 @@ from scbounds.study.published.selection import (
     choose_svm,
     folds,
 )
-from scbounds.utils.arrays import Floats, Signs
+from scbounds.utils.arrays import Floats, Signs, signs_of
 from scbounds.utils.randomness import child_seed, stream
 
 OUTER_FOLDS = 10
@@ -69,7 +69,7 @@ def count_errors(cell: Cell, table: PreparedData, seed: int, variant: str = "") 
             model = choose(X, y, child_seed(seed, f"published split {number}"))
             counting = variant == "counting"
             predicted = (
-                by_counting_bound(model, X, y).outputs(X_test)
+                signs_of(by_counting_bound(model, X, y).predict(X_test))
                 if counting
                 else model.fit(X, y).predict(X_test)
             )

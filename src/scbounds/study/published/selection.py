@@ -8,16 +8,15 @@ import numpy as np
 from scipy.special import gammaln
 
 from scbounds.bounds.combinatorics import log_zeta
-from scbounds.compression.listed import ListedPosterior, rebuild
-from scbounds.compression.posterior import TrainingSet
-from scbounds.compression.schemes.scm import TYPES
-from scbounds.compression.voter import Classifier
-from scbounds.learners.compressed import search_of
-from scbounds.learners.decision_list import DecisionListMachine
-from scbounds.learners.scm import SetCoveringMachine
-from scbounds.learners.svc import CompressedSVC
-from scbounds.search.greedy import GreedySearch, Run
-from scbounds.search.selection import TRAINING_DELTA
+from scbounds.core.own_rows import TrainingSet
+from scbounds.learners.balls.greedy import GreedySearch, Run
+from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.base.selection import TRAINING_DELTA
+from scbounds.learners.decision_list.estimator import DecisionListMachine
+from scbounds.learners.scm.estimator import SetCoveringMachine
+from scbounds.learners.scm.scheme import TYPES
+from scbounds.learners.svc.estimator import CompressedSVC
+from scbounds.study.scheme_vote import SchemeVote
 from scbounds.utils.arrays import Flags, Floats, Signs
 from scbounds.utils.distance import distances
 from scbounds.utils.randomness import stream
@@ -45,7 +44,7 @@ def choose_decision_list(features: str, X: Floats, y: Signs, seed: int) -> Decis
 def choose_scm(X: Floats, y: Signs, seed: int) -> SetCoveringMachine:
     """The best type, penalty and number of rules."""
     model = SetCoveringMachine(max_rules=MAX_RULES, prune=False)
-    settings = [[(sign, {-sign: p}) for p in SCM_PENALTIES] for sign in TYPES.values()]
+    settings: Any = [[(sign, {-sign: p}) for p in SCM_PENALTIES] for sign in TYPES.values()]
     search = replace(cast(GreedySearch, search_of(model, X, y)), settings=settings)
     run, rules = best_prefix(search, seed)
     return model.set_params(
@@ -73,7 +72,7 @@ def choose_svm(X: Floats, y: Signs, seed: int) -> CompressedSVC:
     return min(candidates, key=errors)
 
 
-def by_counting_bound(model: Any, X: Floats, y: Signs) -> Classifier:
+def by_counting_bound(model: Any, X: Floats, y: Signs) -> Any:
     """The list that minimises 1 − exp(−(ln C(n, k) − ln(P·ζ(k)·δ)) / (n − k)).
 
     It has k errors on the n rows outside it, and the prior P. This is looser than the binomial
@@ -82,14 +81,14 @@ def by_counting_bound(model: Any, X: Floats, y: Signs) -> Classifier:
     search = cast(GreedySearch, search_of(model, X, y))
     runs = search.runs(np.ones((1, len(y))))
     voters = (search.voter(run, rules) for run in runs for rules in range(len(run.steps) + 1))
-    found = ListedPosterior.merge(search.scheme, ((voter, 1) for voter in voters))
-    counts = found.counts(TrainingSet(X, y))
+    found = SchemeVote.uniform(search.scheme, voters)
+    data = TrainingSet(X, (y > 0).astype(np.int64))
+    counter = found.counter(data)
+    counts = counter.counts(data)
     n, k = counts.m - counts.sizes, counts.errors
     cost = gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1) - counts.log_priors
     cost -= np.array([log_zeta(int(errors)) for errors in k]) + np.log(TRAINING_DELTA)
-    return rebuild(
-        search.scheme, found.voters[int((cost / np.maximum(n - k, 1e-9)).argmin())], X, y
-    )
+    return counter.vote.classifiers[int((cost / np.maximum(n - k, 1e-9)).argmin())]
 
 
 def prefix_errors(search: GreedySearch, held_out: Flags) -> tuple[list[Run], Floats]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from scbounds.model.encoder import TableEncoder
+from scbounds.core.encoder import TableEncoder
 from scbounds.study.datasets.prepared import MOST_CLASSES, PreparedData
 from scbounds.tables.files.user_table import read_table
 from scbounds.utils.errors import DataError

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from scbounds.bounds.registry import BOUNDS, marked
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 
 
 def learner_label(name: str) -> str:
-    return RECIPES[name].label if name in RECIPES else f"{name} (yours)"
+    return LEARNERS[name].label if name in LEARNERS else f"{name} (yours)"
 
 
 def is_proved(bound: str) -> bool:
@@ -19,7 +19,7 @@ def bound_label(name: str) -> str:
 
 
 def of_own_learners(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[~rows.learner.isin(list(RECIPES))]
+    return rows[~rows.learner.isin(list(LEARNERS))]
 
 
 def of_own_bounds(rows: pd.DataFrame) -> pd.DataFrame:
@@ -46,4 +46,6 @@ def certificate_label(learner: str, bound: str) -> str:
     """The label of a learner's certificate. It names the bound only if that is the user's."""
     if is_proved(bound):
         return learner_label(learner)
-    return f"{RECIPES[learner].label if learner in RECIPES else learner} under {bound_label(bound)}"
+    return (
+        f"{LEARNERS[learner].label if learner in LEARNERS else learner} under {bound_label(bound)}"
+    )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Self
 
 from scbounds.tables.cells import listed
-from scbounds.utils.records import Fields
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,6 @@ class Statements:
             raise TypeError("independent and fresh must be True or False.")
         names = [keep] if isinstance(keep, str) else map(str, keep)
         return cls(independent, tuple(dict.fromkeys(names)), fresh)
-
-    @classmethod
-    def read(cls, fields: Fields) -> Self:
-        independent, fresh = fields.take("independent", bool), fields.take("fresh", bool)
-        return cls.of(independent, fields.texts("keep"), fresh)
 
     def __or__(self, other: "Statements") -> Self:
         independent = self.independent or other.independent

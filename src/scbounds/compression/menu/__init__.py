@@ -1,1 +1,0 @@
-"""The fixed menu behind `CertifiedClassifier`: strong models that are stored as plain arrays."""

@@ -1,1 +1,0 @@
-"""Extension: Pick-to-Learn (Paccagnan, Campi and Garatti 2023), around any learner."""

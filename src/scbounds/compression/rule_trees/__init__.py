@@ -1,1 +1,0 @@
-"""The small trees behind `RuleClassifier`. Model files depend on every detail here."""

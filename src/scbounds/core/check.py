@@ -1,0 +1,167 @@
+"""`check_scheme`: test the three things that a scheme is trusted for."""
+
+import copy
+import math
+from collections.abc import Iterable, Iterator
+from itertools import combinations, islice, product
+from typing import Any
+
+import numpy as np
+
+from scbounds.bounds.combinatorics import log_choose
+from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
+from scbounds.core.vote import labels_of
+from scbounds.utils.arrays import Floats, Indices
+
+# On so few rows, the prior is summed over every voter, for every way to label the rows.
+TINY = (1, 2, 3, 4)
+# On these, it is summed over the small compression sets, which any fault soon shows in.
+LARGER, LARGEST_SET = (30, 1000), 8
+# The most messages that are listed for one compression set.
+MOST_MESSAGES = 20_000
+# The sizes of the compression sets that classifiers are built from, and the rows that they label.
+SIZES, PROBES = (0, 1, 2, 3, 4, 6, 10, 20, 40), 12
+
+
+def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -> None:
+    """Raise unless, on small made-up samples, a scheme meets the conditions of the bounds.
+
+    Its prior must sum to at most 1, it must remember nothing between calls, and its classifiers
+    must label each row on its own. `fit` runs this for any scheme that is not from this package.
+    It is a test and no proof: a scheme can pass it and still break a condition on other rows.
+
+    Parameters
+    ----------
+    scheme : Scheme
+        The scheme to test.
+    columns : int, default=2
+        The number of columns of the samples.
+    rows : int, default=None
+        A further number of rows for which to sum the prior, such as that of your table.
+
+    Raises
+    ------
+    ValueError
+        If a condition fails. The message says which.
+
+    Examples
+    --------
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> from scbounds import Scheme, check_scheme
+    >>> class Unpaid(Scheme):
+    ...     def reconstruct(self, X, y, message):
+    ...         return KNeighborsClassifier(1).fit(X, y)
+    ...     def log_prior(self, m, y, message):
+    ...         return 0.0
+    >>> check_scheme(Unpaid())
+    Traceback (most recent call last):
+    ValueError: The prior of Unpaid sums to at least 2 on 1 row(s), and may sum to 1 at most...
+    """
+    if not isinstance(scheme, Scheme) or isinstance(scheme, RandomScheme):
+        raise TypeError(f"scheme must be an instance of a subclass of Scheme, got {scheme!r}.")
+    scheme = copy.deepcopy(scheme)
+    for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
+        if not total <= 1 + 1e-9:
+            raise ValueError(
+                f"The prior of {type(scheme).__name__} sums to at least {total:.4g} on {m:,} "
+                "row(s), and may sum to 1 at most. It must pay for the number of rows in the "
+                "compression set, for which rows they are, and for the message."
+            )
+    _check_classifiers(scheme, columns)
+
+
+def check_listed(scheme: Scheme, y: Indices, message: Any) -> None:
+    """Refuse a message that `messages` does not list, since its prior was never summed."""
+    listed = _messages(scheme, y)
+    if message not in listed and len(listed) < MOST_MESSAGES:
+        raise ValueError(
+            f"{type(scheme).__name__}.messages does not list {message!r:.60} for a compression set "
+            f"of {len(y)} rows. List every message there, and pay for it in log_prior."
+        )
+
+
+def check_row_by_row(name: str, classifier: Any, X: Floats) -> None:
+    """Refuse a classifier whose label for a row depends on its position or its neighbours."""
+    together = labels_of(classifier, X)
+    # Rows of every predicted class, since a row on its own often gets one fixed label.
+    rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in np.unique(together)])
+    alone = np.concatenate([labels_of(classifier, X[[row]]) for row in rows])
+    backwards = labels_of(classifier, X[::-1])[::-1]
+    # One difference may be the rounding of a tie.
+    if np.sum(together[rows] != alone) > 1 or np.sum(together != backwards) > 1:
+        raise ValueError(
+            f"The label that a classifier of {name} gives a row depends on the other rows passed "
+            "with it, on their order, or on chance. It must label each row on its own."
+        )
+
+
+def _sums_of_prior(scheme: Scheme, larger: Iterable[int]) -> Iterator[tuple[int, float]]:
+    """Numbers of rows, each with the sum of the prior over some or all voters on such a sample."""
+    for m in TINY:
+        sets = [rows for size in range(m + 1) for rows in combinations(range(m), size)]
+        priors = {y: _prior_of_set(scheme, m, y) for d in range(m + 1) for y in _labellings(d)}
+        for y in _labellings(m):
+            yield m, sum(math.exp(priors[tuple(y[t] for t in rows)]) for rows in sets)
+    for m in larger:
+        # With the first class first, all sets with the same class counts have the same labels.
+        for first in (0, m // 2, m):
+            counts = product(*(range(min(n, LARGEST_SET) + 1) for n in (first, m - first)))
+            logs = [
+                log_choose(first, a)
+                + log_choose(m - first, b)
+                + _prior_of_set(scheme, m, (0,) * a + (1,) * b)
+                for a, b in counts
+                if a + b <= LARGEST_SET
+            ]
+            yield m, sum(math.exp(min(each, 700)) for each in logs)
+
+
+def _labellings(rows: int) -> Iterator[tuple[int, ...]]:
+    return product((0, 1), repeat=rows)
+
+
+def _prior_of_set(scheme: Scheme, m: int, labels: tuple[int, ...]) -> float:
+    """The logarithm of the prior of one compression set, with all of its messages."""
+    logs = [log_prior for _, log_prior in _covered(scheme, m, np.array(labels, np.int64))]
+    return float(np.logaddexp.reduce([-math.inf, *logs]))
+
+
+def _covered(scheme: Scheme, m: int, y: Indices) -> Iterator[tuple[Any, float]]:
+    """Each message that the prior covers, with the logarithm of that prior."""
+    for message in _messages(scheme, y):
+        try:
+            yield message, float(scheme.log_prior(m, y.copy(), message))
+        except ValueError:
+            continue
+
+
+def _messages(scheme: Scheme, y: Indices) -> list[Any]:
+    listed = islice(scheme.messages(y.copy()), MOST_MESSAGES)
+    return list(dict.fromkeys(map(canonical, listed)))
+
+
+def _check_classifiers(scheme: Scheme, columns: int) -> None:
+    rng, name = np.random.default_rng(0), type(scheme).__name__
+    probes, built = rng.normal(size=(4 * PROBES, columns)), []
+    failure: Exception = ValueError("its prior covers no voter")
+    for size in SIZES:
+        X, y = rng.normal(size=(size, columns)), np.arange(size) % 2
+        for message, _ in islice(_covered(scheme, 2 * max(SIZES), y), 1):
+            voter = Voter(tuple(range(size)), message)
+            try:
+                classifier = scheme.reconstruct_at(X.copy(), y.copy(), voter)
+                built.append((X, y, voter, classifier, labels_of(classifier, probes)))
+            except (ValueError, IndexError) as error:  # A scheme may need more rows than these.
+                failure = error
+    if not built:
+        raise ValueError(f"{name} built no classifier from up to {max(SIZES)} rows: {failure}")
+    for _, _, _, classifier, _ in built[-2:]:
+        check_row_by_row(name, classifier, probes)
+    for X, y, voter, classifier, labels in built:
+        kept = labels_of(classifier, probes)
+        again = labels_of(scheme.reconstruct_at(X.copy(), y.copy(), voter), probes)
+        if not (np.array_equal(labels, kept) and np.array_equal(labels, again)):
+            raise ValueError(
+                f"The same rows and message gave {name} another classifier the second time. It "
+                "must remember nothing between calls, and any seed in it must be fixed."
+            )

@@ -1,0 +1,76 @@
+"""What a plug-in is handed: copies, which for a voter tell nothing about any other row."""
+
+import copy
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from scbounds.tables.encoding import Cells
+from scbounds.tables.own_types import GivenTypes, OwnTypes, Types
+from scbounds.tables.reading import Categories, Reading
+from scbounds.utils.arrays import Indices
+
+# A table in the form that a model's voters take: an array of numbers for the paper's learners,
+# cells for the menu and the rules, and whatever a user's own estimator takes.
+Rows = Any
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Rows with their classes, as positions in the list of classes."""
+
+    X: Rows
+    y: Indices
+    # Each row's subject as a number from 0, if subjects may have several rows.
+    groups: Indices | None = None
+    digest: str = ""
+
+    @property
+    def subjects(self) -> int:
+        """The number of independent draws."""
+        return len(self.y) if self.groups is None else int(self.groups.max()) + 1
+
+    def copy(self) -> "TrainingSet":
+        return TrainingSet(handed_over(self.X), self.y.copy(), copy.copy(self.groups))
+
+
+def handed_over(X: Rows) -> Rows:
+    """A copy of a table, so that a plug-in never gets an array that the kernel still uses."""
+    if isinstance(X, Cells):
+        return Cells(X.values.copy(), {c: list(names) for c, names in X.names.items()}, X.reading)
+    return X.copy()
+
+
+def take(X: Rows, rows: Indices) -> Rows:
+    """A copy of these rows."""
+    if isinstance(X, Cells):
+        return X.take(rows)
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
+
+
+def own_table(X: Rows, rows: Indices, reading: Reading) -> tuple[Rows, Types | None]:
+    """These rows, typed by their own cells alone, and how their voter must be given other rows."""
+    own = take(X, rows)
+    if isinstance(own, Cells):
+        return _own_cells(own), None
+    types: Types = GivenTypes()
+    if reading.plain_values:
+        types = OwnTypes.of(own)
+    elif reading.voters_type_columns:
+        types = GivenTypes.ignoring_empty_columns(own)
+    return types.table(own), types
+
+
+def _own_cells(cells: Cells) -> Cells:
+    """Leave out the categories, types and ranges that only other rows gave."""
+    cells = cells.with_numbers(cells.without_words())
+    values, names, reading = cells.values.copy(), {}, cells.reading
+    for c in cells.names:
+        distinct, values[:, c] = np.unique(np.array(cells.spelled(c), object), return_inverse=True)
+        names[c] = distinct.tolist()
+    categorical = {c: Categories(reading.categorical[c].rule, {}) for c in names}
+    return Cells(
+        values, names, replace(reading, categorical=categorical, notations={}, profile=None)
+    )

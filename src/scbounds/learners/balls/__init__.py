@@ -1,0 +1,1 @@
+"""What the learners on balls share: rules, neighbours and the greedy search."""

@@ -1,0 +1,1 @@
+"""What every estimator shares. Learners reach it through `scbounds.plugin`."""

@@ -1,0 +1,67 @@
+"""Between a `FittedModel` and the estimator that shows it, for model files and the command line."""
+
+from typing import Any
+
+from numpy.typing import NDArray
+from sklearn.base import clone
+
+from scbounds.core.model import FittedModel
+from scbounds.core.own_rows import Rows
+from scbounds.core.picking import Picking
+from scbounds.core.subsets import Subsets
+from scbounds.learners.base.estimator import RuleKind
+from scbounds.learners.base.on_subsets import SubsetClassifier, scorer_of
+from scbounds.learners.base.pilot_pipeline import PilotPipeline
+from scbounds.tables.encoding import Constants
+from scbounds.utils.records import Record
+
+
+def estimator_of(model: FittedModel) -> Any:
+    """The estimator that `fit` would have left."""
+    estimator = clone(model.estimator).adopt(model.without_preprocessors())
+    for preprocessor in reversed(model.preprocessors):
+        transformer, size, seed = preprocessor.draw
+        outer = PilotPipeline(clone(transformer), clone(estimator), size=size, random_state=seed)
+        estimator = outer.adopt(preprocessor, estimator)
+    return estimator
+
+
+def drawn_voters(model: FittedModel) -> list[Record] | None:
+    """Describe each voter on a random subset. None if the model's voters are of another kind."""
+    method, posterior = model.method, model.posterior
+    if not isinstance(method, Subsets) or isinstance(method, Picking):
+        return None
+    subsets = method.scheme.subsets(posterior.constants["rows"])
+    scorers = [scorer_of(model), *model.vote.classifiers[1:]]
+    return [
+        {
+            "model": method.scheme.model_name(subsets[number].model) if own.model else "a constant",
+            "rows": len(rows),
+            "weight": weight,
+            "among": len(subsets),
+        }
+        for (rows, (number,)), own, weight in zip(
+            posterior.voters, scorers, posterior.weights, strict=True
+        )
+    ]
+
+
+def column_constants(model: FittedModel) -> Constants | None:
+    """How the model's first voter scales and encodes each column, if it does."""
+    if not isinstance(model.method, Subsets):
+        return None
+    return getattr(scorer_of(model).model, "columns", None)
+
+
+def rule_kind(model: FittedModel) -> RuleKind | None:
+    return model.estimator.rule_kind
+
+
+def explain(model: FittedModel, rows: Rows) -> NDArray[Any]:
+    """The rule that decides each row, for a model that has a `rule_kind`."""
+    return model.estimator.deciding_rules(model, rows)
+
+
+def takes_groups(estimator: Any) -> bool:
+    """The other learners have the argument only to say what to do in its place."""
+    return isinstance(estimator, SubsetClassifier)

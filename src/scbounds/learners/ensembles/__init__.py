@@ -1,0 +1,1 @@
+"""Bagging and boosting (Section 5)."""

@@ -1,0 +1,1 @@
+"""A distribution over all set covering machines of a few rules."""

@@ -1,0 +1,1 @@
+"""Extension: `CertifiedClassifier`, and its menu of models."""

@@ -1,0 +1,1 @@
+"""Section 4's voters of one row each."""

@@ -1,0 +1,1 @@
+"""`SchemeClassifier`: the learner of a user's own scheme and search."""

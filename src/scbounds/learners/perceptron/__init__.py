@@ -1,0 +1,1 @@
+"""The kernel perceptron (Section 5)."""

@@ -1,0 +1,1 @@
+"""The RCE network (Section 8.1)."""

@@ -1,0 +1,1 @@
+"""Extension: `RuleClassifier`, a small tree on named columns."""

@@ -1,0 +1,58 @@
+"""The way to a tree's leaf in words, with one condition for each column."""
+
+from scbounds.learners.rules.tree import Path
+from scbounds.plugin import FLAGS, Categories, Reading, exact_number
+
+OR_GAP, MARK = " (or is missing)", "*"
+
+
+def conditions(path: Path, reading: Reading, as_numbers: tuple[int, ...]) -> str:
+    texts = []
+    for c in dict.fromkeys(question.column for question, _ in path):
+        own, name = [step for step in path if step[0].column == c], reading.name(c)
+        in_words = c in reading.categorical and c not in as_numbers
+        text = f"{name} {_among(own, reading)}" if in_words else _between(own, name)
+        is_retyped = c in reading.categorical and c in as_numbers
+        if is_retyped and reading.categorical[c].spellings.keys() <= {"", *FLAGS}:
+            text = _true_or_false(own, name, reading.categorical[c]) or text
+        # Where training showed no gap, a mark keeps the rule short.
+        whole = reading.profile is not None and not reading.profile.gaps[c]
+        texts.append(text.removesuffix(OR_GAP) + MARK if whole and text.endswith(OR_GAP) else text)
+    return " and ".join(texts)
+
+
+def _among(path: Path, reading: Reading) -> str:
+    shown, answers = reading.categorical[path[0][0].column].quoted, {q.category: a for q, a in path}
+    words = {name: shown(name) if name else "missing" for name in answers}
+    if chosen := [words[name] for name in answers if answers[name]]:
+        return f"is {chosen[0]}"
+    others = " or ".join(word for name, word in words.items() if name)
+    if "" in answers:
+        return f"is present, and not {others}" if others else "is present"
+    return f"is not {others}{OR_GAP}"
+
+
+def _true_or_false(path: Path, name: str, categories: Categories) -> str | None:
+    """A voter takes these as 1 and 0. None unless the path lets just one of them through."""
+    cuts = [(question, answer) for question, answer in path if question.category is None]
+    met = [flag for flag in FLAGS if all((FLAGS[flag] > q.threshold) == a for q, a in cuts)]
+    between = _between(path, name)
+    if len(met) != 1 or between == f"{name} is missing":
+        return None
+    return f"{name} is {categories.quoted(met[0])}{OR_GAP if between.endswith(OR_GAP) else ''}"
+
+
+def _between(path: Path, name: str) -> str:
+    if any(answer for question, answer in path if question.category == ""):
+        return f"{name} is missing"
+    cuts = [(question, answer) for question, answer in path if question.category is None]
+    low = max((question.threshold for question, answer in cuts if answer), default=None)
+    high = min((question.threshold for question, answer in cuts if not answer), default=None)
+    if high is None:
+        text = f"{name} is present" if low is None else f"{name} > {exact_number(low)}"
+    else:
+        text = ("" if low is None else f"{exact_number(low)} < ") + f"{name} ≤ {exact_number(high)}"
+    gaps = len(cuts) == len(path) and all(
+        question.gap_answer == answer for question, answer in cuts
+    )
+    return text + OR_GAP if gaps else text

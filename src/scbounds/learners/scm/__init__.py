@@ -1,0 +1,1 @@
+"""The set covering machine (Section 5.1)."""

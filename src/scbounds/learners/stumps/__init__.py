@@ -1,0 +1,1 @@
+"""Section 3's voters that read no row."""

@@ -1,0 +1,1 @@
+"""Extension: the set covering machine on single columns."""

@@ -1,1 +1,0 @@
-"""The fitted model, and the one way to make it. Certificates trust this package."""

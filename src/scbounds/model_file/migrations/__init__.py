@@ -1,0 +1,1 @@
+"""All that is known about earlier versions of the model file. No other package knows of one."""
