@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 import numpy as np
+from support import rebuilt_outputs
 
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.learners.balls.greedy import Run, Step
@@ -71,10 +72,10 @@ def plain_choice(search, X, runs, weights, by_bound):
     for run in runs:
         for rules in range(len(run.steps) + 1) if search.prune else [len(run.steps)]:
             voter = search.voter(run, rules)
-            score = int(weights @ (rebuild(search.scheme, voter, X, y).outputs(X) != y))
+            score = int(weights @ (rebuilt_outputs(search.scheme, voter, X, y) != y))
             if by_bound:
                 n = len(y) - len(voter.rows)
-                log_prior = search.scheme.log_prior(len(y), y[list(voter.rows)], voter.message)
+                log_prior = search.scheme.log_prior(len(y), y[list(voter.rows)] > 0, voter.message)
                 score = tail_bound(n, min(score, n), log_prior + math.log(0.05))
             candidates.append((score, rules, voter))
     return min(candidates, key=lambda candidate: candidate[:2])[2]

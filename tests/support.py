@@ -19,10 +19,10 @@ from scbounds import (
     SetCoveringMachine,
     ThresholdSCM,
 )
-from scbounds.learners.base.on_schemes import CompressedClassifier
 from scbounds.learners.one_row.estimator import OneRowVote
 from scbounds.learners.registry import LEARNERS
 from scbounds.learners.stumps.estimator import StumpVote
+from scbounds.plugin import ABSTAIN, CompressedClassifier, TrainingSet, fitted_model, reconstruct
 
 WEAK = {"penalty": 1, "max_rules": 2}
 HOLES = {"features": "balls_and_holes"}
@@ -81,8 +81,8 @@ every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 
 def _interface(model):
     """Presets that share this run the same code around their searches."""
-    plan_parts = ("kind", "reads_columns")
-    return type(model), *(getattr(model, name, bool)() for name in plan_parts)
+    method_parts = ("kind", "reads_columns")
+    return type(model), *(getattr(model, name, bool)() for name in method_parts)
 
 
 _CLASSES = {_interface(model): name for name, model in reversed(MODELS.items())}
@@ -94,6 +94,30 @@ every_class = pytest.mark.parametrize(
 def seeded(model, seed=0):
     seeds = [name for name in model.get_params() if name.endswith("random_state")]
     return clone(model).set_params(**dict.fromkeys(seeds, seed))
+
+
+def training_set(X, y):
+    """Labels of −1 and +1 become the 0 and 1 that the kernel takes."""
+    return TrainingSet(X, np.maximum(y, 0).astype(np.int64))
+
+
+def scheme_of(fitted, X):
+    """The scheme of a learner that was fitted on X."""
+    model = fitted_model(fitted)
+    return model.method.make_scheme(X[list(model.posterior.pilot)])
+
+
+def outputs(classifier, X):
+    """A voter's outputs as the paper has them: −1 or +1, 0 if it abstains, or a mean of those."""
+    if hasattr(classifier, "mean_sign"):
+        return classifier.mean_sign(X)
+    labels = classifier.predict(X)
+    return np.where(labels == ABSTAIN, 0, 2 * labels - 1)
+
+
+def rebuilt_outputs(scheme, voter, X, y):
+    """The outputs on X of the classifier that the voter's own rows give."""
+    return outputs(reconstruct(scheme, voter, X, training_set(X, y).y), X)
 
 
 def disc(m=120, seed=0, noise=0.05):

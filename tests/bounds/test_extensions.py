@@ -119,7 +119,7 @@ def test_pairs_are_voters_on_the_union_of_their_rows(seed):
 
 def test_counting_in_blocks_of_rows_changes_nothing(monkeypatch):
     whole = random_mistakes(0).pairs()
-    monkeypatch.setattr("scbounds.compression.mistakes.BLOCK", 7)
+    monkeypatch.setattr("scbounds.core.counts.BLOCK", 7)
     for name, value in vars(random_mistakes(0).pairs()).items():
         assert np.array_equal(value, getattr(whole, name))
 

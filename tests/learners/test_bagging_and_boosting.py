@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
-from support import disc, seeded
+from support import disc, outputs, rebuilt_outputs, scheme_of, seeded
 
 from scbounds import (
     Bagging,
@@ -16,6 +16,7 @@ from scbounds import (
     certify,
 )
 from scbounds.learners.ensembles.ensemble import weights_at
+from scbounds.plugin import fitted_model
 
 ENSEMBLES = [Bagging(), Boosting(), Bagging(RCENetwork()), Boosting(RCENetwork())]
 
@@ -24,7 +25,7 @@ def rounds(model, X, y):
     """For each round its agreement with the labels, its coefficient, and the weights it met."""
     weights = np.full(len(y), 1 / len(y))
     for (voter,), coefficient in model._members:
-        agreement = y * rebuild(model._fitted.posterior.scheme, voter, X, y).outputs(X)
+        agreement = y * rebuilt_outputs(scheme_of(model, X), voter, X, y)
         yield agreement, coefficient, weights
         weights = weights * np.exp(-coefficient * agreement)
         weights /= weights.sum()
@@ -34,9 +35,10 @@ def rounds(model, X, y):
 def test_a_stage_is_the_smaller_ensemble(model):
     X, y = disc(noise=0.15)
     large, small = (seeded(model).set_params(n_estimators=n).fit(X, y) for n in (12, 5))
-    stage = large._fitted.posterior.reweighted(weights_at(large, 5))
-    assert stage.voters == small._fitted.posterior.voters != large._fitted.posterior.voters
-    assert stage.weights == pytest.approx(small._fitted.posterior.weights, rel=1e-14)
+    every, first = (fitted_model(each).posterior for each in (large, small))
+    stage = {v: q for v, q in zip(every.voters, weights_at(large, 5), strict=True) if q > 0}
+    assert tuple(stage) == first.voters != every.voters
+    assert tuple(stage.values()) == pytest.approx(first.weights, rel=1e-14)
 
 
 def test_boosting_coefficients_are_adaboosts():
@@ -46,12 +48,14 @@ def test_boosting_coefficients_are_adaboosts():
     for agreement, coefficient, weights in rounds(model, X, y):
         error = weights[agreement < 0].sum()
         assert coefficient == pytest.approx(math.log((1 - error) / error) / 2)
-    assert max(len(voter.rows) for voter in model._fitted.posterior.voters) <= 4
+    assert max(map(len, model.compression_indices_)) <= 4
 
 
 def test_boosting_picks_the_ball_with_the_best_square_root_score():
     X, y = disc(60, noise=0.15)
-    network = [y * ball.outputs(X) for ball in RCENetwork().fit(X, y)._fitted.vote.classifiers]
+    network = [
+        y * outputs(ball, X) for ball in fitted_model(RCENetwork().fit(X, y)).vote.classifiers
+    ]
     for agreement, coefficient, w in rounds(
         Boosting(RCENetwork(), n_estimators=15).fit(X, y), X, y
     ):

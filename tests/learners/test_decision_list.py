@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, tiny_samples
+from support import disc, rebuilt_outputs, tiny_samples
 
 from scbounds import DecisionListMachine, certify
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.learners.base.on_schemes import search_of
 from scbounds.learners.decision_list.scheme import DecisionListScheme
+from scbounds.plugin import search_of
 
 FEATURES = st.sampled_from(["balls", "balls_and_holes"])
 
@@ -63,7 +63,7 @@ def test_every_prefix_is_rebuilt_without_naming_its_borders(sample, features):
             for centre, border, output in reversed(steps):
                 expected[fires(d, y, centre, border)] = output
             voter = search.voter(run, rules)
-            assert np.array_equal(rebuild(search.scheme, voter, X, y).outputs(X), expected)
+            assert np.array_equal(rebuilt_outputs(search.scheme, voter, X, y), expected)
             assert search.errors(run, weights)[rules] == weights[expected != y].sum()
             assert search.scheme.log_prior(len(y), y[list(voter.rows)], voter.message) < 0
 

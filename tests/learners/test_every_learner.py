@@ -2,24 +2,35 @@
 
 import math
 from dataclasses import replace
-from functools import partial
+from itertools import combinations_with_replacement, permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
-from message_spaces import enumerate_prior, enumerate_product_prior, likeliest_voters
+from message_spaces import enumerate_prior
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import get_tags
 from sklearn.utils.estimator_checks import check_dataframe_column_names_consistency, check_estimator
-from support import coin_flips, disc, every_class, every_learner, every_model, seeded, tiny_samples
+from support import (
+    coin_flips,
+    disc,
+    every_class,
+    every_learner,
+    every_model,
+    outputs,
+    scheme_of,
+    seeded,
+    tiny_samples,
+    training_set,
+)
 
-from scbounds import certify
-from scbounds.core.audit import audit
-from scbounds.core.model import fitted_model
-from scbounds.core.own_rows import TrainingSet
+from scbounds import GibbsSCM, certify, evidence_of, load, save
 from scbounds.guarantees.issuer import applicable
-from scbounds.utils.records import plain
+from scbounds.learners.base.views import estimator_of
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
+from scbounds.learners.registry import storable_classes
+from scbounds.plugin import RandomScheme, Voter, fitted_model, reconstruct
 
 
 @pytest.mark.slow
@@ -30,41 +41,65 @@ def test_passes_the_estimator_checks(model):
     check_dataframe_column_names_consistency(type(model).__name__, seeded(model))
 
 
-def assert_reads_only(rows, deployed, rebuild_from, X, y):
+def one_scm(model_type, metric, pairs):
+    """One voter of the Gibbs SCM, as a product of point masses."""
+    factors = (Factor(np.array([c]), np.array([b]), np.ones(1)) for c, b in pairs)
+    return Voter((), Product(model_type, metric, tuple(factors)))
+
+
+def rebuilt(scheme, voter, X, y):
+    return reconstruct(scheme, voter, X, training_set(X, y).y)
+
+
+def assert_reads_only(rows, deployed, scheme, voter, X, y):
     """Replace every row and label outside `rows`, rebuild, and compare the outputs."""
     other_X, other_y = 5 + disc(len(y), seed=2)[0], -y
     other_X[rows], other_y[rows] = X[rows], y[rows]
-    probes = np.vstack([X, disc(200, seed=1)[0]])
-    assert np.array_equal(rebuild_from(other_X, other_y).outputs(probes), deployed.outputs(probes))
+    probes, other = np.vstack([X, disc(200, seed=1)[0]]), rebuilt(scheme, voter, other_X, other_y)
+    assert np.array_equal(outputs(other, probes), outputs(deployed, probes))
 
 
 @every_learner
 def test_a_voter_is_unchanged_when_every_other_row_changes(model):
     X, y = disc(90)
     fitted = seeded(model).fit(X, y)
-    posterior = fitted._fitted.posterior
-    if isinstance(posterior, ProductPosterior):
-        for voter in likeliest_voters(posterior):
-            rows = [int(t) for f in voter.factors for t in (f.centres[0], f.borders[0])]
-            assert_reads_only(rows, voter.classifier(X, y), voter.classifier, X, y)
+    core, scheme = fitted_model(fitted), scheme_of(fitted, X)
+    if isinstance(model, GibbsSCM):
+        for _, each in core.posterior.voters:
+            likeliest = [(f.centres[f.q.argmax()], f.borders[f.q.argmax()]) for f in each.factors]
+            voter = one_scm(each.model_type, each.metric, likeliest)
+            rows = [row for pair in likeliest for row in pair]
+            assert_reads_only(rows, rebuilt(scheme, voter, X, y), scheme, voter, X, y)
         return
-    X, y = np.delete(X, posterior.pilot, axis=0), np.delete(y, posterior.pilot)
-    assert any(voter.rows for voter in posterior.voters) or posterior.scheme.name == "stump"
-    for voter, deployed in zip(posterior.voters, fitted._fitted.vote.classifiers, strict=True):
-        rebuild_from = partial(rebuild, posterior.scheme, voter)
-        assert_reads_only(list(voter.rows), deployed, rebuild_from, X, y)
+    X, y = np.delete(X, core.posterior.pilot, axis=0), np.delete(y, core.posterior.pilot)
+    voters = [voter for voter, _ in core.method.proposal(core.posterior)]
+    assert any(voter.rows for voter in voters) or scheme.name == "stump"
+    for voter, deployed in zip(voters, core.vote.classifiers, strict=True):
+        assert_reads_only(list(voter.rows), deployed, scheme, voter, X, y)
 
 
 @every_learner
 def test_reconstruction_takes_no_constant_from_the_rows_that_are_counted(model):
     X, y = disc(60)
-    first = plain(seeded(model).fit(X, y)._fitted.posterior.record())
-    pilot = list(first.get("pilot", ()))
+    fitted = seeded(model).fit(X, y)
+    first = fitted_model(fitted).posterior
+    pilot = list(first.pilot)
     other_X, other_y = 7 * disc(60, seed=2)[0], -y
     other_X[pilot] = X[pilot]
-    second = plain(seeded(model).fit(other_X, other_y)._fitted.posterior.record())
-    assert (first["constants"], first.get("pilot")) == (second["constants"], second.get("pilot"))
-    assert certify(seeded(model).fit(X, y), X, y).m == 60 - len(pilot)
+    second = fitted_model(seeded(model).fit(other_X, other_y)).posterior
+    assert (first.constants, first.pilot) == (second.constants, second.pilot)
+    assert certify(fitted, X, y).m == 60 - len(pilot)
+
+
+def product_priors(scheme, X, y, max_rules):
+    """What the Gibbs SCM charges for each single voter, a multiset of pairs, as ln P."""
+    pairs, log_priors = list(permutations(range(len(y)), 2)), {}
+    for kind in product(["conjunction", "disjunction"], scheme.metrics):
+        for rules in range(max_rules + 1):
+            for chosen in combinations_with_replacement(pairs, rules):
+                counts = scheme.count([one_scm(*kind, chosen)], (), X, y)
+                log_priors[kind, chosen] = counts.log_priors[0]
+    return log_priors
 
 
 @pytest.mark.slow
@@ -72,16 +107,18 @@ def test_reconstruction_takes_no_constant_from_the_rows_that_are_counted(model):
 @settings(max_examples=8)
 @given(sample=tiny_samples(max_rows=4))
 def test_the_prior_sums_to_at_most_one_and_covers_what_is_learned(model, sample):
-    X, y = sample
-    posterior = seeded(model).fit(X, y)._fitted.posterior
-    charged = posterior.counts(TrainingSet(X, y)).log_priors
+    X, y = sample[0], training_set(*sample).y
+    fitted = seeded(model).fit(X, y)
+    core, scheme = fitted_model(fitted), scheme_of(fitted, X)
+    charged = core.counter.counts(core.training_set(X, y)).log_priors
     assert np.isfinite(charged).all()
-    if isinstance(posterior, ProductPosterior):
-        log_priors = enumerate_product_prior(posterior.metrics, X, y, max_rules=2)
+    if isinstance(model, GibbsSCM):
+        log_priors = product_priors(scheme, X, y, max_rules=2)
     else:
-        log_priors = enumerate_prior(posterior.scheme, np.delete(y, posterior.pilot))
-        if not posterior.scheme.soft:
-            assert charged.tolist() == [log_priors[voter] for voter in posterior.voters]
+        log_priors = enumerate_prior(scheme, np.delete(y, core.posterior.pilot))
+    if not isinstance(scheme, RandomScheme):
+        voters = [Voter(tuple(v.rows), v.message) for v, _ in core.method.proposal(core.posterior)]
+        assert charged.tolist() == [log_priors[voter] for voter in voters]
     assert 0 < math.fsum(map(math.exp, log_priors.values())) <= 1 + 1e-12
 
 
@@ -89,12 +126,12 @@ def test_the_prior_sums_to_at_most_one_and_covers_what_is_learned(model, sample)
 def test_the_gibbs_classifier_has_the_risk_that_is_reported(model):
     X, y = disc(90, noise=0.15)
     fitted = seeded(model).fit(X, y)
-    tally = fitted_model(fitted).vote.ballots(fitted_model(fitted).rows(X))
+    ballots = fitted_model(fitted).vote.ballots(fitted_model(fitted).rows(X))
     drawn = fitted.predict_gibbs(np.tile(X, (200, 1)), random_state=0)
     wrong, silent = np.ma.getdata(drawn) != np.tile(y, 200), np.ma.getmaskarray(drawn)
-    assert np.mean(wrong & ~silent) == pytest.approx(tally.gibbs_error(y), abs=0.012)
-    assert silent.mean() == pytest.approx(tally.gibbs_abstention(), abs=0.012)
-    assert wrong.mean() == pytest.approx(tally.gibbs_error(y) + silent.mean() / 2, abs=0.015)
+    assert np.mean(wrong & ~silent) == pytest.approx(ballots.gibbs_error(y), abs=0.012)
+    assert silent.mean() == pytest.approx(ballots.gibbs_abstention(), abs=0.012)
+    assert wrong.mean() == pytest.approx(ballots.gibbs_error(y) + silent.mean() / 2, abs=0.015)
     assert np.array_equal(drawn, fitted.predict_gibbs(np.tile(X, (200, 1)), random_state=0))
 
 
@@ -105,19 +142,22 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
     for seed in range(6):
         X, y = coin_flips(90, seed)
         fitted = seeded(model, seed).fit(X, y)
-        for bound in applicable(fitted_model(fitted).posterior):
+        for bound in applicable(fitted_model(fitted)):
             certificate = certify(fitted, X, y, bound, delta=0.001)
             assert certificate.lower <= 0.5 <= certificate.upper, (seed, bound)
 
 
 @every_learner
-def test_a_stored_posterior_gives_the_same_evidence_and_votes(model):
+def test_a_stored_posterior_gives_the_same_evidence_and_votes(model, tmp_path):
     X, y = disc(60)
     fitted = seeded(model).fit(X, y)
-    model, record = fitted._fitted, Fields(plain(fitted._fitted.posterior.record()))
-    posterior = model.plan.read_posterior(record, model.classes, model.reading)
-    stored, data = audit(replace(model, posterior=posterior), X, y)
-    before, after = fitted._fitted.posterior.evidence(data), stored.posterior.evidence(data)
+    if type(model) in storable_classes().values():
+        save(fitted, tmp_path / "model.json")
+        stored = load(tmp_path / "model.json")
+    else:
+        # A copy has no counts either, so it is built again from the rows.
+        stored = estimator_of(replace(fitted_model(fitted)))
+    before, after = evidence_of(fitted, X, y), evidence_of(stored, X, y)
     assert (after.kl, after.empirical_error) == (before.kl, before.empirical_error)
     assert np.array_equal(stored.predict(X), fitted.predict(X))
 
@@ -127,18 +167,17 @@ def test_the_compression_sets_are_positions_in_the_callers_rows(model):
     X, y = disc(90)
     fitted = seeded(model).fit(X, y)
     core = fitted_model(fitted)
-    if isinstance(core.posterior, ProductPosterior):
+    if isinstance(model, GibbsSCM):
         assert not hasattr(fitted, "compression_indices_")
         assert not hasattr(fitted, "voter_weights_")
         return
     assert fitted.voter_weights_.tolist() == list(core.posterior.weights)
-    given, counted = (
+    given, trained_on = (
         np.array([t.column(0), t.column(1)]).T if hasattr(t, "column") else t
         for t in (core.rows(X), core.training_set(X, y).X)
     )
-    counted = np.delete(counted, core.posterior.pilot, axis=0)
     for rows, voter in zip(fitted.compression_indices_, core.posterior.voters, strict=True):
-        assert np.array_equal(given[rows], counted[list(voter.rows)])
+        assert np.array_equal(given[rows], trained_on[list(voter.rows)])
 
 
 @pytest.mark.slow

@@ -8,13 +8,12 @@ from support import disc
 from scbounds import DecisionListMachine, SetCoveringMachine
 from scbounds.learners.balls.greedy_screen import Screen, integer_width
 from scbounds.learners.balls.neighbours import sort_neighbours
-from scbounds.learners.base.on_schemes import search_of
-from scbounds.learners.base.selection import contending_scores, tail_scores
+from scbounds.plugin import contending_scores, search_of, tail_scores
 from scbounds.utils.distance import METRICS, distances
 from scbounds.utils.threads import alone
 
 M = 50
-ON_SCHEMES = {
+LEARNERS = {
     "scm": SetCoveringMachine(max_rules=4),
     "unpruned": SetCoveringMachine(penalty=math.inf, prune=False, metric=list(METRICS[1:])),
     "balls": DecisionListMachine(penalty=(1, "auto"), max_rules=3),
@@ -29,7 +28,7 @@ def sample(kind):
 
 
 every_sample = pytest.mark.parametrize("kind", ["distinct", "ties", "near ties"])
-every_greedy = pytest.mark.parametrize("learner", ON_SCHEMES.values(), ids=ON_SCHEMES)
+every_greedy = pytest.mark.parametrize("learner", LEARNERS.values(), ids=LEARNERS)
 
 
 @every_sample

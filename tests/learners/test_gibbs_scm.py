@@ -9,20 +9,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, tiny_samples
+from support import disc, tiny_samples, training_set
 
 from scbounds import GibbsSCM, SetCoveringMachine, certify
-from scbounds.core.own_rows import TrainingSet
 from scbounds.learners.balls.neighbours import sort_neighbours
-from scbounds.learners.gibbs_scm.scheme import Factor, Product, marginals
+from scbounds.learners.gibbs_scm.scheme import Factor, GibbsScheme, Product, marginals
 from scbounds.learners.gibbs_scm.search_loops import dense_marginals, pair_errors
 from scbounds.learners.scm.scheme import TYPES
+from scbounds.plugin import Voter, fitted_model
+from scbounds.study.scheme_vote import SchemeVote
 
 
 def random_factor(m, pairs, rng):
     everything = np.array(list(permutations(range(m), 2)))
     chosen = everything[np.sort(rng.permutation(len(everything))[:pairs])]
     return Factor(*chosen.T.copy(), rng.random(len(chosen)) ** 3 + 1e-6)
+
+
+def mixture(products, weights, metrics=("euclidean",)):
+    voters = tuple(Voter((), each) for each in products)
+    return SchemeVote(GibbsScheme(metrics), voters, tuple(np.divide(weights, sum(weights))))
 
 
 def multisets(each):
@@ -44,7 +50,7 @@ def outputs(model_type, pairs, X, y, probes):
 def enumerated(posterior, X, y):
     """The exact empirical error, KL and mean size, with each voter's rows padded to 2s."""
     m, error, rows = len(y), 0, []
-    for each, weight in zip(posterior.products, posterior.weights, strict=True):
+    for (_, each), weight in zip(posterior.voters, posterior.weights, strict=True):
         s = len(each.factors)
         for pairs, q in multisets(each).items():
             own = {t for pair in pairs for t in pair}
@@ -67,8 +73,11 @@ def test_the_closed_form_brackets_the_enumeration(sample, seed):
         for model_type in TYPES
         for s in range(min(3, (len(y) - 1) // 2) + 1)
     )
-    posterior = ProductPosterior(("euclidean",), products, tuple(rng.random(len(products))))
-    evidence, (error, kl, size) = posterior.evidence(TrainingSet(X, y)), enumerated(posterior, X, y)
+    posterior = mixture(products, rng.random(len(products)))
+    evidence, (error, kl, size) = (
+        posterior.evidence(training_set(X, y)),
+        enumerated(posterior, X, y),
+    )
     assert evidence.least_error - 1e-12 <= error <= evidence.empirical_error + 1e-12
     assert kl - 1e-12 <= evidence.kl <= kl + math.log(6)
     assert evidence.mean_size == pytest.approx(size)
@@ -78,7 +87,7 @@ def test_the_closed_form_brackets_the_enumeration(sample, seed):
         for each, weight in zip(products, posterior.weights, strict=True)
         for pairs, q in multisets(each).items()
     )
-    assert posterior.vote(TrainingSet(X, y)).ballots(probes).plus == pytest.approx(plus)
+    assert posterior.vote(training_set(X, y)).ballots(probes).weights[1] == pytest.approx(plus)
 
 
 def test_the_closed_form_is_exact_when_factors_share_no_row():
@@ -86,10 +95,8 @@ def test_the_closed_form_is_exact_when_factors_share_no_row():
     rng = np.random.default_rng(0)
     parts = [(random_factor(4, 9, rng), first) for first in (0, 4, 8)]
     factors = tuple(Factor(f.centres + first, f.borders + first, f.weights) for f, first in parts)
-    posterior = ProductPosterior(
-        ("euclidean",), (Product("disjunction", "euclidean", factors),), (1,)
-    )
-    evidence, (error, kl, _) = posterior.evidence(TrainingSet(X, y)), enumerated(posterior, X, y)
+    posterior = mixture([Product("disjunction", "euclidean", factors)], [1])
+    evidence, (error, kl, _) = posterior.evidence(training_set(X, y)), enumerated(posterior, X, y)
     assert (evidence.least_error, evidence.empirical_error) == pytest.approx((error, error))
     assert evidence.kl == pytest.approx(kl)
 
@@ -97,8 +104,11 @@ def test_the_closed_form_is_exact_when_factors_share_no_row():
 def test_a_fitted_certificate_is_no_smaller_than_its_enumeration():
     X, y = np.arange(11.0)[:, None], np.int8([-1] * 5 + [1] * 6)
     model = GibbsSCM(max_rules=2).fit(X, y)
-    certificate, (error, kl, size) = certify(model, X, y), enumerated(model._fitted.posterior, X, y)
-    assert any(each.factors for each in model._fitted.posterior.products)
+    certificate, (error, kl, size) = (
+        certify(model, X, y),
+        enumerated(fitted_model(model).posterior, X, y),
+    )
+    assert any(voter.message.factors for voter in fitted_model(model).posterior.voters)
     assert certificate.empirical_error >= error - 1e-12
     assert certificate.kl >= kl - 1e-12
     assert certificate.mean_size == pytest.approx(size)
@@ -141,9 +151,9 @@ def test_bounds_that_need_one_voter_or_exact_counts_are_refused(bound):
 
 
 def test_products_that_could_share_voters_are_refused():
-    constant = Product("conjunction", "euclidean", ())
+    constants = [Product("conjunction", "euclidean", ()) for _ in range(2)]
     with pytest.raises(ValueError, match="distinct kinds"):
-        ProductPosterior(("euclidean",), (constant, constant), (1, 1))
+        mixture(constants, [1, 1]).evidence(training_set(*disc(10)))
 
 
 @pytest.mark.parametrize("pairs", [[(0, 1), (0, 1)], [(1, 1)], [(0, 5)], [(-1, 0)]])
@@ -154,9 +164,12 @@ def test_a_factor_lists_each_pair_once(pairs):
 
 def test_a_list_of_metrics_is_paid_for():
     X, y = disc(60)
-    one = GibbsSCM(max_rules=1).fit(X, y)._fitted.posterior
-    three = ProductPosterior(("euclidean", "manhattan", "chebyshev"), one.products, one.weights)
-    assert three.evidence(TrainingSet(X, y)).kl - one.evidence(
-        TrainingSet(X, y)
-    ).kl == pytest.approx(math.log(3))
-    assert len(GibbsSCM(max_rules=1, metric=three.metrics).fit(X, y)._fitted.posterior.metrics) == 3
+    found = fitted_model(GibbsSCM(max_rules=1).fit(X, y)).posterior
+    products, metrics = [v.message for v in found.voters], ("euclidean", "manhattan", "chebyshev")
+    one, three = (
+        mixture(products, found.weights, listed).evidence(training_set(X, y))
+        for listed in (metrics[:1], metrics)
+    )
+    assert three.kl - one.kl == pytest.approx(math.log(3))
+    model = GibbsSCM(max_rules=1, metric=metrics).fit(X, y)
+    assert fitted_model(model).posterior.constants == {"metrics": metrics}

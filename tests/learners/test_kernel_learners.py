@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 from sklearn.svm import SVC
-from support import coin_flips, disc
+from support import coin_flips, disc, scheme_of
 
-from scbounds import CompressedSVC, KernelPerceptron, certify
+from scbounds import CompressedSVC, KernelPerceptron, certify, evidence_of
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.core.own_rows import TrainingSet
+from scbounds.plugin import fitted_model
 from scbounds.utils.distance import gram
 
 X, y = disc(100, noise=0.1)
@@ -18,9 +18,9 @@ X, y = disc(100, noise=0.1)
 def test_the_rebuilt_perceptron_is_the_one_trained_on_all_rows(kernel, max_epochs):
     options = {"kernel": kernel, "gamma": 2, "max_epochs": max_epochs, "random_state": 0}
     model = KernelPerceptron(n_permutations=3, **options).fit(X, y)
-    table, posterior = gram(X, X, kernel, 2), model._fitted.posterior
-    for voter, machine in zip(posterior.voters, model._fitted.vote.classifiers, strict=True):
-        updates = posterior.scheme.train(table, y, tuple(range(100)), *voter.message)
+    table, posterior = gram(X, X, kernel, 2), fitted_model(model).posterior
+    for voter, machine in zip(posterior.voters, fitted_model(model).vote.classifiers, strict=True):
+        updates = scheme_of(model, X).train(table, y, tuple(range(100)), *voter.message)
         assert np.array_equal(machine.coefficients, updates[list(voter.rows)])
     assert len({voter.rows for voter in posterior.voters}) == 3
 
@@ -30,14 +30,13 @@ def test_the_diagonal_lets_training_end_on_contradictory_rows():
 
     def updates(diagonal):
         model = KernelPerceptron(gamma=1, diagonal=diagonal, random_state=0).fit(rows, labels)
-        return np.abs(model._fitted.vote.classifiers[0].coefficients).sum()
+        return np.abs(fitted_model(model).vote.classifiers[0].coefficients).sum()
 
     assert updates(1) < 20 < 100 < updates(0)
 
 
 def test_the_permutations_number_is_paid_for():
-    posterior = KernelPerceptron(n_permutations=7, gamma=1).fit(X, y)._fitted.posterior
-    evidence = posterior.evidence(TrainingSet(X, y))
+    evidence = evidence_of(KernelPerceptron(n_permutations=7, gamma=1).fit(X, y), X, y)
     expected = [log_subset_prior(100, size) - math.log(7) for size in evidence.sizes]
     assert evidence.log_priors == pytest.approx(expected)
 
@@ -47,7 +46,7 @@ def test_the_svm_is_scikit_learns_refitted_on_its_support_vectors(kernel):
     labels = y if kernel == "rbf" else np.where(X[:, 0] + 0.3 * y > 0, 1, -1)
     options = {"C": 3, "kernel": kernel, "gamma": 2}
     model, support = CompressedSVC(**options).fit(X, labels), SVC(**options).fit(X, labels).support_
-    assert model._fitted.posterior.voters[0].indices == tuple(sorted(support))
+    assert model.compression_indices_[0].tolist() == sorted(support)
     rows, probes = np.sort(support), disc(2000, seed=1)[0]
     refitted = SVC(**options).fit(X[rows], labels[rows])
     assert np.array_equal(model.predict(probes), refitted.predict(probes))

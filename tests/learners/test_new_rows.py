@@ -21,7 +21,7 @@ from scbounds.tables.precision import as_written
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 TENTHS = np.random.default_rng(0).integers(1, 6, (200, 2)) / 10
 Y = TENTHS[:, 0] > 0.3
-ON_SCHEMES = {
+LEARNERS = {
     "thresholds": ThresholdSCM,
     "balls": SetCoveringMachine,
     "rules": lambda: RuleClassifier(random_state=0),
@@ -30,7 +30,7 @@ ON_SCHEMES = {
 }
 
 
-@pytest.mark.parametrize("make", ON_SCHEMES.values(), ids=ON_SCHEMES)
+@pytest.mark.parametrize("make", LEARNERS.values(), ids=LEARNERS)
 @pytest.mark.parametrize("names", [[1, 2], [2, 1], [0, 1], [1, 0]])
 def test_columns_that_are_named_by_numbers_are_held_to_their_order(make, names):
     X = pd.DataFrame(TENTHS, columns=names)
@@ -49,7 +49,7 @@ def test_so_they_are_by_a_saved_model(tmp_path):
         model.predict(X[[2, 1]])
 
 
-@pytest.mark.parametrize("make", ON_SCHEMES.values(), ids=ON_SCHEMES)
+@pytest.mark.parametrize("make", LEARNERS.values(), ids=LEARNERS)
 def test_single_precision_moves_no_row_across_a_border(make):
     single = TENTHS.astype(np.float32)
     forms = [TENTHS, single, single.astype(float), pd.DataFrame(single)]
@@ -67,7 +67,7 @@ def test_decimals_of_up_to_six_digits_come_back_and_other_numbers_stay():
     assert as_written(others) is others
 
 
-@pytest.mark.parametrize("make", [ThresholdSCM, ON_SCHEMES["rules"]])
+@pytest.mark.parametrize("make", [ThresholdSCM, LEARNERS["rules"]])
 @pytest.mark.parametrize("dtype", [float, int])
 def test_masked_cells_are_gaps(make, dtype):
     X = np.ma.masked_array(np.ones((200, 1), dtype), Y[:, None])

@@ -26,6 +26,7 @@ from scbounds import (
     PickToLearn,
     RCENetwork,
     SetCoveringMachine,
+    Voter,
     certify,
     certify_metrics,
     certify_rates,
@@ -36,9 +37,11 @@ from scbounds import (
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
-from scbounds.core.model import fitted_model
+from scbounds.core import picking
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.row_order import content_key
+from scbounds.core.subsets import Builder
+from scbounds.plugin import fitted_model
 from scbounds.tables.encoding import Cells
 from scbounds.tables.reading import Reading
 
@@ -69,10 +72,11 @@ def last_voter(model, X, y, start, others):
     """The loop on this start set, among just these other rows in this order."""
     fitted, rows = fitted_model(model), np.append(start, others)
     data = TrainingSet(fitted.rows(X[rows]), np.unique(y[rows], return_inverse=True)[1])
-    family, schedule = fitted.posterior.family, fitted.plan.schedule(len(y))
-    family = replace(family, labels=np.unique(y[rows])) if model.estimator else family
-    *_, voter = loop.voters_in_turn(family, data, np.arange(len(start)), schedule)
-    return rows[voter.rows], np.unique(y[rows])[voter.outputs(fitted.rows(X))]
+    method, classes = fitted.method, np.unique(y[rows])
+    subsets, costs = tuple(method.scheme.subsets(len(y))), method.costs(classes)
+    builder = Builder(method.scheme, subsets, method.seed, data, classes, costs, fitted.reading)
+    *_, last = picking.voters_in_turn(builder, np.arange(len(start)), method.batches(len(y)))
+    return rows[list(last.voter.rows)], classes[last.classifier.predict(fitted.rows(X))]
 
 
 def is_preferent(estimator, X, y, **options):
@@ -103,12 +107,12 @@ def test_nor_with_three_classes_and_a_start_set_of_one(name):
 
 
 def test_ties_broken_by_position_fail_the_test_of_preference(monkeypatch):
-    monkeypatch.setattr(loop, "content_key", lambda X, row, plain_values: row)
+    monkeypatch.setattr(picking, "content_key", lambda X, row, plain_values: row)
     assert not is_preferent(ESTIMATORS["tree"], *on_a_grid(0))
 
 
 def test_a_rank_that_reads_other_rows_fails_it_too(monkeypatch):
-    monkeypatch.setattr(loop, "_margins", lambda voter, X, y: np.abs(X - X.mean(axis=0))[:, 0])
+    monkeypatch.setattr(picking, "_margins", lambda voter, X, y: np.abs(X - X.mean(axis=0))[:, 0])
     assert not is_preferent(ESTIMATORS["tree"], X, Y)
 
 
@@ -230,9 +234,9 @@ def test_the_default_is_scikit_learns_svm_on_scaled_columns():
 
 
 def test_the_default_svm_gets_no_more_rows_from_a_huge_table():
-    plan = fitted_model(PickToLearn(random_state=0).fit(X, Y)).plan
-    assert plan.schedule(10**6) == (50, 800)
-    assert plan.family(10**6, np.arange(2), Reading(2)).draws[0].size == 5000
+    method = PickToLearn(random_state=0).make_method()
+    assert method.batches(10**6) == [50] * 16
+    assert method.scheme.subsets(10**6)[0].size == 5000
 
 
 def test_frames_sparse_rows_and_texts_are_picked_from():
@@ -269,8 +273,8 @@ def test_a_saved_model_verifies_and_one_with_a_pick_left_out_does_not(name, tmp_
 def test_picks_that_the_loop_did_not_make_are_not_certified():
     model = PickToLearn(random_state=0).fit(X, Y)
     fitted = fitted_model(model)
-    chosen = replace(fitted.posterior, picks=fitted.posterior.picks[:2])
-    model._fitted = replace(fitted, posterior=chosen, vote=chosen.vote(fitted.training_set(X, Y)))
+    fewer = Voter(fitted.posterior.voters[0].rows[: len(model.start_indices_) + 2])
+    model.adopt(replace(fitted, posterior=replace(fitted.posterior, voters=(fewer,))))
     with pytest.raises(ValueError, match="not the one that these rows give"):
         certify(model, X, Y)
 
@@ -283,7 +287,6 @@ def test_passes_the_estimator_checks(estimator):
 
 
 def test_a_table_that_was_read_by_the_older_rules_is_refused():
-    X, y = disc()
-    plan = fitted_model(PickToLearn(random_state=0).fit(X, y)).plan
-    with pytest.raises(ValueError, match="version 3"):
-        plan.family(len(y), np.unique(y), Reading(X.shape[1], version=2))
+    method, older = PickToLearn(random_state=0).make_method(), Reading(X.shape[1], version=2)
+    with pytest.raises(ValueError, match="each voter types itself"):
+        method.build(TrainingSet(X, Y > 0), np.unique(Y), older, search=None)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, StandardSc
 from support import disc
 
 from scbounds import Bagging, PACBayesSCM, PilotPipeline, RCENetwork, SetCoveringMachine, certify
-from scbounds.core.model import fitted_model
+from scbounds.plugin import fitted_model
 
 
 def pipeline(transformer, **options):

@@ -8,19 +8,19 @@ from scipy.spatial.distance import cdist
 from support import disc, tiny_samples
 
 from scbounds import Bagging, RCENetwork, SetCoveringMachine, certify
-from scbounds.learners.base.on_schemes import search_of
+from scbounds.plugin import fitted_model, search_of
 
 
 def balls(member):
     """Centre to border, from a member's voters."""
-    return {v.indices[v.message[0]]: v.indices[1 - v.message[0]] for v in member}
+    return {v.rows[v.message[0]]: v.rows[1 - v.message[0]] for v in member}
 
 
 @given(tiny_samples(), st.sampled_from(["other_class", "own_class"]))
 def test_borders_agree_with_brute_force(sample, border):
     X, y = sample
     d = cdist(X, X)
-    found = balls(RCENetwork(border=border).fit(X, y)._fitted.posterior.voters)
+    found = balls(fitted_model(RCENetwork(border=border).fit(X, y)).posterior.voters)
     assert sorted(found) == list(range(len(y)))
     for c, b in found.items():
         enemy = d[c, y != y[c]].min()
@@ -33,7 +33,7 @@ def test_borders_agree_with_brute_force(sample, border):
 def test_only_rows_that_their_class_has_not_covered_get_a_ball(sample):
     X, y = sample
     d = cdist(X, X)
-    found = balls(RCENetwork(centres="uncovered").fit(X, y)._fitted.posterior.voters)
+    found = balls(fitted_model(RCENetwork(centres="uncovered").fit(X, y)).posterior.voters)
     for t in range(len(y)):
         covered = any(c < t and y[c] == y[t] and d[c, t] <= d[c, b] for c, b in found.items())
         assert (t in found) != covered

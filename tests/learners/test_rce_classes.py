@@ -9,6 +9,7 @@ from sklearn.base import clone
 
 from scbounds import Bagging, Boosting, RCENetwork, certify, evidence_of, load, save
 from scbounds.learners.scm.estimator import SetCoveringMachine
+from scbounds.plugin import fitted_model
 
 MODELS = {
     "network": RCENetwork(),
@@ -32,7 +33,9 @@ def test_votes_and_counts_agree_with_brute_force(model):
     (X, y), probes = quadrants(80), 1.5 * quadrants(200, seed=1)[0]
     model = clone(model).fit(X, y)
     votes, errors, silences = np.zeros((len(probes), 4)), [], []
-    for voter, weight in model._fitted.posterior.proposal():
+    for voter, weight in zip(
+        fitted_model(model).posterior.voters, model.voter_weights_, strict=True
+    ):
         centre, border = (voter.rows[at] for at in (voter.message[0], 1 - voter.message[0]))
         distances = cdist(X[[centre]], np.vstack([X, probes]))[0]
         inside = distances <= distances[border]
@@ -80,16 +83,15 @@ def test_a_saved_model_predicts_alike_and_a_class_that_it_lacks_is_refused(model
     assert np.array_equal(load(path).predict_proba(-X), model.predict_proba(-X))
     assert certify(load(path, X=X, y=y), X, y) == certify(model, X, y)
     record = json.loads(path.read_text())
-    record["predictor"]["voters"][0]["label"] = 4.0
+    record["predictor"]["voters"][0]["label"] = 4
     path.write_text(json.dumps(record))
     with pytest.raises(ValueError, match="a class that the model lacks"):
         load(path)
 
 
 def test_no_other_scheme_can_be_given_three_classes(monkeypatch):
-    monkeypatch.setattr(SetCoveringMachine, "_kind", lambda _: "abstaining")
-    monkeypatch.setattr(SetCoveringMachine, "_propose", lambda *_: [(((), ()), 1.0)])
-    with pytest.raises(ValueError, match="takes two classes"):
+    monkeypatch.setattr(SetCoveringMachine, "kind", lambda _: "abstaining")
+    with pytest.raises(TypeError, match="The learner's scheme must be"):
         SetCoveringMachine().fit(*quadrants(30))
 
 

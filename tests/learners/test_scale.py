@@ -16,10 +16,10 @@ from scbounds import (
     certify,
 )
 from scbounds.learners.balls.space import draw_rows
-from scbounds.learners.base.on_schemes import search_of
+from scbounds.learners.ensembles import bagging
 from scbounds.learners.one_row.estimator import OneRowVote
+from scbounds.plugin import fitted_model, search_of
 from scbounds.utils.errors import UnsuitableSampleError
-from scbounds.utils.records import plain
 
 SMALL = {"memory_mb": 0.1}
 
@@ -39,7 +39,7 @@ SMALL = {"memory_mb": 0.1}
 def test_threads_do_not_change_the_model(model, n_jobs):
     X, y = disc(200)
     one, many = (seeded(model).set_params(n_jobs=n).fit(X, y) for n in (None, n_jobs))
-    assert plain(one._fitted.posterior.record()) == plain(many._fitted.posterior.record())
+    assert fitted_model(one).fingerprint == fitted_model(many).fingerprint
 
 
 @pytest.mark.parametrize(
@@ -77,11 +77,11 @@ def test_a_search_of_few_rows_repeats_and_is_certified_on_all(learner):
     X, y = X[np.argsort(y)], np.sort(y)
     model = learner(**SMALL).fit(X, y)
     certificate, wrong = certify(model, X, y), model.predict(X) != y
-    (voter,) = model._fitted.posterior.voters
+    (voter,) = fitted_model(model).posterior.voters
     assert certificate.m == 30_000
     assert certificate.empirical_error == pytest.approx(np.delete(wrong, voter.rows).mean())
     assert wrong.mean() < certificate.upper < 0.15
-    assert clone(model).fit(X, y)._fitted.posterior == model._fitted.posterior
+    assert fitted_model(clone(model).fit(X, y)).fingerprint == fitted_model(model).fingerprint
 
 
 @pytest.mark.parametrize("learner", [SetCoveringMachine, DecisionListMachine])
@@ -104,9 +104,9 @@ def test_ensembles_learn_within_a_budget(ensemble):
 def test_bags_drawn_a_few_at_a_time_are_the_same_bags(monkeypatch):
     X, y = disc()
     model = Bagging(n_estimators=5, random_state=0)
-    together = model.fit(X, y)._fitted.posterior
+    together = fitted_model(model.fit(X, y)).fingerprint
     monkeypatch.setattr(bagging, "MOST_COUNTS", 2 * len(y))
-    assert model.fit(X, y)._fitted.posterior == together
+    assert fitted_model(model.fit(X, y)).fingerprint == together
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, tiny_samples
+from support import disc, rebuilt_outputs, tiny_samples
 
 from scbounds import SetCoveringMachine, certify
 from scbounds.bounds.binomial import binomial_tail_inverse
-from scbounds.learners.base.on_schemes import search_of
-from scbounds.learners.base.selection import tail_scores
 from scbounds.learners.scm.scheme import TYPES
+from scbounds.plugin import search_of, tail_scores
 from scbounds.utils.distance import METRICS
 
 
@@ -79,7 +78,7 @@ def test_every_prefix_is_rebuilt_from_its_rows_and_bits(sample, metric):
     for run in search.runs(np.ones((1, len(y)))):
         for rules in range(len(run.steps) + 1):
             voter, sign = search.voter(run, rules), run.default
-            outputs = rebuild(search.scheme, voter, X, y).outputs(X)
+            outputs = rebuilt_outputs(search.scheme, voter, X, y)
             assert np.array_equal(
                 outputs, np.where((run.fired_at > 0) & (run.fired_at <= rules), -sign, sign)
             )

@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
-from support import disc, tiny_samples
+from support import disc, tiny_samples, training_set
 
 from scbounds import PACBayesSCM, certify
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.bounds.kl import kl_upper
-from scbounds.core.own_rows import TrainingSet
 from scbounds.core.scheme import Voter
-from scbounds.learners.base.on_schemes import search_of
 from scbounds.learners.pac_bayes_scm.scheme import SoftSCMScheme
 from scbounds.learners.pac_bayes_scm.search_loops import best_centre, best_interval
+from scbounds.plugin import fitted_model, search_of
+from scbounds.study.scheme_vote import SchemeVote
 
 
 def utility(d, gains, a, b, is_ball):
@@ -47,7 +47,7 @@ def test_the_soft_greedy_step_agrees_with_brute_force(sample, radius, seed):
 def test_the_closed_form_is_the_mean_over_random_radii():
     X, y = disc(150)
     model = PACBayesSCM(max_radius=3, model_type="conjunction").fit(X, y)
-    ((centres, (_, intervals)),) = model._fitted.posterior.voters
+    ((centres, (_, intervals)),) = fitted_model(model).posterior.voters
     centres, (a, b) = list(centres), np.array(intervals).T
     radii = np.random.default_rng(0).uniform(a, b, (20_000, len(a)))
     inside = cdist(X[centres], X) <= radii[:, :, None]
@@ -67,7 +67,7 @@ def test_overlapping_intervals_on_one_index_set_gain_no_entropy():
     scheme = SoftSCMScheme("euclidean", 2.0)
     near_copies = [Voter((3,), ("conjunction", ((0.5, 1 + j * 1e-12),))) for j in range(100)]
     one, hundred = (
-        ListedPosterior.merge(scheme, ((voter, 1) for voter in voters)).evidence(TrainingSet(X, y))
+        SchemeVote.uniform(scheme, voters).evidence(training_set(X, y))
         for voters in (near_copies[:1], near_copies)
     )
     assert (hundred.kl, hundred.empirical_error) == pytest.approx((one.kl, one.empirical_error))
@@ -75,7 +75,7 @@ def test_overlapping_intervals_on_one_index_set_gain_no_entropy():
 
 def test_intervals_stay_within_a_small_largest_radius():
     X, y = disc(300, noise=0)
-    ((_, (_, intervals)),) = PACBayesSCM(max_radius=0.6).fit(X, y)._fitted.posterior.voters
+    ((_, (_, intervals)),) = fitted_model(PACBayesSCM(max_radius=0.6).fit(X, y)).posterior.voters
     assert max(b for _, b in intervals) == 0.6
 
 

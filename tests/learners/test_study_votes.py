@@ -2,11 +2,12 @@ import math
 
 import numpy as np
 import pytest
-from support import disc
+from support import disc, outputs
 
 from scbounds import certify
 from scbounds.learners.one_row.estimator import OneRowVote
 from scbounds.learners.stumps.estimator import StumpVote
+from scbounds.plugin import fitted_model
 
 X, y = disc(200)
 
@@ -25,4 +26,6 @@ def test_one_row_voters_use_every_row_at_no_kl():
     assert (certificate.voters, certificate.mean_size) == (200, 1)
     assert certificate.kl == pytest.approx(0, abs=1e-12)
     near = np.array([math.dist(X[0], row) <= 0.5 for row in X])
-    assert np.array_equal(model._fitted.vote.classifiers[0].outputs(X), np.where(near, y[0], -y[0]))
+    assert np.array_equal(
+        outputs(fitted_model(model).vote.classifiers[0], X), np.where(near, y[0], -y[0])
+    )

@@ -27,11 +27,14 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.core.model import fitted_model
 from scbounds.core.own_rows import TrainingSet
+from scbounds.core.subsets import Builder
 from scbounds.core.training import Training
 from scbounds.guarantees.issuer import applicable
+from scbounds.learners.menu.scheme import Menu
+from scbounds.learners.rules.scheme import Rules
 from scbounds.model_file.migrations.first_menu import FirstMenu
+from scbounds.plugin import fitted_model
 from scbounds.study.fits.holdout import holdout_menu
 from scbounds.tables.frames import cells_of, reading_of
 
@@ -59,11 +62,12 @@ def mixed_table(m=150, seed=0):
 @pytest.mark.parametrize("name", ["forest", "tandem", "certified", "rules"])
 def test_passes_the_estimator_checks(name, monkeypatch):
     # One subset for each model, since the checks fit about a hundred times.
-    for kind in (family.MenuFamily, RuleFamily):
-        few = property(
-            lambda self, every=kind.draws.func: [*{d.model: d for d in every(self)}.values()]
-        )
-        monkeypatch.setattr(kind, "draws", few)
+    for scheme in (Menu, Rules):
+
+        def few(self, m, every=scheme.subsets):
+            return list({subset.model: subset for subset in every(self, m)}.values())
+
+        monkeypatch.setattr(scheme, "subsets", few)
     results = check_estimator(seeded(MODELS[name]), on_skip=None)
     assert sum(result["status"] == "passed" for result in results) >= 45
     check_dataframe_column_names_consistency(name, seeded(MODELS[name]))
@@ -75,7 +79,7 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
     for seed in range(4):
         X, y = coin_flips(200, seed)
         fitted = seeded(model, seed).fit(X, y)
-        for bound in applicable(fitted._fitted.posterior):
+        for bound in applicable(fitted_model(fitted)):
             certificate = certify(fitted, X, y, bound, delta=0.001)
             assert certificate.lower <= 0.5 <= certificate.upper, (seed, bound)
 
@@ -92,15 +96,23 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
 def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
     (X, y), probes = sample(90), sample(200, seed=1)[0]
     first = fitted_model(seeded(model).fit(X, y))
-    data, drawn, parsed = first.training_set(X, y), first.posterior.family, first.rows(probes)
-    for number in {draw.model: number for number, draw in enumerate(drawn.draws)}.values():
-        voter, (other_X, other_y) = drawn.rebuild(number, data), sample(90, seed=2)
+    method, parsed = first.method, first.rows(probes)
+
+    def builder_on(X, y):
+        table = Training.read(method.form.read, method.classes, X, y)
+        return Builder.of(method, TrainingSet(table.rows, table.y), table.classes, table.reading)
+
+    builder = builder_on(X, y)
+    for number in {each.model: number for number, each in enumerate(builder.subsets)}.values():
+        rows, (other_X, other_y) = builder.rows(number), sample(90, seed=2)
         own = other_X.iloc if sample is mixed_table else other_X
-        own[voter.rows], other_y[voter.rows] = drawn_rows(X, voter.rows), y[voter.rows]
-        other = Training.read(first.method.form.read, first.plan.classes, other_X, other_y)
-        rebuilt = drawn.rebuild(number, TrainingSet(other.rows, other.y))
-        assert len(set(voter.outputs(parsed))) == 2
-        assert np.array_equal(rebuilt.outputs(parsed), voter.outputs(parsed))
+        own[rows], other_y[rows] = drawn_rows(X, rows), y[rows]
+        voter, rebuilt = (
+            each.fit([number])[number].classifier
+            for each in (builder, builder_on(other_X, other_y))
+        )
+        assert len(set(voter.predict(parsed))) == 2
+        assert np.array_equal(rebuilt.predict(parsed), voter.predict(parsed))
 
 
 def test_a_cell_is_read_without_regard_to_other_rows():
@@ -143,10 +155,9 @@ def drawn_rows(X, rows):
 
 @pytest.mark.parametrize("m", [2, 100, 1999, 2000, 10**6])
 def test_the_menus_prior_sums_to_one_and_leaves_rows_to_test_on(m):
-    terms = (m, 0, 2, [], (1.0, 1.0))
-    for each in (family.MenuFamily(*terms), FirstMenu(*terms), RuleFamily(*terms, 8)):
-        assert math.fsum(math.exp(d.log_prior) for d in each.draws) == pytest.approx(1, abs=1e-14)
-        assert all(0 < draw.size < m for draw in each.draws)
+    for subsets in (scheme.subsets(m) for scheme in (Menu(), FirstMenu(), Rules(8))):
+        assert math.fsum(math.exp(s.log_prior) for s in subsets) == pytest.approx(1, abs=1e-14)
+        assert all(0 < subset.size < m for subset in subsets)
 
 
 @pytest.mark.parametrize("voters", [1, 5])
@@ -170,8 +181,8 @@ def test_the_best_voter_has_a_hold_out_interval_at_its_share_of_delta(voters):
 def test_the_certified_classifier_pays_for_its_place_on_the_menu():
     X, y = disc(200)
     model = CertifiedClassifier(random_state=0).fit(X, y)
-    (number,), certificate = model._fitted.posterior.numbers, certify(model, X, y)
-    assert certificate.kl == pytest.approx(-model._fitted.posterior.family.draws[number].log_prior)
+    (number,), certificate = fitted_model(model).posterior.voters[0].message, certify(model, X, y)
+    assert certificate.kl == pytest.approx(-Menu().subsets(200)[number].log_prior)
     assert certificate.kl > math.log(7)
     test_X, test_y = disc(5000, seed=1)
     assert 1 - model.score(test_X, test_y) < certificate.upper < 0.3
@@ -202,8 +213,9 @@ def test_many_classes_are_predicted_and_certified(model):
 def test_a_subset_of_one_class_is_a_constant_voter_and_is_not_drawn_again():
     X, y = disc(60)[0], np.arange(60) == 7
     model = Subsampling(LogisticRegression(), sizes=5, weights="uniform", random_state=0).fit(X, y)
-    constant = [voter.model is None for voter in model._fitted.vote.classifiers]
-    assert constant == [7 not in model._fitted.posterior.family.subset(j) for j in range(100)]
+    constant = [voter.model is None for voter in fitted_model(model).vote.classifiers]
+    assert constant == [7 not in rows for rows in model.compression_indices_]
+    assert len(constant) == 100
     assert 80 < sum(constant) < 100
 
 

@@ -9,7 +9,7 @@ from support import disc
 from scbounds import Bagging, Boosting, PACBayesSCM, RCENetwork, certify
 from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
 from scbounds.core.counts import Mistakes
-from scbounds.learners.base.vote_weights import vote_weights
+from scbounds.plugin import vote_weights
 
 RNG = np.random.default_rng(0)
 MISTAKES = Mistakes(

@@ -1,17 +1,15 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import softmax
-from support import WEAK, disc, seeded
+from support import WEAK, disc, scheme_of, seeded, training_set
 
 from scbounds import Bagging, Boosting, CompressedSVC, PACBayesSCM, RCENetwork, certify
 from scbounds.bounds.abstention import corollary11
 from scbounds.bounds.gibbs import theorem3
 from scbounds.core.counts import Counts
-from scbounds.core.own_rows import TrainingSet
-from scbounds.learners.base.weights import heaviest, optimal_weights
+from scbounds.plugin import fitted_model, heaviest, mixed, optimal_weights
+from scbounds.study.scheme_vote import SchemeVote
 
 
 @pytest.mark.parametrize("abstains", [False, True])
@@ -38,14 +36,16 @@ def test_optimal_weights_beat_the_default_uniform_ones_and_every_member(ensemble
     name, bound = (
         ("corollary11", corollary11) if hasattr(best, "abstains") else ("theorem3", theorem3)
     )
-    scheme, pilot = plain._fitted.posterior.scheme, plain._fitted.posterior.pilot
+    scheme, pilot = scheme_of(plain, X), fitted_model(plain).posterior.pilot
     uniform = [(member, 1) for member, _ in plain._members]
     # A member of an abstaining vote may be one ball, which has a small bound and is no classifier.
     alone = [] if scheme.abstains else [[each] for each in uniform]
+    least = certify(best, X, y, name).upper
     for members in [plain._members, uniform, *alone]:
-        mixed = replace(ListedPosterior.mix(scheme, members), pilot=pilot)
-        rival = bound(mixed.evidence(TrainingSet(X, y))).upper
-        assert certify(best, X, y, name).upper <= rival + 1e-12
+        weights = mixed(members)
+        vote = SchemeVote(scheme, tuple(weights), tuple(weights.values()), pilot)
+        rival = bound(vote.evidence(training_set(X, y))).upper
+        assert least <= rival + 1e-12
 
 
 @pytest.mark.parametrize("ensemble", [Bagging, Boosting])
