@@ -79,8 +79,8 @@ def processor_seconds() -> float:
 
 
 def changes(copy: Copy) -> Iterator[tuple[str, Cost]]:
-    copy.edit("learners/scm.py", '"""', '"""Reworded. ')
-    (copy.folder / "src/scbounds/search/stray.py").write_text("print(1)\n")
+    copy.edit("learners/scm/estimator.py", '"""', '"""Reworded. ')
+    (copy.folder / "src/scbounds/core/stray.py").write_text("print(1)\n")
     yield "A docstring and a stray file", copy.run()
     copy.edit("learners/registry.toml", 'label = "SCM"', 'label = "One SCM"')
     yield "A label in the figures", copy.run()
@@ -94,5 +94,5 @@ def changes(copy: Copy) -> Iterator[tuple[str, Cost]]:
     (copy.folder / "bound.py").write_text(BOUND)
     own = {"pinsker": {"function": "bound.py:pinsker", "like": "theorem3"}}
     yield "A bound of one's own", copy.run(own_bounds=own)
-    copy.edit("learners/perceptron.py", "\nclass ", "\nEDITED = True\n\nclass ")
+    copy.edit("learners/perceptron/estimator.py", "\nclass ", "\nEDITED = True\n\nclass ")
     yield "The perceptron's code", copy.run()

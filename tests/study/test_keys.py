@@ -33,6 +33,8 @@ def edit(copy, monkeypatch):
     yield replace
     for path, text in before.items():
         path.write_text(text)
+        if not text:
+            path.unlink()
 
 
 def hashes():
@@ -48,9 +50,9 @@ def step_keys(code, *steps):
 @pytest.mark.parametrize(
     ("file", "pattern", "text", "changed"),
     [
-        ("learners/scm.py", '"""', '"""Reworded. ', ""),
-        ("learners/scm.py", r"\Z", "\n# A comment.\n", ""),
-        ("search/stray.py", r"\Z", ADDED, ""),
+        ("learners/scm/estimator.py", '"""', '"""Reworded. ', ""),
+        ("learners/scm/estimator.py", r"\Z", "\n# A comment.\n", ""),
+        ("core/stray.py", r"\Z", ADDED, ""),
         ("study/claims/notes.txt", r"\Z", ADDED, ""),
         ("study/figures/style.py", r"\Z", ADDED, "figures"),
         ("study/report/templates/parts.html", r"\Z", ADDED, "report"),
@@ -63,8 +65,11 @@ def step_keys(code, *steps):
             "max_rules = 3",
             "training studies figures report",
         ),
-        ("search/rce_loops.py", r"\Z", ADDED, "rce training studies figures report"),
-        ("compression/listed.py", r"\Z", ADDED, "scm rce training studies figures report"),
+        ("learners/rce/search.py", r"\Z", ADDED, "rce training studies figures report"),
+        ("learners/rce/new.py", r"\Z", ADDED, "rce training studies figures report"),
+        ("learners/scm/search.py", r"\Z", ADDED, "scm training studies figures report"),
+        ("learners/menu/svm.py", r"\Z", ADDED, "training studies figures report"),
+        ("core/counts.py", r"\Z", ADDED, "scm rce training studies figures report"),
     ],
 )
 def test_an_edit_changes_the_hash_of_just_what_can_import_it(edit, file, pattern, text, changed):
@@ -76,21 +81,25 @@ def test_an_edit_changes_the_hash_of_just_what_can_import_it(edit, file, pattern
 def test_an_edit_after_the_hash_was_taken_is_noticed(edit):
     code = Code()
     code.key(LEARNERS["scm"].modules, None)
-    edit("search/scm.py", '"""', '"""Reworded. ')
-    edit("learners/scm.py", r"\Z", ADDED)
-    assert code.edited() == ["learners/scm.py"]
+    edit("learners/scm/search.py", '"""', '"""Reworded. ')
+    edit("learners/scm/estimator.py", r"\Z", ADDED)
+    assert code.edited() == ["learners/scm/estimator.py"]
 
 
 def test_every_import_by_name_is_accounted_for():
-    # A scheme is looked up under the name of a class that its learner has imported already.
     modules = [name for name, loads in BY_NAME.items() if loads.endswith(".py")]
     others = {
         "__init__.py",
         "learners/registry.py",
         "study/__main__.py",
-        "compression/schemes/__init__.py",
+        # What these load is among the modules that the learner's entry names.
+        "study/config/additions.py",
+        "study/config/user_code.py",
+        "study/fits/training.py",
     }
-    hidden = re.compile(r"import_module\(|__import__\(|^\s*from \.", re.MULTILINE)
+    hidden = re.compile(
+        r"import_module\(|resolve_name\(|attach_stub\(|__import__\(|^\s*from \.", re.MULTILINE
+    )
     found = (path for path in PACKAGE.rglob("*.py") if hidden.search(path.read_text()))
     assert {path.relative_to(PACKAGE).as_posix() for path in found} == {*others, *modules}
 

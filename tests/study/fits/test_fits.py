@@ -3,12 +3,14 @@
 import gzip
 import json
 import pickle
+import re
 import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from checkout import ROOT
 from support import disc
 
 from scbounds import certify, evidence_of, load_run
@@ -134,7 +136,7 @@ def test_a_learners_code_counts_for_the_learners_that_import_it(monkeypatch):
 
     def edited(code, name):
         found = syntax(code, name)
-        return found._replace(digest="edited") if name.startswith("search/rce") else found
+        return found._replace(digest="edited") if name.startswith("learners/rce/") else found
 
     monkeypatch.setattr(fits.Code, "_syntax", edited)
     assert run()[1] == 2
@@ -190,6 +192,78 @@ def test_a_users_learner_may_fail_and_is_then_tried_again(capsys):
     assert (set(rows.status["scm"]), set(rows.status["fussy"])) == ({"ok"}, {"failed"})
     assert set(rows.reason["fussy"]) == {"MemoryError: =no room."}
     assert "fussy failed on 2 of 2 splits of disc. MemoryError" in capsys.readouterr().out
+
+
+@pytest.fixture
+def condensed():
+    """The manual's example of a user's own scheme."""
+    page = (ROOT / "docs/workflow.md").read_text("utf-8")
+    (code,) = re.findall(r'title="condensed.py"\n(.*?)```', page, re.DOTALL)
+    Path("condensed.py").write_text(code)
+    return Path("condensed.py")
+
+
+@pytest.mark.parametrize(
+    ("entry", "bounds", "fitted"),
+    [
+        (
+            {"estimator": ["condensed.py:alone"]},
+            "binomial_tail theorem3 theorem7",
+            "SchemeClassifier",
+        ),
+        ({"estimator": ["condensed.py:bagged"]}, "factor_two theorem3", "Bagging"),
+        ({"estimator": ["condensed.py:boosted"]}, "factor_two theorem3", "Boosting"),
+        ({"estimator": ["scbounds.RCENetwork"]}, "corollary12 corollary11", "RCENetwork"),
+        ({"estimator": ["condensed.py:picked"]}, "campi_garatti", "PickToLearn"),
+        (
+            {"estimator": ["condensed.py:bagged"], "options": {"n_estimators": 1}},
+            "factor_two theorem3",
+            "Bagging",
+        ),
+        (
+            {"estimator": ["scbounds.RCENetwork"], "subsets": {}},
+            "binomial_tail theorem3",
+            "Subsampling",
+        ),
+        ({"estimator": ["models.py:make"]}, "binomial_tail theorem3", "Subsampling"),
+    ],
+)
+def test_an_estimator_that_can_be_certified_keeps_its_bounds(condensed, entry, bounds, fitted):
+    more = "import scbounds\nboosted = scbounds.Boosting(alone, n_estimators=3)\n"
+    more += "picked = scbounds.PickToLearn(KNeighborsClassifier(1))\n"
+    condensed.write_text(condensed.read_text() + more)
+    run(learners=[], own={"mine": entry}, splits=1)
+    opened = load_run(".")
+    rows, fit = opened.tables["bounds"], opened.fit("disc", 0, "mine")
+    assert (" ".join(rows.bound), type(fit.model).__name__) == (bounds, fitted)
+    for row in rows.itertuples():
+        assert row.upper == pytest.approx(certify(fit.model, fit.X, fit.y, row.bound).upper)
+
+
+def test_a_scheme_whose_prior_sums_to_more_than_one_gets_no_bound(condensed):
+    greedy = "Nearest.log_prior = lambda self, m, y, message: 0.0\n"
+    condensed.write_text(condensed.read_text() + greedy)
+    run(learners=[], own={"mine": {"estimator": ["condensed.py:alone"]}})
+    rows = read_results(Path("results/tables/bounds.csv"))
+    assert set(rows.status) == {"failed"}
+    assert rows.reason.str.contains("prior").all()
+
+
+def test_a_split_that_fails_has_the_bounds_of_the_others(condensed):
+    once = """
+import os
+def fails_once(X, y, weights):
+    if not os.path.exists("failed"):
+        os.mkdir("failed")
+        raise MemoryError
+    return condense(X, y, weights)
+bagged.set_params(estimator__search=fails_once)
+"""
+    condensed.write_text(condensed.read_text() + once)
+    run(learners=[], own={"mine": {"estimator": ["condensed.py:bagged"]}})
+    rows = read_results(Path("results/tables/bounds.csv"))
+    assert list(rows.status) == ["failed", "failed", "ok", "ok"]
+    assert list(rows.bound) == ["factor_two", "theorem3"] * 2
 
 
 def test_a_bound_that_gives_nan_stops_the_run_with_its_key():

@@ -149,9 +149,9 @@ def test_no_figure_is_cut_off_at_its_edge(finished):
 
 def test_a_second_run_does_nothing_after_a_move_or_an_edit_that_says_nothing_new(moved):
     shutil.rmtree(moved / ".snakemake")
-    source = moved / "src/scbounds/learners/scm.py"
+    source = moved / "src/scbounds/learners/scm/search.py"
     source.write_text(source.read_text().replace('"""', '"""Reworded. ', 1) + "# A comment.\n")
-    source.with_name("stray.py").write_text("STRAY = True\n")
+    (source.parents[2] / "core/stray.py").write_text("STRAY = True\n")
     assert "Nothing to be done" in snakemake(moved)
 
 
@@ -169,7 +169,7 @@ def test_results_that_come_without_snakemakes_records_are_not_taken_on_trust(fre
 
 
 @pytest.mark.parametrize(
-    ("file", "computes"), [("learners/scm.py", True), ("utils/templates/report.css", False)]
+    ("file", "computes"), [("learners/scm/search.py", True), ("utils/templates/report.css", False)]
 )
 def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
     with (moved / "src/scbounds" / file).open("a") as source:
@@ -454,6 +454,9 @@ def own(tmp_path_factory):
     page = (ROOT / "docs/own_bound.md").read_text("utf-8")
     for name, text in re.findall(r'```\w+ title="(.*?)"\n(.*?)```', page, re.DOTALL):
         (folder / name).write_text(text + MAKE if name == "my_bounds.py" else text)
+    page = (ROOT / "docs/workflow.md").read_text("utf-8")
+    (scheme,) = re.findall(r'title="condensed.py"\n(.*?)```', page, re.DOTALL)
+    (folder / "condensed.py").write_text(scheme)
     X, y = disc(130)
     frame = pd.DataFrame({"id": range(130), "u": X[:, 0], "v": X[:, 1], "site": ["a", "b"] * 65})
     frame.assign(outcome=y).to_csv(folder / "data {v2}.csv", sep=";", index=False)
@@ -464,6 +467,8 @@ def own(tmp_path_factory):
     config["own_learners"] = {
         LEARNER: {"estimator": "my_bounds.py:make"},
         "deep": {"like": "scm", "grid": {"max_rules": [1, 8]}},
+        "condensed": {"estimator": "condensed.py:alone"},
+        "bagged_condensed": {"estimator": "condensed.py:bagged"},
     }
     with local_server() as server:
         server.serve("/v.csv", vehicles)
@@ -500,7 +505,7 @@ def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
     bounds = pd.read_csv(own / "results/tables/bounds.csv").query("dataset == 'vehicles'")
     assert {*zip(bounds.learner, bounds.status, strict=True)} == {
         (LEARNER, "ok"),
-        *((name, "skipped") for name in ("scm", "bagged_scm")),
+        *((name, "skipped") for name in ("scm", "bagged_scm", "condensed", "bagged_condensed")),
         *((f"deep[max_rules={rules}]", "skipped") for rules in (1, 8)),
     }
     page = (own / "results/report.html").read_text()
@@ -508,6 +513,16 @@ def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
         assert shown in page
     assert "hopeful (yours, unproved) FAILS" in page
     assert "pinsker (yours, unproved) fails no more often than it may" in page
+
+
+def test_a_users_scheme_keeps_the_papers_bounds_in_the_report(own):
+    summary = pd.read_csv(own / "results/tables/summary.csv").query("splits == 2 and not unproved")
+    bounds = summary.groupby("learner").bound.agg(" ".join)
+    assert bounds["condensed"] == "binomial_tail theorem3 theorem7"
+    assert bounds["bagged_condensed"] == "factor_two theorem3"
+    assert "bagged_condensed" in set(pd.read_csv(own / "results/tables/votes.csv").learner)
+    page = (own / "results/report.html").read_text()
+    assert "<td>condensed (yours)</td><td>theorem7</td>" in page
 
 
 def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):

@@ -4,12 +4,14 @@ Reading them from the config imports none of them.
 """
 
 import itertools
+import pkgutil
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
-from scbounds.learners.registry import LEARNERS, Entry
+from scbounds.learners.registry import LEARNERS, SUBSAMPLING, Entry
 from scbounds.study.config import user_code
 
 # An outside estimator is fitted on random subsets, and the best of those fits is the one voter.
@@ -31,14 +33,13 @@ class OwnLearner:
     # What the config names: one estimator, the steps of a pipeline, or nothing.
     estimator: list[str]
     options: dict[str, Any]
-    subsets: dict[str, Any]
+    # What the config says of the subsets, or None.
+    subsets: dict[str, Any] | None
+    # Those of `like`, or else those on subsets. `Fits.learner` has those of the fitted model.
+    bounds: list[str]
 
     extension = True
     staged = False
-
-    @property
-    def bounds(self) -> list[str]:
-        return LEARNERS[self.like].bounds if self.like else SUBSET_BOUNDS
 
     @property
     def own_scaling(self) -> bool:
@@ -46,7 +47,16 @@ class OwnLearner:
 
     @property
     def modules(self) -> list[str]:
-        return LEARNERS[self.like].modules if self.like else []
+        return LEARNERS[self.like].modules if self.like else [f"scbounds.{SUBSAMPLING}"]
+
+    @cached_property
+    def is_certified_as_it_is(self) -> bool:
+        """Whether the entry names a model that needs neither subsets nor `like` to get bounds."""
+        from scbounds.core.model import HasFittedModel
+
+        if self.like or self.subsets is not None:
+            return False
+        return isinstance(self.named(members=1, seed=0), HasFittedModel)
 
     def settings(self, members: int) -> list[Any]:
         """All that the config says of the fit. The learner's name is no part of it."""
@@ -54,12 +64,15 @@ class OwnLearner:
         return [base, self.estimator, sorted(self.options.items())]
 
     def build(self, members: int, seed: int) -> Any:
-        from scbounds.learners.subsampling.estimator import Subsampling
-
+        """The estimator to fit: the named one if it can be certified, or else one on subsets."""
         model = self.named(members, seed)
-        if self.like:
+        if self.like or self.is_certified_as_it_is:
             return model
-        return Subsampling(model, voting="best", random_state=seed, **self.subsets)
+        # An import would put its code in the key of every learner. `modules` puts it in this one's.
+        subsampling = pkgutil.resolve_name(f"scbounds.{SUBSAMPLING}")
+        return subsampling(
+            model, voting="best", random_state=seed, **SUBSETS | (self.subsets or {})
+        )
 
     def named(self, members: int, seed: int) -> Any:
         """The estimator that the entry names, with its options."""
@@ -133,7 +146,8 @@ def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:
             like=entry.get("like"),
             estimator=entry.get("estimator", []),
             options=_read(entry.get("options", {})) | cell,
-            subsets=SUBSETS | entry.get("subsets", {}),
+            subsets=entry.get("subsets"),
+            bounds=LEARNERS[entry["like"]].bounds if "like" in entry else SUBSET_BOUNDS,
         )
 
 

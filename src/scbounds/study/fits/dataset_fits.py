@@ -3,13 +3,13 @@
 import hashlib
 import json
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 from scbounds.study.config import user_code
-from scbounds.study.config.additions import Additions
+from scbounds.study.config.additions import Additions, Learner, OwnLearner
 from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import Split, read_splits
 from scbounds.study.fits.outcome import Outcome
@@ -99,6 +99,15 @@ class Fits:
                 f"A fit of {learner} is lost, and its code or rows may have changed. {AGAIN}"
             )
         return self._fit(learner, number)
+
+    def learner(self, name: str) -> Learner:
+        """A learner, with the bounds that its fits were measured for."""
+        learner = self.additions.learners[name]
+        if isinstance(learner, OwnLearner) and not learner.like:
+            for number in range(len(self.splits)):
+                if stages := self.outcome(name, number).stages:
+                    return replace(learner, bounds=list(stages[0].evidence))
+        return learner
 
     def task(self, learner: str, number: int) -> Task:
         entry, split = self.additions.learners[learner], self.splits[number]

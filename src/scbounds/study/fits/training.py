@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import pkgutil
 import traceback
 from typing import Any
 
@@ -9,13 +10,14 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
+from scbounds.core.method import Method
 from scbounds.core.model import fitted_model
 from scbounds.core.posterior import Posterior
 from scbounds.core.vote import Ballots
 from scbounds.guarantees.issuer import Issuer, applicable, issuer_for
 from scbounds.learners.base.pilot_pipeline import PilotPipeline
-from scbounds.learners.ensembles.ensemble import weights_at
 from scbounds.model_file.voters import posterior_record
+from scbounds.study.config.additions import OwnLearner
 from scbounds.study.config.user_code import cause_of
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.study.fits.task import Task
@@ -28,16 +30,22 @@ from scbounds.utils.warning import quiet
 TWO_CLASSES = "The learner is for two classes, and this table has more."
 # The stages of an ensemble get its first bounds only: one on predict, and one on Gibbs.
 STAGE_BOUNDS = 2
+# What a user's learner gets besides its default bound, if it has compression sets of its own.
+FURTHER_BOUNDS = {
+    "single": ["theorem3", "theorem7"],
+    "vote": ["theorem3"],
+    "abstaining": ["corollary11"],
+}
 
 
 def train(task: Task) -> Outcome:
-    """For a learner of the registry, any error but a refusal is a bug, and stops the run."""
+    """Fit a learner of the registry. Any error but a refusal is a bug, and stops the run."""
     with trusting_inputs():
         return _fit_and_measure(task)
 
 
 def train_own(task: Task) -> Outcome:
-    """A user's learner has its options checked, and may fail."""
+    """Fit a user's learner, which has its options checked, and may fail."""
     try:
         with quiet():
             return _fit_and_measure(task)
@@ -57,17 +65,20 @@ def _fit_and_measure(task: Task) -> Outcome:
         return Outcome("refused", str(refusal))
     weightings: dict[int | None, Any] = {None: issuer.posterior.weights}
     if task.learner.staged:
+        # An import would put the ensembles' code in the key of every learner.
+        weights_at = pkgutil.resolve_name("scbounds.learners.ensembles.ensemble.weights_at")
         ensemble = estimator.estimator_ if task.scaling_rows else estimator
         weightings |= {size: weights_at(ensemble, size) for size in stage_sizes(task.members)}
     rows = issuer.model.rows(task.table.X[task.split.test])
     all_ballots = issuer.vote.ballots_under(rows, np.array([*weightings.values()]))
+    bounds = _bounds(task, issuer.model.method)
     has_rates = issuer.has_rates and not task.table.multiclass
     return Outcome(
         "ok",
         posterior=as_text(issuer.posterior),
         evidence=issuer.plain_evidence,
         stages=[
-            _stage(task, issuer, members, np.array(weights), ballots)
+            _stage(task, issuer, bounds, members, np.array(weights), ballots)
             for (members, weights), ballots in zip(weightings.items(), all_ballots, strict=True)
         ],
         class_counts=(issuer.class_counts(1), issuer.class_counts(0)) if has_rates else None,
@@ -92,8 +103,21 @@ def stage_sizes(members: int) -> list[int]:
     return [*(size for size in steps if size < members), members]
 
 
+def _bounds(task: Task, method: Method) -> list[str]:
+    """The bounds to keep evidence for. They follow from the options, and never from the rows."""
+    learner = task.learner
+    if isinstance(learner, OwnLearner) and learner.is_certified_as_it_is:
+        return list(dict.fromkeys([method.bound, *FURTHER_BOUNDS[method.kind]]))
+    return learner.bounds
+
+
 def _stage(
-    task: Task, issuer: Issuer, members: int | None, weights: Floats, ballots: Ballots
+    task: Task,
+    issuer: Issuer,
+    bounds: list[str],
+    members: int | None,
+    weights: Floats,
+    ballots: Ballots,
 ) -> Stage:
     classes, y = issuer.model.classes, task.table.y[task.split.test]
     wrong = classes[issuer.vote.decide(ballots)] != y
@@ -105,7 +129,7 @@ def _stage(
     for name, rows in {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}.items():
         if rows.any() and not task.table.multiclass:
             columns[name] = float(wrong[rows].mean())
-    names = task.learner.bounds[:STAGE_BOUNDS] if members else task.learner.bounds
+    names = bounds[:STAGE_BOUNDS] if members else bounds
     evidence = {n: issuer.evidence(n, weights) for n in names if n in applicable(issuer.model)}
     # Most bounds take the same evidence, which is then stored once.
     distinct: dict[bytes, Any] = {}

@@ -21,15 +21,14 @@ def evaluate(
     """Write a set's bounds and test risks, from its stored fits. `own` is `own_bounds`."""
     stored, additions = Fits.read(fits), Additions.of({"own_bounds": json.loads(own)})
     evaluation = Evaluation(delta, abstain_cost, list(additions.own_bounds.values()))
+    learners = {name: stored.learner(name) for name in stored.keys}
     records = [
         {"dataset": stored.dataset, "split": number, "learner": name}
         | {"training_rows": len(split.train)}
         | record
         for number, split in enumerate(stored.splits)
         for name in stored.keys
-        for record in evaluation.records(
-            stored.additions.learners[name], stored.outcome(name, number)
-        )
+        for record in evaluation.records(learners[name], stored.outcome(name, number))
     ]
     _write(bounds, COLUMNS, [record for record in records if "members" not in record])
     _write(stages, STAGE_COLUMNS, [record for record in records if "members" in record])
