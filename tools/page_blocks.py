@@ -151,7 +151,7 @@ def learners() -> str:
 
 def bounds() -> str:
     rows = [
-        (f"`{name}`", b.target, b.needs.value, "yes" * b.extension) for name, b in BOUNDS.items()
+        (f"`{name}`", b.risk_of, b.needs.value, "yes" * b.extension) for name, b in BOUNDS.items()
     ]
     return _table(("Name", "Bounds the risk of", "For", "Extension"), rows)
 

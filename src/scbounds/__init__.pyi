@@ -1,7 +1,7 @@
 # The public names. lazy_loader reads this list, and so do type checkers.
 from . import bounds as bounds
-from .bounds.planning import rows_needed as rows_needed
 from .cli.page.fit_page import write_report as write_report
+from .cli.planning import rows_needed as rows_needed
 from .core.check import check_scheme as check_scheme
 from .core.encoder import TableEncoder as TableEncoder
 from .core.scheme import Scheme as Scheme

@@ -9,8 +9,8 @@ from patient_tables import write
 from scipy.stats import beta, binom
 
 from scbounds import rows_needed
-from scbounds.bounds import planning
 from scbounds.bounds.targets import most_errors
+from scbounds.cli import planning
 from scbounds.learners.menu.scheme import BLEND
 
 FLAGS = ("--max-miss-rate", 0.1, "--expected-error", 0.02)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from patient_tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
-from scbounds.guarantees.claims import Claims
 from scbounds.learners import registry
 from scbounds.tables.files.user_table import read_table
 from scbounds.utils.randomness import draw_pilot
@@ -108,7 +107,7 @@ def test_a_bound_that_was_picked_after_the_fit_is_caught(fit, verify):
     edit(("learner", "options", "bound"), lambda _: "factor_two_catoni")
     table = pd.read_csv("table.csv")
     shopped = certify(load("model.json"), table.iloc[:, :3], table["outcome"])
-    edit(("certificate",), lambda _: Claims(shopped).record()["certificate"])
+    edit(("certificate",), lambda old: {name: getattr(shopped, name) for name in old})
     assert fails(verify(), "learner.options.bound")
 
 

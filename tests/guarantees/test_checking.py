@@ -14,9 +14,9 @@ from scbounds import (
     check_guarantees,
 )
 from scbounds.bounds import monitor
-from scbounds.guarantees import tested
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.guarantee import TABLE, Guarantee
+from scbounds.guarantees.predictions import Predictions
 
 DELTA, STREAMS = 0.2, 200
 
@@ -33,7 +33,7 @@ def promise(measure, bound, statement=TABLE, **more):
 
 def rows(y, predicted, scores=None, **more):
     return NewRows(
-        tested.Tested(np.array(y, int), np.array(predicted, int), [0, 1], 1, scores), **more
+        Predictions(np.array(y, int), np.array(predicted, int), [0, 1], 1, scores), **more
     )
 
 
@@ -93,7 +93,7 @@ def test_true_guarantees_are_rarely_contradicted_and_false_ones_mostly(guarantee
 
 def test_a_single_look_after_every_batch_raises_too_many_alarms():
     def ever(seed, monitored):
-        new = rows(*stream(seed)).tested
+        new = rows(*stream(seed)).predictions
         looks = (NewRows(new.take(np.arange(size))) for size in range(30, 601, 30))
         return any(
             put_to_the_test(EXACT[-2:-1], look, DELTA, monitored)[0].contradicted for look in looks
@@ -119,7 +119,7 @@ def test_the_row_that_is_named_is_the_first_at_which_a_look_raises_the_alarm():
 def test_a_gibbs_bound_is_tested_on_the_weight_that_errs_or_abstains():
     gibbs = promise("gibbs_error", 0.25, "certificate", abstain_cost=0.5)
     votes = np.tile([0.2, 0.4], (4000, 1))
-    assert not put_to_the_test([gibbs], rows([1] * 4000, [1] * 4000), 0.05)[0].tested
+    assert not put_to_the_test([gibbs], rows([1] * 4000, [1] * 4000), 0.05)[0].testable
     (found,) = put_to_the_test([gibbs], rows([1] * 4000, [1] * 4000, votes=votes), 0.05)
     assert (found.seen, found.contradicted) == (pytest.approx(0.4), True)
     assert 0.4 - found.least <= math.sqrt(math.log(20) / 8000)

@@ -11,7 +11,7 @@ from scipy.stats import beta
 from sklearn.linear_model import LogisticRegression
 
 from scbounds import CertifiedThreshold, certify_holdout, certify_metrics, check_guarantees
-from scbounds.guarantees.known_metrics import METRICS, Metric, predicted_as_class
+from scbounds.guarantees.metrics import METRICS, Metric, predicted_as_class
 
 # 32 true negatives, 8 false positives, 6 false negatives and 54 true positives.
 Y, PREDICTED = np.repeat([0, 0, 1, 1], [32, 8, 6, 54]), np.repeat([0, 1, 0, 1], [32, 8, 6, 54])

@@ -1,4 +1,4 @@
-"""Each name gives its own theorem on the right evidence, and each claim is kept as it was made."""
+"""Each name gives its own theorem on the right evidence, and each result is kept as it was made."""
 
 import json
 import warnings
@@ -25,10 +25,8 @@ from scbounds import (
     load,
     save,
 )
-from scbounds.bounds.registry import BOUNDS, Trait
+from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.model import fitted_model
-from scbounds.guarantees.claims import Claims, usual_claims
-from scbounds.guarantees.issuer import issuer_for
 
 X, Y = disc(80)
 
@@ -41,22 +39,22 @@ def scm():
 @pytest.mark.parametrize(
     ("name", "target", "needs", "extension"),
     [
-        ("theorem1", "gibbs", Trait.NO_COMPRESSION, False),
-        ("theorem3", "gibbs", Trait.DECIDES, False),
-        ("theorem7", "predict", Trait.ONE_VOTER, False),
-        ("binomial_tail", "predict", Trait.ONE_VOTER, False),
-        ("corollary8", "gibbs", Trait.ONE_INDEX_SET, False),
-        ("theorem9", "gibbs", Trait.EXACT, False),
-        ("factor_two", "predict", Trait.DECIDES, False),
-        ("corollary11", "gibbs", Trait.ABSTAINS, False),
-        ("corollary12", "predict", Trait.ABSTAINS, False),
-        ("kl_maurer", "gibbs", Trait.DECIDES, True),
-        ("factor_two_maurer", "predict", Trait.DECIDES, True),
-        ("catoni", "gibbs", Trait.DECIDES, True),
-        ("factor_two_catoni", "predict", Trait.DECIDES, True),
-        ("committee", "predict", Trait.DECIDES, True),
-        ("tandem", "predict", Trait.EXACT, True),
-        ("c_bound", "predict", Trait.EXACT_BINARY, True),
+        ("theorem1", "gibbs", Assumption.NO_COMPRESSION, False),
+        ("theorem3", "gibbs", Assumption.DECIDES, False),
+        ("theorem7", "predict", Assumption.ONE_VOTER, False),
+        ("binomial_tail", "predict", Assumption.ONE_VOTER, False),
+        ("corollary8", "gibbs", Assumption.ONE_INDEX_SET, False),
+        ("theorem9", "gibbs", Assumption.EXACT, False),
+        ("factor_two", "predict", Assumption.DECIDES, False),
+        ("corollary11", "gibbs", Assumption.ABSTAINS, False),
+        ("corollary12", "predict", Assumption.ABSTAINS, False),
+        ("kl_maurer", "gibbs", Assumption.DECIDES, True),
+        ("factor_two_maurer", "predict", Assumption.DECIDES, True),
+        ("catoni", "gibbs", Assumption.DECIDES, True),
+        ("factor_two_catoni", "predict", Assumption.DECIDES, True),
+        ("committee", "predict", Assumption.DECIDES, True),
+        ("tandem", "predict", Assumption.EXACT, True),
+        ("c_bound", "predict", Assumption.EXACT_BINARY, True),
     ],
 )
 def test_a_name_stands_for_its_theorem_with_that_theorems_hypotheses(
@@ -64,7 +62,7 @@ def test_a_name_stands_for_its_theorem_with_that_theorems_hypotheses(
 ):
     named = BOUNDS[name]
     assert named.function is getattr(bounds, name)
-    assert (named.target, named.needs, named.extension) == (target, needs, extension)
+    assert (named.risk_of, named.needs, named.extension) == (target, needs, extension)
     assert named.lossy == (name == "theorem9")
 
 
@@ -96,20 +94,7 @@ def test_a_saved_certificate_is_recomputed_at_its_own_cost_of_abstaining(cost, t
     assert json.loads(path.read_text())["certificate"]["abstain_cost"] == cost
 
 
-def test_a_claim_from_before_there_were_subjects_is_about_rows(scm):
-    claims = Claims(certify(scm, X, Y), certify_rates(scm, X, Y))
-    record = claims.record()
-    del record["certificate"]["per_subject"], record["rates"]["per_subject"]
-    assert Claims.read(Fields(record)).record() == claims.record()
-
-
-def test_the_usual_claims_have_metrics_from_the_second_format_on(scm):
-    issuer = issuer_for(fitted_model(scm), X, Y)
-    found = [usual_claims(issuer, {}, 0.05, version).metrics is not None for version in (1, 2, 3)]
-    assert found == [False, True, True]
-
-
-def test_a_claim_is_not_saved_with_the_same_voter_from_other_rows(scm, tmp_path):
+def test_a_result_is_not_saved_with_the_same_voter_from_other_rows(scm, tmp_path):
     others = SetCoveringMachine(max_rules=1).fit(X * 2, Y)
     assert fitted_model(others).posterior == fitted_model(scm).posterior
     with pytest.raises(ValueError, match="certificate"):

@@ -17,7 +17,7 @@ from scbounds import (
     certify_holdout,
     certify_metrics,
 )
-from scbounds.guarantees import auc, metrics, tails
+from scbounds.guarantees import auc, metric_table, tails
 from scbounds.utils.errors import UnsuitableSampleError
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")]
@@ -183,9 +183,9 @@ def test_all_metrics_and_subgroups_hold_together(world):
 
 
 def test_giving_each_statement_the_whole_delta_fails(monkeypatch):
-    monkeypatch.setattr(metrics, "level_on_all_rows", lambda delta, *_: delta)
+    monkeypatch.setattr(metric_table, "level_on_all_rows", lambda delta, *_: delta)
     monkeypatch.setattr(
-        metrics, "levels_in_subgroups", lambda delta, *_: defaultdict(lambda: delta)
+        metric_table, "levels_in_subgroups", lambda delta, *_: defaultdict(lambda: delta)
     )
     assert not holds(holdout_failures(WORLDS["smooth"]))
 
@@ -201,7 +201,7 @@ def test_the_auc_holds_alone_and_fails_if_pairs_count_as_independent(monkeypatch
 def test_the_metrics_of_a_chosen_voter_hold_only_if_the_choice_is_paid_for(paid, monkeypatch):
     world, failures = World(200), 0
     if not paid:
-        monkeypatch.setattr(tails, "log_prior_with_cut", lambda tested: 0.0)
+        monkeypatch.setattr(tails, "log_prior_of_choice", lambda tested: 0.0)
     for seed in range(60):
         X, y = world.draw(80, seed)
         model = Subsampling(
@@ -290,5 +290,5 @@ def test_the_targeted_rate_holds_at_any_level_and_fails_without_a_margin(ranked,
 
 
 def test_the_observed_share_of_a_class_that_is_answered_fails_as_a_bound(monkeypatch):
-    monkeypatch.setattr(tails.BelowAnyCut, "most", lambda self, _: self.errors / self.rows)
+    monkeypatch.setattr(tails.Unanswered, "most", lambda self, _: self.errors / self.rows)
     assert not holds(cut_failures(WORLDS["smooth"], "max_error_rate", ["answered"], 0.12)["table"])

@@ -9,11 +9,11 @@ from scipy.stats import beta
 
 from scbounds.bounds import monitor
 from scbounds.core.counter import Choice
-from scbounds.guarantees import tested
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.difference import difference_interval
 from scbounds.guarantees.guarantee import Guarantee
-from scbounds.guarantees.known_metrics import METRICS, for_classes
+from scbounds.guarantees.metrics import METRICS, for_classes
+from scbounds.guarantees.predictions import Predictions
 from scbounds.guarantees.tails import tails_of
 
 # Of 40 negatives 8 are taken for positives, and of 60 positives 6 are missed.
@@ -27,7 +27,7 @@ def interval(errors, rows, level):
 
 
 def ends(name, choice, abstains=None, subgroup=None):
-    rows = tested.Tested(Y, PREDICTED, [0, 1], 1, abstains=abstains, choice=choice)
+    rows = Predictions(Y, PREDICTED, [0, 1], 1, abstains=abstains, choice=choice)
     own = rows if subgroup is None else rows.take(subgroup)
     tails = tails_of(own, BY_NAME[name], subgroup)
     return pytest.approx((tails.least(math.log(0.03)), tails.most(math.log(0.03))))
@@ -75,7 +75,7 @@ def test_guarantees_on_all_cases_keep_half_of_delta_when_new_rows_test_them():
         return Guarantee(measure="error", bound=bound, **fields)
 
     least = interval(14, 100, 0.1 / 2 / 2)[0]
-    new = NewRows(tested.Tested(Y, PREDICTED, [0, 1], 1), {"negatives": Y == 0})
+    new = NewRows(Predictions(Y, PREDICTED, [0, 1], 1), {"negatives": Y == 0})
     guarantees = [error(least - 1e-6), error(least + 1e-6), error(0.5, "negatives")]
     findings = put_to_the_test(guarantees, new, 0.1)
     assert [each.contradicted for each in findings] == [True, False, False]

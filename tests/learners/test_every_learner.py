@@ -26,7 +26,7 @@ from support import (
 )
 
 from scbounds import GibbsSCM, certify, evidence_of, load, save
-from scbounds.guarantees.issuer import applicable
+from scbounds.guarantees.certifier import applicable
 from scbounds.learners.base.views import estimator_of
 from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.registry import storable_classes

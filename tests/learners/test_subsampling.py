@@ -30,7 +30,7 @@ from scbounds import (
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.subsets import Builder
 from scbounds.core.training import Training
-from scbounds.guarantees.issuer import applicable
+from scbounds.guarantees.certifier import applicable
 from scbounds.learners.menu.scheme import Menu
 from scbounds.learners.rules.scheme import Rules
 from scbounds.model_file.migrations.first_menu import FirstMenu

@@ -14,7 +14,7 @@ from scbounds.bounds import abstention, catoni_grid, gibbs, maurer, preferent, s
 from scbounds.bounds.result import Bound
 
 
-class Trait(Enum):
+class Assumption(Enum):
     """What a theorem assumes of a posterior."""
 
     DECIDES = "voters that do not abstain"
@@ -30,8 +30,8 @@ class Trait(Enum):
 @dataclass(frozen=True)
 class NamedBound:
     function: Callable[..., Bound]
-    target: Literal["predict", "gibbs"]
-    needs: Trait
+    risk_of: Literal["predict", "gibbs"]
+    needs: Assumption
     # Whether it goes beyond the paper.
     extension: bool = False
     # Whether it takes counts on pairs of voters.
@@ -44,31 +44,32 @@ class NamedBound:
 
 _extension = partial(NamedBound, extension=True)
 BOUNDS = {
-    "theorem1": NamedBound(gibbs.theorem1, "gibbs", Trait.NO_COMPRESSION),
-    "theorem3": NamedBound(gibbs.theorem3, "gibbs", Trait.DECIDES),
-    "theorem7": NamedBound(single.theorem7, "predict", Trait.ONE_VOTER),
-    "binomial_tail": NamedBound(single.binomial_tail, "predict", Trait.ONE_VOTER),
-    "corollary8": NamedBound(gibbs.corollary8, "gibbs", Trait.ONE_INDEX_SET),
-    "theorem9": NamedBound(gibbs.theorem9, "gibbs", Trait.EXACT, lossy=True),
-    "factor_two": NamedBound(gibbs.factor_two, "predict", Trait.DECIDES),
+    "theorem1": NamedBound(gibbs.theorem1, "gibbs", Assumption.NO_COMPRESSION),
+    "theorem3": NamedBound(gibbs.theorem3, "gibbs", Assumption.DECIDES),
+    "theorem7": NamedBound(single.theorem7, "predict", Assumption.ONE_VOTER),
+    "binomial_tail": NamedBound(single.binomial_tail, "predict", Assumption.ONE_VOTER),
+    "corollary8": NamedBound(gibbs.corollary8, "gibbs", Assumption.ONE_INDEX_SET),
+    "theorem9": NamedBound(gibbs.theorem9, "gibbs", Assumption.EXACT, lossy=True),
+    "factor_two": NamedBound(gibbs.factor_two, "predict", Assumption.DECIDES),
     "corollary11": NamedBound(
-        abstention.corollary11, "gibbs", Trait.ABSTAINS, takes_abstain_cost=True
+        abstention.corollary11, "gibbs", Assumption.ABSTAINS, takes_abstain_cost=True
     ),
-    "corollary12": NamedBound(abstention.corollary12, "predict", Trait.ABSTAINS),
-    "kl_maurer": _extension(maurer.kl_maurer, "gibbs", Trait.DECIDES),
-    "factor_two_maurer": _extension(maurer.factor_two_maurer, "predict", Trait.DECIDES),
-    "catoni": _extension(catoni_grid.catoni, "gibbs", Trait.DECIDES),
-    "factor_two_catoni": _extension(catoni_grid.factor_two_catoni, "predict", Trait.DECIDES),
-    "committee": _extension(catoni_grid.committee, "predict", Trait.DECIDES),
-    "tandem": _extension(second_order.tandem, "predict", Trait.EXACT, on_pairs=True),
-    "c_bound": _extension(second_order.c_bound, "predict", Trait.EXACT_BINARY, on_pairs=True),
-    "campi_garatti": _extension(preferent.preferent_bound, "predict", Trait.PREFERENT),
+    "corollary12": NamedBound(abstention.corollary12, "predict", Assumption.ABSTAINS),
+    "kl_maurer": _extension(maurer.kl_maurer, "gibbs", Assumption.DECIDES),
+    "factor_two_maurer": _extension(maurer.factor_two_maurer, "predict", Assumption.DECIDES),
+    "catoni": _extension(catoni_grid.catoni, "gibbs", Assumption.DECIDES),
+    "factor_two_catoni": _extension(catoni_grid.factor_two_catoni, "predict", Assumption.DECIDES),
+    "committee": _extension(catoni_grid.committee, "predict", Assumption.DECIDES),
+    "tandem": _extension(second_order.tandem, "predict", Assumption.EXACT, on_pairs=True),
+    "c_bound": _extension(second_order.c_bound, "predict", Assumption.EXACT_BINARY, on_pairs=True),
+    "campi_garatti": _extension(preferent.preferent_bound, "predict", Assumption.PREFERENT),
 }
 # The bounds on a vote of several deterministic voters, for which its weights can be fitted.
 VOTE_BOUNDS = tuple(
     name
     for name, bound in BOUNDS.items()
-    if bound.target == "predict" and bound.needs in (Trait.DECIDES, Trait.EXACT, Trait.EXACT_BINARY)
+    if bound.risk_of == "predict"
+    and bound.needs in (Assumption.DECIDES, Assumption.EXACT, Assumption.EXACT_BINARY)
 )
 
 

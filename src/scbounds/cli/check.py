@@ -21,8 +21,8 @@ from scbounds.cli.text import warn
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.delta import alarm_chance
 from scbounds.guarantees.difference import difference_table
-from scbounds.guarantees.known_metrics import chosen_metrics
-from scbounds.guarantees.metrics import metric_table, metrics_record
+from scbounds.guarantees.metric_table import metric_table, metrics_record
+from scbounds.guarantees.metrics import chosen_metrics
 from scbounds.guarantees.wording import Scope
 from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
@@ -89,7 +89,9 @@ def run(
         metrics = _metrics(table, flags, reporting, reporting.intervals)
         findings = _findings(document, table, flags, reporting.delta, monitor) if document else None
     other = table.against
-    difference = None if other is None else difference_table(table.tested, other, reporting.delta)
+    difference = (
+        None if other is None else difference_table(table.predictions, other, reporting.delta)
+    )
     result = Checked(flags, table, metrics, difference, findings)
     if page_file:
         with_intervals = replace(result, metrics=_metrics(table, flags, reporting, True))
@@ -146,11 +148,11 @@ def _with_defaults(flags: CheckFlags, document: Document | None) -> CheckFlags:
 def _metrics(
     table: NewTable, flags: CheckFlags, reporting: Reporting, intervals: bool
 ) -> pd.DataFrame:
-    tested = table.tested
-    scored, abstains = tested.scores is not None, tested.abstains is not None
-    names = chosen_metrics(reporting.metrics, len(tested.classes), scored, abstains)
+    predictions = table.predictions
+    scored, abstains = predictions.scores is not None, predictions.abstains is not None
+    names = chosen_metrics(reporting.metrics, len(predictions.classes), scored, abstains)
     return metric_table(
-        tested, names, table.subgroups(flags.by), reporting.delta, intervals=intervals
+        predictions, names, table.subgroups(flags.by), reporting.delta, intervals=intervals
     )
 
 
@@ -160,13 +162,13 @@ def _findings(
     by = document.origin.options.by if document.origin else flags.by
     subgroups = table.subgroups(by) if all(map(table.sheet.has, by)) else {}
     named = saved_subgroups(subgroups, document.guarantees, bool(document.origin))
-    new = NewRows(table.tested, named, table.votes)
+    new = NewRows(table.predictions, named, table.votes)
     found = put_to_the_test(document.guarantees, new, delta, monitor)
     advice = ""
-    if not all(finding.tested for finding in found):
+    if not all(finding.testable for finding in found):
         advice = f"Add the column(s) {listed(by)}." if by else "Name their subgroups with --by."
     lines = [table.sheet.lines[row] for row in table.rows.tolist()]
-    return Findings(found, delta, monitor, lines, advice, table.tested.positive_class)
+    return Findings(found, delta, monitor, lines, advice, table.predictions.positive_class)
 
 
 def _record(result: Checked) -> Record:
@@ -203,11 +205,11 @@ def _tables(
 
 
 def _conditions(result: Checked) -> list[str]:
-    flags, tested, found = result.flags, result.table.tested, [CONDITION]
+    flags, predictions, found = result.flags, result.table.predictions, [CONDITION]
     if flags.threshold is not None:
         found.append(
-            f"A score of {flags.threshold} or more counts as {quoted(tested.classes[1])}. That "
-            "threshold must have been fixed before these rows were seen."
+            f"A score of {flags.threshold} or more counts as {quoted(predictions.classes[1])}. "
+            "That threshold must have been fixed before these rows were seen."
         )
     found += Statements(flags.independent, fresh=flags.fresh).sentences()
     if flags.group:
@@ -230,13 +232,17 @@ def _show(result: Checked, with_metrics: bool) -> None:
 
 
 def _page(result: Checked, document: Document | None, name: str, command: str) -> fit_page.Page:
-    tested, sheet, rows = result.table.tested, result.table.sheet, f"{len(result.table.rows):,}"
+    predictions, sheet, rows = (
+        result.table.predictions,
+        result.table.sheet,
+        f"{len(result.table.rows):,}",
+    )
     facts: dict[str, object] = {"command": command, "rows": rows}
     if result.flags.group:
         facts["seed"] = result.flags.seed
     plain_finding = f"The metrics below are those of the model's predictions on {rows} rows."
     withheld = small_in(result.metrics)
-    saved = small_in(document.claims.metrics) if document else frozenset()
+    saved = small_in(document.results.metrics) if document else frozenset()
     if findings := result.findings:
         saved |= small_subgroups((each.guarantee.subgroup, each.rows) for each in findings.each)
         result = replace(result, findings=replace(findings, withheld=saved))
@@ -249,8 +255,8 @@ def _page(result: Checked, document: Document | None, name: str, command: str) -
         model=model_in_words(document.model) if document else [],
         rules=page_rules(rules, withheld | saved),
         tables=_tables(result, with_metrics=True, withheld=withheld),
-        confusion=fit_page.confusion_of(tested, "The rows of this check."),
-        roc=fit_page.roc_of(tested),
+        confusion=fit_page.confusion_of(predictions, "The rows of this check."),
+        roc=fit_page.roc_of(predictions),
         conditions=_conditions(result),
         facts=facts | fit_page.versions() | fit_page.warnings_fact(sheet.notes),
     )

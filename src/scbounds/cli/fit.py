@@ -18,16 +18,15 @@ from scbounds.cli.reporting import Reporting
 from scbounds.cli.text import warn
 from scbounds.core.model import FittedModel, fitted_model
 from scbounds.core.target import TooFewOfClassError
-from scbounds.guarantees.claims import usual_claims
-from scbounds.guarantees.issuer import Issuer, issuer_for
-from scbounds.guarantees.known_metrics import chosen_metrics
-from scbounds.guarantees.metrics import check_size
+from scbounds.guarantees.certifier import Certifier, certifier_for
+from scbounds.guarantees.metric_table import check_size
+from scbounds.guarantees.metrics import chosen_metrics
+from scbounds.guarantees.model_results import usual_results
 from scbounds.learners.base.options import positive
 from scbounds.learners.base.views import takes_groups
 from scbounds.learners.registry import DEFAULT, LEARNERS, PILOT_ROWS, TARGETS, build_for_table
 from scbounds.model_file.document import MODEL_FILE, Document, document_text
 from scbounds.model_file.origin import Origin
-from scbounds.model_file.schema import VERSION
 from scbounds.model_file.verify import as_fitted
 from scbounds.tables.cells import listed, pasteable
 from scbounds.tables.encoding import MOST_CATEGORIES
@@ -73,23 +72,22 @@ def run(
         check_size(names, len(table.classes), table.subgroups)
         model = _fit(estimator, table)
         step("Certifying")
-        issuer = issuer_for(model, table.X, model.classes[table.y], table.subjects)
-        _check_one_voter(issuer, learner, options, reporting)
+        certifier = certifier_for(model, table.X, model.classes[table.y], table.subjects)
+        _check_one_voter(certifier, learner, options, reporting)
         chosen = table.classes[1] if len(table.classes) == 2 else None
         options = replace(options, seed=table.seed, positive=chosen)
         document = Document(
             model,
-            usual_claims(
-                issuer,
+            usual_results(
+                certifier,
                 table.subgroups,
                 reporting.delta,
-                VERSION,
                 reporting.metrics,
                 reporting.intervals,
             ),
             Origin(learner, settings, options, whole.checksums, whole.unlabelled),
         )
-        summary = summarise(document, table, issuer)
+        summary = summarise(document, table, certifier)
         step("Writing the model file")
         texts = {}
         if page_file:
@@ -97,14 +95,14 @@ def run(
                 "command": reporting.command,
                 "check it with": _verify_command(out.name, path.name, layout),
             }
-            page = _page(document, table, issuer, summary, facts)
+            page = _page(document, table, certifier, summary, facts)
             title = f"Guarantees for predicting “{options.label}” from {path.name}"
             texts[page_file] = replace(page, title=title).html()
         write_whole(texts | {model_file: document_text(document, out)})
     if reporting.as_json:
         settled = {"learner": learner, "seed": table.seed, "positive": options.positive} | settings
         terminal.print_json(
-            guarantee.claims_json(document) | settled | summary | {"warnings": table.notes}
+            guarantee.results_json(document) | settled | summary | {"warnings": table.notes}
         )
     else:
         fit_report.show(document, table, summary, len(whole.y))
@@ -140,9 +138,9 @@ def _verify_command(model: Path | str, table: Path | str, layout: Layout) -> str
 
 
 def _page(
-    document: Document, table: UserTable, issuer: Issuer, summary: Record, facts: Record
+    document: Document, table: UserTable, certifier: Certifier, summary: Record, facts: Record
 ) -> Page:
-    page = fit_page(document, issuer, table.subgroups, len(table.y))
+    page = fit_page(document, certifier, table.subgroups, len(table.y))
     findings = page.findings
     if not document.target:
         findings = [*findings, guessing_sentence(summary, document.model.method.miss_cost)]
@@ -177,12 +175,12 @@ def _outputs(path: Path, out: Path, reporting: Reporting) -> tuple[Output, Outpu
 
 
 def _check_one_voter(
-    issuer: Issuer, learner: str, options: TableOptions, reporting: Reporting
+    certifier: Certifier, learner: str, options: TableOptions, reporting: Reporting
 ) -> None:
     flags = {"--by": options.by, "--metrics": reporting.metrics, "--intervals": reporting.intervals}
-    if issuer.has_metrics or not (given := [flag for flag in flags if flags[flag]]):
+    if certifier.has_metrics or not (given := [flag for flag in flags if flags[flag]]):
         return
-    if issuer.has_picks:
+    if certifier.has_picks:
         raise ValueError(
             f"{learner} certifies the error over all rows only, so it takes no {given[0]}."
         )

@@ -24,7 +24,7 @@ MOST_COLUMNS = 60
 
 def show(document: Document, table: UserTable, summary: Record, labelled_rows: int) -> None:
     model = document.model
-    guarantee.show_claims(document, table.unlabelled)
+    guarantee.show_guarantees(document, table.unlabelled)
     if not document.target:
         style = "" if summary["beats_guessing"] else "bold yellow"
         terminal.say(guessing_sentence(summary, model.method.miss_cost), style)
@@ -59,11 +59,11 @@ def show_details(document: Document, table: UserTable, summary: Record) -> None:
     if document.model.target_bounds and document.model.method.abstains:
         caption += " The model is made to answer every case."
     terminal.table(confusion_text(caption, table.classes, summary["confusion_matrix"]))
-    guarantee.show_terms(document.claims.certificate)
+    guarantee.show_terms(document.results.certificate)
 
 
 def _advise_on_rates(document: Document) -> None:
-    if not (rates := document.claims.rates):
+    if not (rates := document.results.rates):
         return
     if rates.misses > rates.positives / 2:
         label, flags = rates.positive, "--max-miss-rate, or a --miss-cost above 1"

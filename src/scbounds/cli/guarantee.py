@@ -1,4 +1,4 @@
-"""A model file's claims on the terminal, and as JSON."""
+"""A model file's results on the terminal, and as JSON."""
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
@@ -16,14 +16,14 @@ def as_json(certificate: Certificate) -> dict[str, Any]:
     return asdict(certificate) | {"extension": certificate.extension}
 
 
-def claims_json(document: "Document") -> dict[str, Any]:
-    certificate, record = document.claims.certificate, document.claims.record()
+def results_json(document: "Document") -> dict[str, Any]:
+    certificate, record = document.results.certificate, document.results.record()
     others = {"rates": record["rates"], "metrics": record["metrics"]}
     target = {"guarantee": document.target and asdict(document.target)}
     return (as_json(certificate) if certificate else {}) | others | target
 
 
-def show_claims(document: "Document", unlabelled: int) -> None:
+def show_guarantees(document: "Document", unlabelled: int) -> None:
     guarantees = document.guarantees
     for number, sentence in enumerate(sentences(guarantees, document.scope(unlabelled))):
         terminal.say(sentence, "" if number else "bold")
@@ -37,7 +37,7 @@ def show_claims(document: "Document", unlabelled: int) -> None:
 def show_metrics(document: "Document") -> None:
     from scbounds.cli.page.metric_text import metrics_text
 
-    if (table := document.claims.metrics) is not None:
+    if (table := document.results.metrics) is not None:
         terminal.table(metrics_text(table, document.scope(), document.headlines))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from scbounds.cli.predict import TRAINING_ROW, in_batches, new_cells
 from scbounds.guarantees.auc import reversed_scores
-from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.predictions import Predictions
 from scbounds.model_file.document import Document
 from scbounds.model_file.overlap import recognised
 from scbounds.tables.cells import key, listed, pasteable, quoted
@@ -58,7 +58,7 @@ class NewTable(NamedTuple):
     # With the warnings.
     sheet: Sheet
     rows: Indices
-    tested: Tested
+    predictions: Predictions
     # The labels of the model in --against, and each class's weight in a Gibbs classifier's vote.
     against: Indices | None
     votes: Floats | None
@@ -95,13 +95,13 @@ def read_new_rows(sheet: Sheet, flags: CheckFlags, document: Document | None) ->
         return np.array(positions_in(sheet, names[flag], classes, gaps=False))
 
     if document:
-        tested, votes = _ask_model(document, sheet, flags, y)
+        predictions, votes = _ask_model(document, sheet, flags, y)
     else:
-        tested = _read_predictions(sheet, flags, y, classes_under("--predicted"), classes)
+        predictions = _read_predictions(sheet, flags, y, classes_under("--predicted"), classes)
         votes = None
     sheet.notes.extend(subgroup_notes(by_columns(sheet, flags.by)))
     against = classes_under("--against")
-    return NewTable(sheet, rows, tested.take(rows), _take(against, rows), _take(votes, rows))
+    return NewTable(sheet, rows, predictions.take(rows), _take(against, rows), _take(votes, rows))
 
 
 def _refuse_marked_rows(sheet: Sheet) -> None:
@@ -146,7 +146,7 @@ def _usual_predictions(sheet: Sheet) -> str:
 
 def _read_predictions(
     sheet: Sheet, flags: CheckFlags, y: Indices, predicted: Indices | None, classes: list[Any]
-) -> Tested:
+) -> Predictions:
     """Read the scores and abstentions too. Of two classes, the second is positive."""
     scores = _read_scores(sheet, flags.scores, len(classes)) if flags.scores else None
     if flags.scores and flags.positive is None:
@@ -164,9 +164,11 @@ def _read_predictions(
             "It has a column 'abstains', yet every prediction was counted as an answer. For the "
             "metrics among the answers, pass --abstains abstains."
         )
-    tested = Tested(y, predicted, classes, 1 if len(classes) == 2 else None, scores, abstains)
-    sheet.notes.extend(reversed_scores(tested))
-    return tested
+    predictions = Predictions(
+        y, predicted, classes, 1 if len(classes) == 2 else None, scores, abstains
+    )
+    sheet.notes.extend(reversed_scores(predictions))
+    return predictions
 
 
 def _read_scores(sheet: Sheet, name: str, classes: int) -> Floats:
@@ -182,7 +184,7 @@ def _read_scores(sheet: Sheet, name: str, classes: int) -> Floats:
 
 def _ask_model(
     document: Document, sheet: Sheet, flags: CheckFlags, y: Indices
-) -> tuple[Tested, Floats | None]:
+) -> tuple[Predictions, Floats | None]:
     model, others = document.model, (flags.label or "", *flags.group)
     given = new_cells(model, sheet, others)
     sheet.notes.extend(given.drift)
@@ -203,15 +205,15 @@ def _ask_model(
 
     classes = model.classes.tolist()
     positive = _positive(document, classes, flags.positive) if len(classes) == 2 else None
-    tested = Tested(y, ask(model.decide), classes, positive)
+    predictions = Predictions(y, ask(model.decide), classes, positive)
     if model.method.abstains:
-        tested = replace(tested, abstains=ask(model.vote.abstentions))
+        predictions = replace(predictions, abstains=ask(model.vote.abstentions))
     if model.method.kind == "single" and positive is not None:
         scores = ask(model.vote.scores)
-        tested = replace(tested, scores=scores if positive == 1 else -scores)
+        predictions = replace(predictions, scores=scores if positive == 1 else -scores)
     if any(each.metric.kind == "gibbs" for each in document.guarantees):
-        return tested, ask(lambda rows: model.vote.ballots(rows).weights.T)
-    return tested, None
+        return predictions, ask(lambda rows: model.vote.ballots(rows).weights.T)
+    return predictions, None
 
 
 def _positive(document: Document, classes: list[Any], flag: str | None) -> int:

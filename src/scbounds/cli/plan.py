@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from scbounds.bounds.planning import rows_needed
 from scbounds.cli import terminal
+from scbounds.cli.planning import rows_needed
 from scbounds.utils.percent import confidence_level
 
 # For each target, its name in a sentence and the metric that `check` bounds it by.

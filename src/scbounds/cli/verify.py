@@ -62,8 +62,8 @@ def run(
 def _options(
     document: Document, path: Path, label: str | None, group: list[str], by: list[str]
 ) -> TableOptions:
-    claimed = any(document.claims.record().values()) or document.target
-    if not (document.claims.certificate if document.origin else claimed):
+    has_bounds = any(document.results.record().values()) or document.target
+    if not (document.results.certificate if document.origin else has_bounds):
         raise ValueError(f"{path} holds no certificate. Pass one to save, from certify.")
     if origin := document.origin:
         for flag, given, known in (
@@ -84,7 +84,7 @@ def _options(
             f"{path} was fitted without groups, so its certificate is false if a subject has "
             "several rows. Fit it again with the groups."
         )
-    if document.claims.has_subgroups != bool(by):
+    if document.results.has_subgroups != bool(by):
         advice = "no subgroups. Leave out --by" if by else "subgroups. Name their columns with --by"
         raise ValueError(f"The metrics in {path} have {advice}.")
     return TableOptions(label=label, group=group, by=by, seed=0)
@@ -114,11 +114,11 @@ def _declared(document: Document | None) -> dict[str, Any]:
             for name, value in origin.settings.items()
             if (name, value) != ("miss_cost", 1)
         }
-        if (metrics := document.claims.metrics) is not None and document.version > 2:
-            given["metrics"] = metrics.attrs["metrics"]
+        if document.metrics_from_flags is not None:
+            given["metrics"] = document.metrics_from_flags
         return given | columns | settings | ({"positive": recorded["positive"]} if settings else {})
     declared: dict[str, Any] = {"learner": type(model.estimator).__name__}
-    if certificate := document.claims.certificate:
+    if certificate := document.results.certificate:
         declared["bound"] = certificate.bound
     for number, transform in enumerate(model.preprocessors, start=1):
         transformer, size, seed = transform.draw
@@ -162,13 +162,13 @@ def _versions_note(document: Document | None, verdict: Verdict) -> str | None:
 
 def _print_json(document: Document | None, verdict: Verdict) -> None:
     found = [f"{each.where} {each.what}" for each in verdict.differences[:MOST_DIFFERENCES]]
-    claims = (
-        guarantee.claims_json(verdict.verified)
+    results = (
+        guarantee.results_json(verdict.verified)
         if verdict.verified
         else dict.fromkeys(["upper", "rates", "metrics", "guarantee"])
     )
     terminal.print_json(
-        claims
+        results
         | {"verified": not found, "differences": found}
         | {"library_versions_may_explain": bool(note := _versions_note(document, verdict))}
         | {"declared": _declared(document), "warnings": [*verdict.notes, *filter(None, [note])]}
@@ -179,9 +179,9 @@ def _show(document: Document | None, verdict: Verdict) -> None:
     if verified := verdict.verified:
         terminal.say(CHECKED, "green")
         terminal.say()
-        guarantee.show_claims(verified, verdict.unlabelled)
+        guarantee.show_guarantees(verified, verdict.unlabelled)
         guarantee.show_metrics(verified)
-        guarantee.show_terms(verified.claims.certificate)
+        guarantee.show_terms(verified.results.certificate)
         terminal.heading("Taken as fixed before the data were seen")
         terminal.grid(None, ((name, _shown(value)) for name, value in _declared(document).items()))
         terminal.say()

@@ -10,10 +10,10 @@ from typing import Any
 import joblib
 import numpy as np
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.check import check_listed, check_row_by_row, check_scheme
 from scbounds.core.counter import Counter, ExpectationCounter
-from scbounds.core.method import Method, Search, traits_of_exact_voters
+from scbounds.core.method import Method, Search, assumptions_of_exact_voters
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
@@ -110,17 +110,17 @@ class Compression(Method):
             for (rows, message), weight in zip(posterior.voters, posterior.weights, strict=True)
         ]
 
-    def traits(self, posterior: Posterior, classes: int) -> set[Trait]:
+    def assumptions(self, posterior: Posterior, classes: int) -> set[Assumption]:
         if self.abstains:
-            return {Trait.ABSTAINS}
-        traits, sets = {Trait.DECIDES}, {voter.rows for voter in posterior.voters}
+            return {Assumption.ABSTAINS}
+        assumptions, sets = {Assumption.DECIDES}, {voter.rows for voter in posterior.voters}
         if not issubclass(self.scheme_type, RandomScheme):
-            traits = traits_of_exact_voters(len(posterior.voters), classes)
+            assumptions = assumptions_of_exact_voters(len(posterior.voters), classes)
         if self.lists_rows and len(sets) == 1:
-            traits.add(Trait.ONE_INDEX_SET)
+            assumptions.add(Assumption.ONE_INDEX_SET)
         if self.lists_rows and sets == {()}:
-            traits.add(Trait.NO_COMPRESSION)
-        return traits
+            assumptions.add(Assumption.NO_COMPRESSION)
+        return assumptions
 
 
 def described(scheme: Scheme) -> tuple[str, dict[str, Any]]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior, Proposal
@@ -71,7 +71,7 @@ class Method(ABC):
         """What a search would return to get this posterior."""
 
     @abstractmethod
-    def traits(self, posterior: Posterior, classes: int) -> set[Trait]:
+    def assumptions(self, posterior: Posterior, classes: int) -> set[Assumption]:
         """The hypotheses of the theorems that this posterior meets."""
 
     def target_bounds(self, data: TrainingSet, classes: Labels, counter: Counter) -> dict[str, Any]:
@@ -83,11 +83,11 @@ class Method(ABC):
         return None
 
 
-def traits_of_exact_voters(voters: int, classes: int) -> set[Trait]:
+def assumptions_of_exact_voters(voters: int, classes: int) -> set[Assumption]:
     """Those of deterministic voters that do not abstain."""
-    traits = {Trait.DECIDES, Trait.EXACT}
+    assumptions = {Assumption.DECIDES, Assumption.EXACT}
     if classes == 2:
-        traits.add(Trait.EXACT_BINARY)
+        assumptions.add(Assumption.EXACT_BINARY)
     if voters == 1:
-        traits |= {Trait.ONE_VOTER, Trait.ONE_INDEX_SET}
-    return traits
+        assumptions |= {Assumption.ONE_VOTER, Assumption.ONE_INDEX_SET}
+    return assumptions

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.method import Method, Search
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
@@ -106,9 +106,9 @@ class FittedModel:
         return _with_counter(replace(self, classes=classes), self.counter)
 
     @property
-    def traits(self) -> set[Trait]:
+    def assumptions(self) -> set[Assumption]:
         """The hypotheses of the theorems that this model meets."""
-        return self.method.traits(self.posterior, len(self.classes))
+        return self.method.assumptions(self.posterior, len(self.classes))
 
     @property
     def reading(self) -> Reading:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_subset_prior
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.estimators import check_scores
 from scbounds.core.method import Search
@@ -69,9 +69,9 @@ class Picking(Subsets):
     def proposal(self, posterior: Posterior) -> Proposal:
         return []
 
-    def traits(self, posterior: Posterior, classes: int) -> set[Trait]:
+    def assumptions(self, posterior: Posterior, classes: int) -> set[Assumption]:
         # The rows outside the picks were left there for being right, so no rate is read off them.
-        return {Trait.PREFERENT}
+        return {Assumption.PREFERENT}
 
 
 def voters_in_turn(builder: Builder, start: Indices, batches: list[int]) -> Iterator[Fitted]:

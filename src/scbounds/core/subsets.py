@@ -19,10 +19,10 @@ import numpy as np
 from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.counts import Mistakes
-from scbounds.core.method import Method, Search, traits_of_exact_voters
+from scbounds.core.method import Method, Search, assumptions_of_exact_voters
 from scbounds.core.own_rows import Rows, TrainingSet, own_table
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import Voter
@@ -212,8 +212,8 @@ class Subsets(Method):
         numbers = (number for _, (number,) in posterior.voters)
         return list(zip(numbers, posterior.weights, strict=True))
 
-    def traits(self, posterior: Posterior, classes: int) -> set[Trait]:
-        return traits_of_exact_voters(len(posterior.voters), classes)
+    def assumptions(self, posterior: Posterior, classes: int) -> set[Assumption]:
+        return assumptions_of_exact_voters(len(posterior.voters), classes)
 
     def identity(self, classes: Labels, vote: Vote) -> Any:
         if self.scheme.stored_as:

@@ -9,7 +9,7 @@ from scipy.special import ndtri
 
 from scbounds.bounds.kl import kl_lower, kl_upper
 from scbounds.guarantees.delta import level_of_each_end
-from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.predictions import Predictions
 from scbounds.utils.arrays import Floats, Indices
 
 
@@ -23,9 +23,9 @@ class Auc:
     estimate: float
 
     @classmethod
-    def of(cls, tested: Tested) -> Self:
-        assert tested.scores is not None
-        positives, negatives = (np.sort(tested.scores[side]) for side in tested.sides())
+    def of(cls, predictions: Predictions) -> Self:
+        assert predictions.scores is not None
+        positives, negatives = (np.sort(predictions.scores[side]) for side in predictions.sides())
         if not (len(positives) and len(negatives)):
             return cls(np.empty(0), np.empty(0), math.nan)
         below, above = _twice_below(negatives, positives), _twice_below(positives, negatives)
@@ -57,11 +57,17 @@ def _twice_below(ranked: Floats, scores: Floats) -> Indices:
     return ranked.searchsorted(scores, "left") + ranked.searchsorted(scores, "right")
 
 
-def reversed_scores(tested: Tested) -> list[str]:
+def reversed_scores(predictions: Predictions) -> list[str]:
     """A warning if the scores rank the classes the wrong way round."""
-    if tested.scores is None or tested.positive is None or not Auc.of(tested).estimate < 0.5:
+    if (
+        predictions.scores is None
+        or predictions.positive is None
+        or not Auc.of(predictions).estimate < 0.5
+    ):
         return []
-    positive, other = (tested.classes[at] for at in (tested.positive, 1 - tested.positive))
+    positive, other = (
+        predictions.classes[at] for at in (predictions.positive, 1 - predictions.positive)
+    )
     return [
         f"The AUC is below 50%, so the scores seem to be those of {other!r}. They must be larger "
         f"where the positive class, {positive!r}, is likelier."

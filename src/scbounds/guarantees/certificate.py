@@ -70,9 +70,6 @@ class Certificate(Bound, Result):
         return text
 
 
-error_guarantees = Certificate.guarantees
-
-
 def evaluate(
     name: str, evidence: Evidence | PairEvidence, delta: float, abstain_cost: float
 ) -> Certificate:
@@ -84,16 +81,16 @@ def evaluate(
     else:
         cost = None
         bound = named.function(evidence, delta)
-    return Certificate(**asdict(bound), bound=name, target=named.target, abstain_cost=cost)
+    return Certificate(**asdict(bound), bound=name, target=named.risk_of, abstain_cost=cost)
 
 
 def evaluate_own(
-    function: OwnBound, evidence: Evidence | PairEvidence, delta: float, target: str
+    function: OwnBound, evidence: Evidence | PairEvidence, delta: float, risk_of: str
 ) -> Certificate:
     """Apply a caller's own bound."""
     answer = apply_own(function, evidence, delta)
     terms = {each.name: getattr(answer, each.name) for each in fields(Bound)}
-    return Certificate(**terms, bound=OWN + name_of(function), target=target, abstain_cost=None)
+    return Certificate(**terms, bound=OWN + name_of(function), target=risk_of, abstain_cost=None)
 
 
 def terms_of(certificate: Certificate) -> dict[str, str]:

@@ -10,9 +10,9 @@ from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
 from scbounds.core.model import fitted_model
 from scbounds.guarantees.certificate import Certificate
-from scbounds.guarantees.issuer import checked_issuer
+from scbounds.guarantees.certifier import checked_certifier
+from scbounds.guarantees.fingerprint import tied_to_model
 from scbounds.guarantees.rates import RateCertificate
-from scbounds.guarantees.seal import sealed
 from scbounds.tables.hazards.statements import Statements
 
 
@@ -80,11 +80,11 @@ def certify(
     check_delta(delta)
     check_fraction("abstain_cost", abstain_cost)
     fitted = fitted_model(model)
-    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
+    certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
     if callable(bound):
-        return issuer.issue_own(bound, delta)
+        return certifier.own_certificate(bound, delta)
     name = fitted.method.bound if bound is None else bound
-    return sealed(issuer.issue(name, delta, abstain_cost), fitted)
+    return tied_to_model(certifier.certificate(name, delta, abstain_cost), fitted)
 
 
 def evidence_of(
@@ -124,7 +124,7 @@ def evidence_of(
     True
     """
     stated = Statements.of(independent, keep)
-    return checked_issuer(fitted_model(model), X, y, groups, stated).plain_evidence
+    return checked_certifier(fitted_model(model), X, y, groups, stated).plain_evidence
 
 
 def certify_rates(
@@ -178,5 +178,5 @@ def certify_rates(
     check_delta(delta)
     fitted = fitted_model(model)
     positive = fitted.method.positive if positive is None else positive
-    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
-    return sealed(issuer.rates(delta, positive), fitted)
+    certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
+    return tied_to_model(certifier.rates(delta, positive), fitted)

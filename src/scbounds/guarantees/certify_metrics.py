@@ -7,21 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
-from scbounds.core.counter import Choice
-from scbounds.core.estimators import check_scores
 from scbounds.core.model import fitted_model
+from scbounds.guarantees.certifier import checked_certifier
+from scbounds.guarantees.fingerprint import tied_to_model
 from scbounds.guarantees.holdout import name_positive
-from scbounds.guarantees.issuer import ERROR_ONLY, Issuer, checked_issuer
-from scbounds.guarantees.known_metrics import chosen_metrics
-from scbounds.guarantees.metrics import metric_table
-from scbounds.guarantees.seal import sealed
-from scbounds.guarantees.tested import Tested
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.hazards.statements import Statements
-from scbounds.tables.labels import positive_position
-from scbounds.tables.subgroups import Subgroups, subgroups_named
-from scbounds.utils.arrays import Indices
+from scbounds.tables.subgroups import subgroups_named
 from scbounds.utils.warning import quiet
 
 
@@ -98,55 +91,9 @@ def certify_metrics(
     positive = fitted.method.positive if positive is None else positive
     subgroups = subgroups_named(by, len(as_labels(y)), X)
     check_same_order(X=X, by=by)
-    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
+    certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
-        table = metrics_of(issuer, metrics, subgroups, positive, delta, intervals=intervals)
+        table = certifier.metrics(metrics, subgroups, positive, delta, intervals=intervals)
     name_positive(table.attrs["metrics"], fitted.classes.tolist(), positive)
-    table.attrs["stated"] = issuer.model.stated
-    return sealed(table, fitted)
-
-
-def outside_rows(
-    issuer: Issuer, positive: Any, as_version_2: bool = False
-) -> tuple[Tested, Indices]:
-    """The counted rows that the voter did not read, and their positions in the user's X.
-
-    In files of version 2, every metric paid for a threshold's row, and counted guesses as answers.
-    """
-    if issuer.has_picks:
-        raise ValueError(ERROR_ONLY)
-    if not issuer.has_metrics:
-        raise ValueError(
-            "Metrics are certified for one deterministic voter, and this model is a vote. Fit "
-            "Subsampling(model, voting='best', n_estimators=6), which makes a whole vote one voter."
-        )
-    data, vote, classes = issuer.data, issuer.vote, issuer.model.classes
-    outside, choice = issuer.counter.choice(data)
-    if as_version_2:
-        outside, choice = issuer.mistakes.outside[0], Choice(float(issuer.mistakes.log_priors[0]))
-    rows = issuer.counter.counted[outside]
-    at, scores = None, None
-    if len(classes) == 2 or positive is not None:
-        at = positive_position(classes, positive)
-        check_scores(vote, data.X)
-        scores = (2 * at - 1) * vote.scores(data.X)[rows]
-    abstains = vote.abstentions(data.X)[rows] if choice.cuts > 1 else None
-    predicted = issuer.model.decide(data.X)[rows]
-    tested = Tested(data.y[rows], predicted, classes.tolist(), at, scores, abstains, choice)
-    return tested, issuer.model.given_rows(rows)
-
-
-def metrics_of(
-    issuer: Issuer,
-    metrics: Sequence[str] | None,
-    subgroups: Subgroups,
-    positive: Any,
-    delta: float,
-    *,
-    intervals: bool = False,
-    as_version_2: bool = False,
-) -> pd.DataFrame:
-    tested, rows = outside_rows(issuer, positive, as_version_2)
-    names = chosen_metrics(metrics, len(tested.classes), True, tested.abstains is not None)
-    own = {name: among[rows] for name, among in subgroups.items()}
-    return metric_table(tested, names, own, delta, intervals=intervals, as_version_2=as_version_2)
+    table.attrs["stated"] = certifier.model.stated
+    return tied_to_model(table, fitted)

@@ -15,9 +15,9 @@ from scbounds.guarantees.auc import Auc
 from scbounds.guarantees.delta import alarm_chance as alarm_chance
 from scbounds.guarantees.delta import levels_of_tests
 from scbounds.guarantees.guarantee import Guarantee
-from scbounds.guarantees.known_metrics import METRICS, Metric, for_classes
+from scbounds.guarantees.metrics import METRICS, Metric, for_classes
+from scbounds.guarantees.predictions import Predictions
 from scbounds.guarantees.tails import Binomial
-from scbounds.guarantees.tested import Tested
 from scbounds.tables.cells import ALL
 from scbounds.utils.arrays import Flags, Floats, Indices
 
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
     guarantee: Guarantee
     # False if the rows lack what the test takes: the subgroups, the scores or the voters' shares.
-    tested: bool = False
+    testable: bool = False
     rows: int = 0
     # The mean loss on those rows, and what a single look shows it to be at least.
     seen: float = math.nan
@@ -41,15 +41,11 @@ class Finding(NamedTuple):
 class NewRows:
     """Newly labelled rows, in the order in which they came."""
 
-    tested: Tested
+    predictions: Predictions
     # The rows of each subgroup, by its name in the guarantees. None if they are not known.
     subgroups: Mapping[str, Flags] | None = None
     # For each row, the weight of the voters that answer each class.
     votes: Floats | None = None
-
-
-def limit_of(guarantee: Guarantee) -> float:
-    return guarantee.limit
 
 
 def put_to_the_test(
@@ -69,7 +65,7 @@ def put_to_the_test(
 class _Counted(NamedTuple):
     """The rows of a guarantee's subgroup, their positions among all, and its metric on them."""
 
-    tested: Tested
+    predictions: Predictions
     positions: Indices
     metric: Metric
     votes: Floats | None
@@ -77,39 +73,39 @@ class _Counted(NamedTuple):
 
 def _counted_rows(guarantees: list[Guarantee], new: NewRows) -> Iterator[_Counted | None]:
     """Find the rows that test each guarantee. None where they cannot be told."""
-    classes = new.tested.classes
+    classes = new.predictions.classes
 
     @cache
     def table_metrics(positive: int | None) -> dict[str, Metric]:
         return {metric.name: metric for metric in for_classes(list(METRICS), classes, positive)}
 
     @lru_cache(maxsize=1)  # The guarantees of one subgroup come together.
-    def in_subgroup(subgroup: str) -> tuple[Tested, Indices]:
+    def in_subgroup(subgroup: str) -> tuple[Predictions, Indices]:
         positions = _rows_of(subgroup, new)
-        return new.tested.take(positions), positions
+        return new.predictions.take(positions), positions
 
     for guarantee in guarantees:
         lacks_subgroups = guarantee.subgroup != ALL and new.subgroups is None
-        lacks_abstentions = guarantee.answered_only and new.tested.abstains is None
+        lacks_abstentions = guarantee.answered_only and new.predictions.abstains is None
         if lacks_subgroups or lacks_abstentions:
             yield None
             continue
-        tested, positions = in_subgroup(guarantee.subgroup)
+        predictions, positions = in_subgroup(guarantee.subgroup)
         if not guarantee.answered_only:
-            tested = replace(tested, abstains=None)
+            predictions = replace(predictions, abstains=None)
         label = None if guarantee.label is None else classes.index(guarantee.label)
         if not guarantee.in_table:
             metric = replace(guarantee.metric, label=label)
         elif guarantee.measure in table_metrics(label):
             metric = table_metrics(label)[guarantee.measure]
         else:  # It is about a class that none of the new rows has, so no row counts.
-            metric, tested = guarantee.metric, tested.take(positions[:0])
-        yield _Counted(tested, positions, metric, new.votes)
+            metric, predictions = guarantee.metric, predictions.take(positions[:0])
+        yield _Counted(predictions, positions, metric, new.votes)
 
 
 def _rows_of(subgroup: str, new: NewRows) -> Indices:
     if subgroup == ALL or new.subgroups is None:
-        return np.arange(len(new.tested.y))
+        return np.arange(len(new.predictions.y))
     return np.flatnonzero(new.subgroups.get(subgroup, []))
 
 
@@ -121,9 +117,9 @@ def _finding(guarantee: Guarantee, counted: _Counted, level: float, monitor: boo
     if not len(losses):
         return Finding(guarantee, True, least=None if monitor else 0.0)
     rows, seen = len(losses), float(losses.mean())
-    auc = Auc.of(counted.tested) if counted.metric.kind == "auc" else None
+    auc = Auc.of(counted.predictions) if counted.metric.kind == "auc" else None
     if auc:
-        rows, seen = int(counted.tested.answered.sum()), 1 - auc.estimate
+        rows, seen = int(counted.predictions.answered.sum()), 1 - auc.estimate
     if monitor:
         alarm = first_alarm(losses, guarantee.limit, level)
         clear_at = None if alarm is None else int(counted.positions[at[alarm]])
@@ -139,22 +135,24 @@ def _finding(guarantee: Guarantee, counted: _Counted, level: float, monitor: boo
 
 def _losses(guarantee: Guarantee, counted: _Counted) -> tuple[Indices, Flags | Floats] | None:
     """Find independent losses, and the row that completes each. None if they cannot be known."""
-    tested = counted.tested
+    predictions = counted.predictions
     if counted.metric.kind == "gibbs":
         if counted.votes is None:
             return None
-        rows, cast = np.arange(len(tested.y)), counted.votes.sum(axis=1)
-        losses = cast - counted.votes[rows, tested.y] + (guarantee.abstain_cost or 0) * (1 - cast)
+        rows, cast = np.arange(len(predictions.y)), counted.votes.sum(axis=1)
+        losses = (
+            cast - counted.votes[rows, predictions.y] + (guarantee.abstain_cost or 0) * (1 - cast)
+        )
         return rows, losses.clip(0, 1)
     if counted.metric.kind == "auc":
-        return None if tested.scores is None else _pairs(tested, tested.scores)
-    among, bad = tested.trials(counted.metric)
+        return None if predictions.scores is None else _pairs(predictions, predictions.scores)
+    among, bad = predictions.trials(counted.metric)
     return np.flatnonzero(among), bad[among]
 
 
-def _pairs(tested: Tested, scores: Floats) -> tuple[Indices, Floats]:
+def _pairs(predictions: Predictions, scores: Floats) -> tuple[Indices, Floats]:
     """Pair the first positive with the first negative, and so on, so that no row is used twice."""
-    positives, negatives = map(np.flatnonzero, tested.sides())
+    positives, negatives = map(np.flatnonzero, predictions.sides())
     positives, negatives = positives[: len(negatives)], negatives[: len(positives)]
     ahead, behind = scores[positives], scores[negatives]
     return np.maximum(positives, negatives), (ahead < behind) + (ahead == behind) / 2

@@ -6,9 +6,9 @@ import pandas as pd
 
 from scbounds.bounds.bracket import MARGIN
 from scbounds.guarantees.delta import deltas_of_a_difference
-from scbounds.guarantees.known_metrics import for_classes
+from scbounds.guarantees.metrics import for_classes
+from scbounds.guarantees.predictions import Predictions
 from scbounds.guarantees.tails import Binomial
-from scbounds.guarantees.tested import Tested
 from scbounds.utils.arrays import Indices
 
 COLUMNS = ("metric", "rows", "only_model", "only_other", "estimate", "low", "high")
@@ -28,11 +28,11 @@ def difference_interval(rows: int, first: int, second: int, delta: float) -> tup
     return max(-1.0, min(corners) - MARGIN), min(1.0, max(corners) + MARGIN)
 
 
-def difference_table(tested: Tested, other: Indices, delta: float) -> pd.DataFrame:
+def difference_table(predictions: Predictions, other: Indices, delta: float) -> pd.DataFrame:
     """Bound the model's metrics less those of the model that predicted `other`."""
-    other_errs, records = tested.y != other, []
-    for metric in for_classes(COMPARED, tested.classes, tested.positive):
-        among, errs = tested.trials(metric)
+    other_errs, records = predictions.y != other, []
+    for metric in for_classes(COMPARED, predictions.classes, predictions.positive):
+        among, errs = predictions.trials(metric)
         rows = int(among.sum())
         own = int((errs & ~other_errs).sum())
         others = int((among & other_errs & ~errs).sum())
@@ -42,7 +42,7 @@ def difference_table(tested: Tested, other: Indices, delta: float) -> pd.DataFra
         interval = difference_interval(rows, up, down, delta)
         records.append((metric.name, rows, own, others, estimate, *interval))
     table = pd.DataFrame(records, columns=list(COLUMNS))
-    table.attrs = {"delta": float(delta), "positive": tested.positive_class}
-    if tested.abstains is not None:
+    table.attrs = {"delta": float(delta), "positive": predictions.positive_class}
+    if predictions.abstains is not None:
         table.attrs["answered_only"] = True
     return table

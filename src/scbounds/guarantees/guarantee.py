@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scbounds.guarantees.known_metrics import HEADLINES, Metric, metric_named
+from scbounds.guarantees.metrics import HEADLINES, Metric, metric_named
 from scbounds.tables.cells import ALL
 
 Label = str | int | float | bool | None

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from scbounds.bounds.checks import check_delta, is_number
 from scbounds.guarantees.auc import reversed_scores
 from scbounds.guarantees.difference import difference_table
-from scbounds.guarantees.known_metrics import METRICS, chosen_metrics
-from scbounds.guarantees.metrics import metric_table
-from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.metric_table import metric_table
+from scbounds.guarantees.metrics import METRICS, chosen_metrics
+from scbounds.guarantees.predictions import Predictions
 from scbounds.tables.classes import as_labels, positions_among
 from scbounds.tables.hazards.frames import check_same_order
 from scbounds.tables.labels import (
@@ -88,13 +88,13 @@ def certify_holdout(
         raise ValueError("Give either predicted, or scores with a threshold.")
     if threshold is not None:
         predicted = _at_threshold(y, scores, threshold, positive)
-    tested = held_out(y, predicted, scores, positive)
-    warn(reversed_scores(tested))
-    abstains = tested.abstains is not None
-    names = chosen_metrics(metrics, len(tested.classes), scores is not None, abstains)
-    subgroups = subgroups_named(by, len(tested.y))
-    table = metric_table(tested, names, subgroups, delta, intervals=intervals)
-    name_positive(names, tested.classes, positive)
+    predictions = held_out(y, predicted, scores, positive)
+    warn(reversed_scores(predictions))
+    abstains = predictions.abstains is not None
+    names = chosen_metrics(metrics, len(predictions.classes), scores is not None, abstains)
+    subgroups = subgroups_named(by, len(predictions.y))
+    table = metric_table(predictions, names, subgroups, delta, intervals=intervals)
+    name_positive(names, predictions.classes, positive)
     return table
 
 
@@ -133,19 +133,19 @@ def compare_holdout(
     """
     check_delta(delta)
     check_same_order(y=y, predicted=predicted, against=against)
-    tested = held_out(y, predicted, None, positive)
+    predictions = held_out(y, predicted, None, positive)
     if np.ma.is_masked(against):
         raise ValueError("against has masked entries. Pass the model that abstains as predicted.")
-    other = _labels(against, "against", len(tested.y))
+    other = _labels(against, "against", len(predictions.y))
     warn(check_predicted(set(as_labels(y).tolist()), set(other.tolist())))
-    table = difference_table(tested, _positions(other, tested.classes), delta)
-    name_positive(table.metric.tolist(), tested.classes, positive)
+    table = difference_table(predictions, _positions(other, predictions.classes), delta)
+    name_positive(table.metric.tolist(), predictions.classes, positive)
     return table
 
 
 def held_out(
     y: Any, predicted: Any, scores: Any, positive: Any, named: Sequence[Any] = ()
-) -> Tested:
+) -> Predictions:
     """Check a user's labels and predictions. `named` adds classes that these rows may lack."""
     if np.ma.is_masked(y):
         raise ValueError("y has masked entries. Drop the rows that have no label.")
@@ -165,7 +165,7 @@ def held_out(
     elif positive not in (None, *classes):
         warn([f"No row is truly {positive!r}, or predicted to be, so no metric is about it."])
     checked = None if scores is None else _scores(scores, len(true))
-    return Tested(
+    return Predictions(
         _positions(true, classes), _positions(said, classes), classes, at, checked, abstains
     )
 

@@ -1,151 +1,157 @@
-"""Extension: bounds on the usual metrics, all together. docs/proofs.md has the proofs."""
+"""What can be bounded, as rows of a table. docs/adding_a_metric.md says how to add one."""
 
-import math
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 
-from scbounds.bounds.bracket import round_down, round_up
-from scbounds.core.counter import Choice
-from scbounds.guarantees.auc import Auc
-from scbounds.guarantees.delta import level_on_all_rows, levels_in_subgroups
-from scbounds.guarantees.guarantee import TABLE, Guarantee
-from scbounds.guarantees.known_metrics import Metric, for_classes
-from scbounds.guarantees.tails import log_prior_with_cut, tails_of
-from scbounds.guarantees.tested import Tested
-from scbounds.tables.cells import ALL
-from scbounds.tables.subgroups import Subgroups, subgroup_name
-from scbounds.utils.arrays import Indices
-from scbounds.utils.records import Record
+from scbounds.utils.arrays import Flags, Indices
 
-COLUMNS, INTERVAL = ("metric", "subgroup", "rows", "estimate", "bound"), ("low", "high")
-MOST_STATEMENTS = 25_000
+# Picks rows, given the true classes, the predicted ones and the class that the metric is about.
+# It must judge each row by that row alone, or the picked rows would not be independent.
+RowFilter = Callable[[Indices, Indices, int | None], Flags]
 
 
-class _Row(NamedTuple):
-    rows: int
-    estimate: float
-    bound: float
-    low: float = math.nan
-    high: float = math.nan
+def every_row(y: Indices, predicted: Indices, label: int | None) -> Flags:
+    return np.ones(len(y), bool)
 
 
-def check_size(names: list[str], classes: int, subgroups: Subgroups) -> None:
-    statements = len(for_classes(names, list(range(classes)), 1)) * (1 + len(subgroups))
-    if statements > MOST_STATEMENTS:
-        raise ValueError(
-            f"The table of metrics would have {statements:,} rows, and the limit is "
-            f"{MOST_STATEMENTS:,}. Name fewer metrics, or fewer subgroups."
-        )
+def truly_of_class(y: Indices, predicted: Indices, label: int | None) -> Flags:
+    return y == label
 
 
-def metric_table(
-    tested: Tested,
-    names: list[str],
-    subgroups: Subgroups,
-    delta: float,
-    *,
-    intervals: bool = False,
-    as_version_2: bool = False,
-) -> pd.DataFrame:
-    """Bound the named metrics on all rows and in each subgroup, so that all hold together.
-
-    Each interval has δ to itself.
-    """
-    if not as_version_2:
-        check_size(names, len(tested.classes), subgroups)
-    metrics = for_classes(names, tested.classes, tested.positive)
-    level = level_on_all_rows(delta, len(metrics), subgroups)
-    if as_version_2:
-        level = delta / len(metrics) / max(1, 2 * sum(rows.any() for rows in subgroups.values()))
-    parts: list[tuple[str, Indices | None, float]] = [(ALL, None, level)]
-    levels = levels_in_subgroups(delta, len(metrics), subgroups)
-    for (column, value), members in subgroups.items():
-        parts.append((subgroup_name(column, value), np.flatnonzero(members), levels[column]))
-    records, interval_delta = [], delta if intervals else None
-    for subgroup, rows, level in parts:
-        own = tested if rows is None else tested.take(rows)
-        for metric in metrics:
-            if metric.kind == "auc":
-                row = _auc_row(own, level, interval_delta)
-            else:
-                row = _rate_row(own, metric, rows, level, interval_delta)
-            records.append((metric.name, subgroup, *row))
-    table = pd.DataFrame(records, columns=[*COLUMNS, *INTERVAL])
-    if not intervals:
-        table = table.drop(columns=list(INTERVAL))
-    table.attrs = {"delta": float(delta), "positive": tested.positive_class, "metrics": names}
-    if tested.abstains is not None:
-        table.attrs["answered_only"] = True
-    if tested.choice != Choice():
-        table.attrs["optimistic"] = True
-    return table
+def predicted_as_class(y: Indices, predicted: Indices, label: int | None) -> Flags:
+    return predicted == label
 
 
-def _auc_row(tested: Tested, level: float, interval_delta: float | None) -> _Row:
-    auc, rows = Auc.of(tested), int(tested.answered.sum())
-    bound = auc.least(math.log(level) + log_prior_with_cut(tested))
-    if interval_delta is None:
-        return _Row(rows, auc.estimate, bound)
-    return _Row(rows, auc.estimate, bound, *auc.delong(interval_delta))
+def wrong(y: Indices, predicted: Indices, label: int | None) -> Flags:
+    return y != predicted
 
 
-def _rate_row(
-    tested: Tested,
-    metric: Metric,
-    subgroup: Indices | None,
-    level: float,
-    interval_delta: float | None,
-) -> _Row:
-    """Bound the share of bad rows. A metric with a lower bound is 1 less that share."""
-    among, bad = tested.trials(metric)
-    rows, tails = int(among.sum()), tails_of(tested, metric, subgroup)
-    share = int(bad.sum()) / rows if rows else math.nan
-    most = tails.most(math.log(level))
-    row = (
-        _Row(rows, share, most) if metric.is_upper else _Row(rows, 1 - share, round_down(1 - most))
-    )
-    if interval_delta is None:
-        return row
-    low, high = tails.interval(interval_delta)
-    if metric.is_upper:
-        return row._replace(low=low, high=high)
-    return row._replace(low=round_down(1 - high), high=round_up(1 - low))
+@dataclass(frozen=True)
+class Metric:
+    """A share of bad cases, which is bounded from above, or 1 less that, bounded from below."""
+
+    # What users type, and what the terminal and the page call it.
+    name: str
+    words: str
+    _: KW_ONLY
+    bound: Literal["upper", "lower"]
+    # The rows that count, and the rows that are bad.
+    among: RowFilter = every_row
+    bad: RowFilter = wrong
+    # The class that those two are given. "positive" and "negative" need a model of two classes.
+    about: Literal["positive", "negative", "each class", None] = None
+    # When it is bounded without being named. Each metric in a table loosens the others.
+    by_default: Literal["always", "unless two classes", "never"] = "never"
+    # Every kind but a rate has a proof of its own, and does not read `bad`.
+    kind: Literal["rate", "answered", "auc", "gibbs"] = "rate"
+    # The position of the class, which `for_classes` fills in.
+    label: int | None = None
+
+    @property
+    def is_upper(self) -> bool:
+        return self.bound == "upper"
+
+    @property
+    def needs_positive_class(self) -> bool:
+        return self.about in ("positive", "negative")
+
+    @property
+    def counts_errors_on_one_class(self) -> bool:
+        return self.kind == "rate" and self.among is truly_of_class and self.bad is wrong
 
 
-def has_intervals(table: pd.DataFrame) -> bool:
-    return INTERVAL[0] in table
+def _by_name(*metrics: Metric) -> dict[str, Metric]:
+    return {metric.name: metric for metric in metrics}
 
 
-def metrics_record(table: pd.DataFrame) -> Record:
-    """Turn a table into plain values, as JSON and model files hold it."""
-    columns = [*COLUMNS, *INTERVAL] if has_intervals(table) else list(COLUMNS)
-    rows = zip(*(table[column].tolist() for column in columns), strict=True)
-    cells = [dict(zip(columns, map(_gap_as_none, row), strict=True)) for row in rows]
-    record = {name: table.attrs[name] for name in ("delta", "positive", "metrics")}
-    if table.attrs.get("answered_only"):
-        record["answered_only"] = True
-    return record | {"table": cells}
+# What `metrics=` and --metrics take.
+# fmt: off
+METRICS = _by_name(
+    Metric("error", "error",
+           bound="upper", by_default="always"),
+    Metric("sensitivity", "sensitivity",
+           bound="lower", among=truly_of_class, about="positive", by_default="always"),
+    Metric("specificity", "specificity",
+           bound="lower", among=truly_of_class, about="negative", by_default="always"),
+    Metric("ppv", "positive predictive value",
+           bound="lower", among=predicted_as_class, about="positive", by_default="always"),
+    Metric("npv", "negative predictive value",
+           bound="lower", among=predicted_as_class, about="negative", by_default="always"),
+    Metric("auc", "AUC",
+           bound="lower", kind="auc", about="positive", by_default="always"),
+    Metric("recall", "recall",
+           bound="lower", among=truly_of_class, about="each class",
+           by_default="unless two classes"),
+    Metric("precision", "precision",
+           bound="lower", among=predicted_as_class, about="each class",
+           by_default="unless two classes"),
+    Metric("answered", "share answered",
+           bound="lower", kind="answered", among=truly_of_class, about="each class",
+           by_default="always"),
+)
+# fmt: on
+
+# What a certificate states in a sentence. Its guarantee names the class, if there is one.
+HEADLINES = _by_name(
+    Metric("error", "errors", bound="upper"),
+    Metric("gibbs_error", "errors of the Gibbs classifier", bound="upper", kind="gibbs"),
+    Metric("miss_rate", "misses", bound="upper", among=truly_of_class),
+    Metric("false_alarm_rate", "false alarms", bound="upper", among=truly_of_class),
+    Metric("error_rate", "errors among answers", bound="upper"),
+    Metric("answered", "cases with an answer", bound="lower", kind="answered"),
+)
 
 
-def _gap_as_none(cell: Any) -> Any:
-    return None if pd.isna(cell) else cell
+def metric_named(name: str) -> Metric:
+    """Look up the metric of a table's row, such as "ppv" or "recall of yes"."""
+    own, of, label = name.partition(" of ")
+    if own not in METRICS:
+        raise ValueError(f"{name!r:.40} is not a known metric.")
+    metric = METRICS[own]
+    return replace(metric, name=name, words=f"{metric.words} of {label}") if of else metric
 
 
-def metric_guarantees(table: pd.DataFrame) -> list[Guarantee]:
-    return [
-        Guarantee(
-            measure=metric,
-            bound=bound,
-            statement=TABLE,
-            delta=table.attrs["delta"],
-            field=f"metrics.table[{row}].bound",
-            label=table.attrs["positive"],
-            subgroup=subgroup,
-            answered_only=table.attrs.get("answered_only", False),
-        )
-        for row, (metric, subgroup, bound) in enumerate(
-            zip(table.metric, table.subgroup, table.bound, strict=True)
-        )
-    ]
+def for_classes(names: Sequence[str], classes: list[Any], positive: int | None) -> list[Metric]:
+    """Give each named metric its class. A name such as "recall" becomes one for each class."""
+    found = []
+    for metric in (METRICS[name] for name in names):
+        if metric.about is None:
+            found.append(metric)
+        elif metric.about == "each class":
+            for position, label in enumerate(classes):
+                found.append(replace(metric, name=f"{metric.name} of {label}", label=position))
+        elif positive is not None:
+            position = positive if metric.about == "positive" else 1 - positive
+            found.append(replace(metric, label=position))
+    return found
+
+
+def chosen_metrics(
+    metrics: str | Sequence[str] | None, classes: int, scored: bool, abstains: bool
+) -> list[str]:
+    """Check that the named metrics apply to such a model. None gives the default ones."""
+    problems = {name: _problem(each, classes, scored, abstains) for name, each in METRICS.items()}
+    allowed = [name for name, problem in problems.items() if problem is None]
+    if metrics is None:
+        wanted = ["always"] if classes == 2 else ["always", "unless two classes"]
+        return [name for name in allowed if METRICS[name].by_default in wanted]
+    names = list(dict.fromkeys([metrics] if isinstance(metrics, str) else metrics))
+    if not names:
+        raise ValueError(f"metrics is empty. Choose from: {', '.join(allowed)}.")
+    for name in names:
+        if problem := problems.get(name, "is not a known metric"):
+            raise ValueError(f"{name!r} {problem}. Choose from: {', '.join(allowed)}.")
+    return names
+
+
+def _problem(metric: Metric, classes: int, scored: bool, abstains: bool) -> str | None:
+    if metric.needs_positive_class and classes != 2:
+        return "is for two classes"
+    if metric.kind == "auc" and not scored:
+        return "needs scores"
+    if metric.kind == "answered" and not abstains:
+        return "is for a model that abstains"
+    return None

@@ -70,9 +70,6 @@ class RateCertificate(Result):
         )
 
 
-rate_guarantees = RateCertificate.guarantees
-
-
 def class_rates(positive: Counts, negative: Counts, delta: float) -> RateCertificate:
     """Bound the error on each class by its own tail. Given the labels, each count is binomial."""
     one, level = np.ones(1), level_of_each_rate(delta)

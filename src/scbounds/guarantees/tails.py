@@ -13,8 +13,8 @@ from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.bracket import round_down, round_up
 from scbounds.bounds.targets import least_share
 from scbounds.guarantees.delta import level_of_each_end
-from scbounds.guarantees.known_metrics import Metric
-from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.metrics import Metric
+from scbounds.guarantees.predictions import Predictions
 from scbounds.utils.arrays import Indices
 
 # A table of many classes and subgroups has the same counts again and again.
@@ -54,8 +54,8 @@ class OrderStatistic(Binomial):
         return super().least(log_level - math.log(max(1, self.rank)))
 
 
-class BelowAnyCut(Binomial):
-    """The share of cases without an answer, for all cuts at once."""
+class Unanswered(Binomial):
+    """The share of cases without an answer, for all cut-offs on the confidence at once."""
 
     def most(self, log_level: float) -> float:
         return round_up(1 - self._share(self.rows - self.errors, log_level))
@@ -68,35 +68,36 @@ class BelowAnyCut(Binomial):
         return least_share(count, self.rows, level) if self.rows and level else 0.0
 
 
-class Never(Binomial):
-    """The same share, for a model that has no cut."""
+class AlwaysAnswered(Binomial):
+    """The same share, for a model that answers every case."""
 
     def most(self, log_level: float) -> float:
         return 0.0
 
 
-def log_prior_with_cut(tested: Tested) -> float:
-    return tested.choice.log_prior - math.log(tested.choice.cuts)
+def log_prior_of_choice(predictions: Predictions) -> float:
+    """The prior of the voter and, if it abstains, of its cut-off among those that were tried."""
+    return predictions.choice.log_prior - math.log(predictions.choice.cuts)
 
 
-def tails_of(tested: Tested, metric: Metric, subgroup: Indices | None) -> Binomial:
+def tails_of(predictions: Predictions, metric: Metric, subgroup: Indices | None) -> Binomial:
     """Pick the argument that bounds a rate. The last holds for any rate, so a new metric is safe.
 
     `subgroup` has the positions that these rows had among all, unless they are all.
     """
-    choice, threshold = tested.choice, tested.choice.threshold
-    among, bad = tested.trials(metric)
+    choice, threshold = predictions.choice, predictions.choice.threshold
+    among, bad = predictions.trials(metric)
     rows, errors = int(among.sum()), int(bad.sum())
     if metric.kind == "answered" and choice.cuts > 1:
         if choice.answers_all:
-            return Never(rows, errors, choice.log_prior)
-        return BelowAnyCut(rows, errors, choice.log_prior)
+            return AlwaysAnswered(rows, errors, choice.log_prior)
+        return Unanswered(rows, errors, choice.log_prior)
     if threshold is None:
-        return Binomial(rows, errors, log_prior_with_cut(tested))
+        return Binomial(rows, errors, log_prior_of_choice(predictions))
     if metric.counts_errors_on_one_class:
         # A threshold reads no row of the other class.
         if metric.label != threshold.label:
-            return Binomial(rows, errors, log_prior_with_cut(tested))
+            return Binomial(rows, errors, log_prior_of_choice(predictions))
         if subgroup is None:
             return OrderStatistic(rows, errors, choice.log_prior, rank=threshold.rank)
     # Any other rate takes the threshold's row for a compression row, and pays for naming it.

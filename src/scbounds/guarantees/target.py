@@ -69,9 +69,6 @@ class ThresholdCertificate(Result):
         ]
 
 
-target_guarantees = ThresholdCertificate.guarantees
-
-
 def target_certificate(model: FittedModel) -> ThresholdCertificate | None:
     if not model.target_bounds:
         return None

@@ -9,26 +9,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_delta
-from scbounds.guarantees.certificate import Certificate, error_guarantees
-from scbounds.guarantees.contradiction import Finding, NewRows, limit_of, put_to_the_test
+from scbounds.guarantees.contradiction import Finding, NewRows, put_to_the_test
 from scbounds.guarantees.delta import alarm_chance
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.holdout import held_out
-from scbounds.guarantees.metrics import metric_guarantees
-from scbounds.guarantees.rates import RateCertificate, rate_guarantees
-from scbounds.guarantees.target import ThresholdCertificate, target_guarantees
+from scbounds.guarantees.model_results import guarantees_of
 from scbounds.model_file.document import read_document
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.tables.cells import ALL
 from scbounds.tables.subgroups import Subgroups, subgroup_name, subgroups_named
 from scbounds.utils.arrays import Flags
-
-_KINDS: dict[type, Any] = {
-    Certificate: error_guarantees,
-    RateCertificate: rate_guarantees,
-    ThresholdCertificate: target_guarantees,
-    pd.DataFrame: metric_guarantees,
-}
 
 
 def check_guarantees(
@@ -90,17 +80,17 @@ def check_guarantees(
     check_delta(delta)
     listed, classes, of_fit = _listed(guarantees)
     labels = [each.label for each in listed if each.label is not None]
-    positive = next((each.label for each in listed if each.measure == "auc"), None)
-    tested = held_out(y, predicted, scores, positive, [*classes, *labels])
-    subgroups = subgroups_named(by, len(tested.y))
+    positive = next((each.label for each in listed if each.metric.kind == "auc"), None)
+    predictions = held_out(y, predicted, scores, positive, [*classes, *labels])
+    subgroups = subgroups_named(by, len(predictions.y))
     if len(of_fit) == 1:
         subgroups = {(of_fit[0], value): rows for (_, value), rows in subgroups.items()}
-    new = NewRows(tested, saved_subgroups(subgroups, listed, bool(of_fit)))
+    new = NewRows(predictions, saved_subgroups(subgroups, listed, bool(of_fit)))
     findings = put_to_the_test(listed, new, delta, monitor)
     if (left := untested(findings)) and not partial:
         first = left[0]
-        cure = "Add such rows" if first.tested else "Pass scores=, by= or the abstentions"
-        if first.guarantee.measure == "gibbs_error":
+        cure = "Add such rows" if first.testable else "Pass scores=, by= or the abstentions"
+        if first.guarantee.metric.kind == "gibbs":
             cure = "Labels cannot test a Gibbs classifier, so use scbounds check"
         raise ValueError(
             f"{len(left):,} of the {len(findings):,} guarantees cannot be tested, the first on "
@@ -124,7 +114,7 @@ def saved_subgroups(
 
 def untested(findings: list[Finding]) -> list[Finding]:
     """Those that no row was counted for. A vacuous guarantee needs no test."""
-    return [each for each in findings if not each.rows and limit_of(each.guarantee) < 1]
+    return [each for each in findings if not each.rows and each.guarantee.limit < 1]
 
 
 def _listed(given: Any) -> tuple[list[Guarantee], list[Any], list[str]]:
@@ -135,11 +125,7 @@ def _listed(given: Any) -> tuple[list[Guarantee], list[Any], list[str]]:
         found = document.guarantees, document.model.classes.tolist(), by
     else:
         parts = given if isinstance(given, list | tuple) else [given]
-        if unknown := [type(part).__name__ for part in parts if type(part) not in _KINDS]:
-            raise TypeError(
-                f"guarantees must be a model file or a certify result, got {unknown[0]}."
-            )
-        found = [each for part in parts for each in _KINDS[type(part)](part)], [], []
+        found = [each for part in parts for each in guarantees_of(part)], [], []
     if not found[0]:
         raise ValueError("There is no guarantee to test.")
     return found

@@ -13,15 +13,16 @@ from typing import Any
 import numpy as np
 
 from scbounds.core.model import FittedModel
-from scbounds.guarantees.claims import Claims
 from scbounds.guarantees.guarantee import Guarantee
+from scbounds.guarantees.model_results import ModelResults
 from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.guarantees.wording import Scope
-from scbounds.model_file.claims import read_claims
 from scbounds.model_file.estimators import Given
 from scbounds.model_file.migrations.records import upgraded
+from scbounds.model_file.migrations.results import metrics_from_flags
 from scbounds.model_file.model_record import model_record, read_model, reading
 from scbounds.model_file.origin import Origin
+from scbounds.model_file.results import read_results
 from scbounds.model_file.schema import FORMAT, VERSION, File, typed
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
@@ -35,22 +36,26 @@ MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 
 @dataclass(frozen=True)
 class Document:
-    """A model with what is claimed of it. `origin` is None unless ``scbounds fit`` wrote it."""
+    """A model with its results. `origin` is None unless ``scbounds fit`` wrote it."""
 
     model: FittedModel
-    claims: Claims = field(default_factory=Claims)
+    results: ModelResults = field(default_factory=ModelResults)
     origin: Origin | None = None
     version: int = VERSION
     libraries: dict[str, str] | None = None
 
     @property
     def positive(self) -> int | None:
-        """The position of the class that the model or its claims call positive, if any."""
-        rates, metrics = self.claims.rates, self.claims.metrics
+        """The position of the class that the model or its results call positive, if any."""
+        rates, metrics = self.results.rates, self.results.metrics
         named = [self.model.method.positive, rates and rates.positive]
         named.append(None if metrics is None else metrics.attrs["positive"])
         classes = self.model.classes.tolist()
         return next((classes.index(name) for name in named if name in classes), None)
+
+    @property
+    def metrics_from_flags(self) -> list[str] | None:
+        return metrics_from_flags(self.results, self.version)
 
     @property
     def target(self) -> ThresholdCertificate | None:
@@ -58,7 +63,7 @@ class Document:
 
     @property
     def guarantees(self) -> list[Guarantee]:
-        return self.claims.guarantees(self.model)
+        return self.results.guarantees(self.model)
 
     @property
     def headlines(self) -> list[Guarantee]:
@@ -109,7 +114,7 @@ def document_text(document: Document, path: str | Path) -> str:
         "format": FORMAT,
         "version": VERSION,
         "libraries": library_versions(document.model.estimator),
-        **document.claims.record(),
+        **document.results.record(),
         "stated": asdict(document.stated),
         "table": document.origin and document.origin.record(),
         **model_record(document.model),
@@ -126,7 +131,7 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
     try:
         with reading("the file"):
             file = typed(upgraded(record), File)
-            claims, origin = read_claims(file), Origin.of(file.table) if file.table else None
+            results, origin = read_results(file), Origin.of(file.table) if file.table else None
             stated = Statements.of(file.stated.independent, file.stated.keep, file.stated.fresh)
         model = read_model(file, given or Given())
     except InconsistentModelError as error:
@@ -134,7 +139,7 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from error
     model = model.with_statements(stated | origin.options.stated if origin else stated)
-    return Document(model, claims, origin, version, file.libraries)
+    return Document(model, results, origin, version, file.libraries)
 
 
 def _parse(path: str | Path) -> Record:

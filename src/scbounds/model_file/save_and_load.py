@@ -10,16 +10,17 @@ from numpy.typing import ArrayLike
 from scbounds.core.audit import LeakError
 from scbounds.core.model import FittedModel, fitted_model
 from scbounds.guarantees.certificate import Certificate
-from scbounds.guarantees.claims import Claims
-from scbounds.guarantees.issuer import checked_issuer
+from scbounds.guarantees.certifier import checked_certifier
+from scbounds.guarantees.fingerprint import is_about
+from scbounds.guarantees.model_results import ModelResults
 from scbounds.guarantees.rates import RateCertificate
-from scbounds.guarantees.seal import is_about
 from scbounds.learners.base.pilot_pipeline import PilotPipeline
 from scbounds.learners.base.views import estimator_of
 from scbounds.learners.registry import storable_classes
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
 from scbounds.model_file.estimators import Given, check_storable
-from scbounds.model_file.verify import claim_differences
+from scbounds.model_file.migrations.results import certifier_of_version
+from scbounds.model_file.verify import result_differences
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
@@ -85,15 +86,15 @@ def save(
     if not isinstance(metrics, pd.DataFrame | None):
         raise TypeError("metrics must be the table from certify_metrics, as it came.")
     fitted = _storable(model)
-    claims: dict[str, Any] = {"certificate": certificate, "rates": rates, "metrics": metrics}
-    for name, claim in claims.items():
-        if claim is not None and not is_about(claim, fitted):
+    results: dict[str, Any] = {"certificate": certificate, "rates": rates, "metrics": metrics}
+    for name, result in results.items():
+        if result is not None and not is_about(result, fitted):
             raise ValueError(
                 f"{name}= is not what {_SOURCES[name]} gave for this model, as it came. It is "
                 "about another model or fit, was changed, or has a bound of your own. Call "
                 f"{_SOURCES[name]} on this model, and pass its result."
             )
-    made = Claims(**claims)
+    made = ModelResults(**results)
     text = document_text(Document(fitted.with_statements(made.stated), made), path)
     write_whole({Output(Path(path), MODEL_FILE, overwrite): text})
 
@@ -121,7 +122,7 @@ def load(
 ) -> Any:
     """Read a model that `save` or ``scbounds fit`` wrote. No code of the file's runs.
 
-    On its own, loading checks the file's form and not its claims. Given the training rows, it also
+    On its own, loading checks the file's form and not its bounds. Given the training rows, it also
     rebuilds the model and recomputes every saved guarantee.
 
     Parameters
@@ -158,13 +159,15 @@ def load(
         return estimator_of(read_document(path, Given(scheme=scheme)).model)
     with quiet():
         document = read_document(path, Given(estimator, scheme, X, y, groups))
-        if document.claims.has_subgroups != (by is not None):
+        if document.results.has_subgroups != (by is not None):
             raise ValueError(
                 f"Pass by= just if the file's metrics have subgroups, and those of {path} have "
                 f"{'some' if by is None else 'none'}."
             )
         try:
-            issuer = checked_issuer(document.model, X, y, groups, Statements.of(independent, keep))
+            certifier = checked_certifier(
+                document.model, X, y, groups, Statements.of(independent, keep)
+            )
         except (LeakError, HazardError) as error:
             if estimator is None:
                 raise
@@ -172,7 +175,9 @@ def load(
             warn([f"The model predicts as before, and gives no guarantee. {error}"])
             return estimator_of(document.model.with_hazard(str(error)))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
-        recomputed = document.claims.recomputed(issuer, subgroups, document.version)
-        for where, what, _ in claim_differences(document, issuer, recomputed):
+        recomputed = document.results.recomputed(
+            certifier_of_version(certifier, document.version), subgroups
+        )
+        for where, what, _ in result_differences(document, certifier, recomputed):
             raise ValueError(f"{path} is not verified: {where} {what}.")
-    return estimator_of(issuer.model)
+    return estimator_of(certifier.model)

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from scbounds.core.audit import REORDERED, NotAsStoredError, audit
 from scbounds.core.pilot import Pilot
-from scbounds.guarantees.claims import Claims, usual_claims
-from scbounds.guarantees.issuer import Issuer
+from scbounds.guarantees.certifier import Certifier
+from scbounds.guarantees.model_results import ModelResults
 from scbounds.model_file.document import Document
 from scbounds.model_file.estimators import estimator_record
 from scbounds.model_file.migrations.decimal_marks import borrowed_marks
 from scbounds.model_file.migrations.presets import declared_model
+from scbounds.model_file.migrations.results import certifier_of_version, results_of_fit
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.tables.cells import key, listed, quoted
@@ -34,7 +35,7 @@ from scbounds.utils.warning import quiet
 class Verdict:
     differences: list[Difference]
     notes: list[str] = field(default_factory=list)
-    # The document with its claims recomputed. None if anything differs.
+    # The document with its results recomputed. None if anything differs.
     verified: Document | None = None
     unlabelled: int = 0
 
@@ -82,13 +83,17 @@ def as_fitted(table: UserTable, takes_groups: bool) -> UserTable:
     return table if takes_groups else table.one_row_each()
 
 
-def claim_differences(document: Document, issuer: Issuer, recomputed: Claims) -> list[Difference]:
-    """For a model that was rebuilt: where its notes or its claims are not the recomputed ones."""
-    notes = plain(issuer.model.estimator.take_notes(issuer.model, issuer.data.copy()))
+def result_differences(
+    document: Document, certifier: Certifier, recomputed: ModelResults
+) -> list[Difference]:
+    """For a model that was rebuilt: where its notes or its results are not the recomputed ones."""
+    notes = plain(certifier.model.estimator.take_notes(certifier.model, certifier.data.copy()))
     stored = {name: plain(document.model.notes[name]) for name in notes}
     return [
         *compare("learner.facts", stored, notes),
-        *document.claims.differences(recomputed, issuer.model, may_be_looser=document.version < 3),
+        *document.results.differences(
+            recomputed, certifier.model, may_be_looser=document.version < 3
+        ),
     ]
 
 
@@ -108,16 +113,16 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
         if origin and (differences := list(_unlike_fit(document, origin, table))):
             return Verdict(differences)
         rebuilt, data = audit(model, table.X, y, table.subjects)
-        issuer = Issuer(rebuilt, data)
-        claims = _recomputed(document, issuer, table.subgroups, options.by)
+        certifier = Certifier(rebuilt, data)
+        results = _recomputed(document, certifier, table.subgroups, options.by)
     except NotAsStoredError as error:
         return Verdict(error.differences)
     except BAD_VALUE as error:
         what = f"cannot be recomputed: {str(error)[:200].rstrip('.')}"
         return Verdict([Difference("certificate", what)])
-    if differences := claim_differences(document, issuer, claims):
+    if differences := result_differences(document, certifier, results):
         return Verdict(differences)
-    return Verdict([], verified=replace(document, model=rebuilt, claims=claims))
+    return Verdict([], verified=replace(document, model=rebuilt, results=results))
 
 
 def _unlike_fit(document: Document, origin: Origin, table: UserTable) -> Iterator[Difference]:
@@ -137,16 +142,16 @@ def _pilot_record(draw: Pilot) -> Record:
     return {"size": draw.size, "seed": draw.seed, "transformer": repr(draw.transformer)}
 
 
-def _recomputed(document: Document, issuer: Issuer, subgroups: Subgroups, by: list[str]) -> Claims:
-    stored = document.claims
+def _recomputed(
+    document: Document, certifier: Certifier, subgroups: Subgroups, by: list[str]
+) -> ModelResults:
+    stored = document.results
     if not (document.origin and stored.certificate):
         saved = [] if stored.metrics is None else list(stored.metrics.subgroup)
-        return stored.recomputed(issuer, named_as_saved(subgroups, by, saved), document.version)
+        certifier = certifier_of_version(certifier, document.version)
+        return stored.recomputed(certifier, named_as_saved(subgroups, by, saved))
     delta = document.origin.settings.get("delta", stored.certificate.delta)
-    flags = stored.metric_flags if document.version > 2 else (None, False)
-    claims = usual_claims(issuer, subgroups, delta, document.version, *flags)
-    # Early files of version 1 made no claim about the two rates.
-    return claims if stored.rates or document.version > 1 else replace(claims, rates=None)
+    return results_of_fit(stored, document.version, certifier, subgroups, delta)
 
 
 def _model_columns(sheet: Sheet, reading: Reading, options: TableOptions) -> list[str]:

@@ -16,13 +16,11 @@ from scbounds.cli.page.metric_text import TextTable, confusion_text, metrics_tex
 from scbounds.cli.page.withheld import page_rules, small_in
 from scbounds.core.model import fitted_model
 from scbounds.guarantees.certificate import terms_of
-from scbounds.guarantees.certify_metrics import metrics_of, outside_rows
-from scbounds.guarantees.claims import usual_claims
-from scbounds.guarantees.issuer import Issuer, checked_issuer
-from scbounds.guarantees.tested import Tested
+from scbounds.guarantees.certifier import Certifier, checked_certifier
+from scbounds.guarantees.model_results import usual_results
+from scbounds.guarantees.predictions import Predictions
 from scbounds.guarantees.wording import conditions, sentences
 from scbounds.model_file.document import Document, library_versions
-from scbounds.model_file.schema import VERSION
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups, subgroups_named
@@ -119,28 +117,32 @@ def write_report(
     output.check()
     fitted, subgroups = fitted_model(model), subgroups_named(by, len(as_labels(y)), X)
     positive = fitted.method.positive if positive is None else positive
-    issuer = checked_issuer(fitted, X, y, groups, Statements.of(independent, keep))
+    certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
     with quiet():
-        claims = usual_claims(issuer, subgroups, delta, VERSION, metrics, positive=positive)
-        page = fit_page(Document(issuer.model, claims), issuer, subgroups, len(as_labels(y)))
+        results = usual_results(certifier, subgroups, delta, metrics, positive=positive)
+        page = fit_page(Document(certifier.model, results), certifier, subgroups, len(as_labels(y)))
     made = {"estimator": " ".join(repr(fitted.estimator).split())}
     write_whole({output: replace(page, facts=made | page.facts).html()})
 
 
-def fit_page(document: Document, issuer: Issuer, subgroups: Subgroups, rows: int) -> Page:
-    model, claims, origin = document.model, document.claims, document.origin
-    assert claims.certificate is not None
+def fit_page(document: Document, certifier: Certifier, subgroups: Subgroups, rows: int) -> Page:
+    model, results, origin = document.model, document.results, document.origin
+    assert results.certificate is not None
     scope, classes = document.scope(origin.unlabelled if origin else 0), model.classes.tolist()
-    tables, roc, withheld = [], None, small_in(claims.metrics)
-    if claims.metrics is not None:
-        names, positive, delta = (claims.metrics.attrs[n] for n in ("metrics", "positive", "delta"))
-        tested, _ = outside_rows(issuer, positive)
-        table = metrics_of(issuer, names, subgroups, positive, delta, intervals=True)
+    tables, roc, withheld = [], None, small_in(results.metrics)
+    if results.metrics is not None:
+        names, positive, delta = (
+            results.metrics.attrs[n] for n in ("metrics", "positive", "delta")
+        )
+        predictions, _ = certifier.outside_rows(positive)
+        table = certifier.metrics(names, subgroups, positive, delta, intervals=True)
         tables.append(metrics_text(table, scope, document.headlines, withheld))
-        confusion, roc = confusion_of(tested, confusion_caption(model)), roc_of(tested)
+        confusion, roc = confusion_of(predictions, confusion_caption(model)), roc_of(predictions)
     else:
-        confusion = confusion_text(confusion_caption(model), classes, issuer.confusion().tolist())
-    terms = "; ".join(f"{name} {value}" for name, value in terms_of(claims.certificate).items())
+        confusion = confusion_text(
+            confusion_caption(model), classes, certifier.confusion().tolist()
+        )
+    terms = "; ".join(f"{name} {value}" for name, value in terms_of(results.certificate).items())
     return Page(
         title=f"Guarantees for a {type(model.estimator).__name__}",
         findings=sentences(document.guarantees, scope),
@@ -160,22 +162,22 @@ def versions(options: Any = None) -> dict[str, object]:
     return {"versions": ", ".join(f"{name} {version}" for name, version in found.items())}
 
 
-def confusion_of(tested: Tested, caption: str) -> TextTable:
-    counts, classes = tested.confusion(), tested.classes
-    if tested.positive == 0:
+def confusion_of(predictions: Predictions, caption: str) -> TextTable:
+    counts, classes = predictions.confusion(), predictions.classes
+    if predictions.positive == 0:
         counts[:, :2] = counts[:, 1::-1].copy()
         counts, classes = counts[::-1], classes[::-1]
     return confusion_text(caption, classes, counts.tolist())
 
 
-def roc_of(tested: Tested) -> dict[str, Any] | None:
-    positives, negatives = tested.sides()
-    if tested.scores is None or not (positives.any() and negatives.any()):
+def roc_of(predictions: Predictions) -> dict[str, Any] | None:
+    positives, negatives = predictions.sides()
+    if predictions.scores is None or not (positives.any() and negatives.any()):
         return None
-    curve = _roc_curve(positives[tested.answered], tested.scores[tested.answered])
+    curve = _roc_curve(positives[predictions.answered], predictions.scores[predictions.answered])
     # Whole units of the drawing, so that a large table gives no larger page.
     corners = np.unique(np.rint(SIDE * np.column_stack(curve)).astype(int), axis=0)
-    flagged = tested.predicted == tested.positive
+    flagged = predictions.predicted == predictions.positive
     alarms, hits = (float(flagged[rows].mean()) for rows in (negatives, positives))
     points = " ".join(f"{x},{SIDE - y}" for x, y in corners.tolist())
     return {"side": SIDE, "points": points, "alarms": alarms, "hits": hits}

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.bounds.registry import Trait
+from scbounds.bounds.registry import Assumption
 from scbounds.core.model import FittedModel
-from scbounds.guarantees.issuer import Issuer
+from scbounds.guarantees.certifier import Certifier
 from scbounds.learners.balls.rule_list import RuleList
 from scbounds.learners.base.views import column_constants, drawn_voters, estimator_of, rule_kind
 from scbounds.model_file.document import Document
@@ -19,8 +19,8 @@ from scbounds.utils.records import Record
 CELLS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 
 
-def summarise(document: Document, table: UserTable, issuer: Issuer) -> Record:
-    model, confusion = document.model, issuer.confusion()
+def summarise(document: Document, table: UserTable, certifier: Certifier) -> Record:
+    model, confusion = document.model, certifier.confusion()
     binary = len(table.classes) == 2
     return {
         "classes": table.classes,
@@ -29,10 +29,10 @@ def summarise(document: Document, table: UserTable, issuer: Issuer) -> Record:
         "unlabelled": table.unlabelled,
         **_against_guessing(
             document,
-            table.y[issuer.counter.counted] if model.grouped else table.y,
+            table.y[certifier.counter.counted] if model.grouped else table.y,
         ),
         "voters_from_menu": drawn_voters(model),
-        "picks": _picks(issuer) if issuer.has_picks else None,
+        "picks": _picks(certifier) if certifier.has_picks else None,
         "confusion": dict(zip(CELLS, confusion.ravel().tolist(), strict=True)) if binary else None,
         "confusion_matrix": confusion.tolist(),
         "rules": _rules(model, table),
@@ -71,10 +71,10 @@ def _against_guessing(document: Document, y: Any) -> Record:
     """Compare the bounds with the guess of least cost: with equal costs, the largest class."""
     shares, cost = np.bincount(y, minlength=2) / len(y), document.model.method.miss_cost
     found: Record = {"guessing_error": float(1 - shares.max())}
-    if cost == 1 or document.claims.rates is None:
+    if cost == 1 or document.results.rates is None:
         beats = bool(
-            document.claims.certificate
-            and document.claims.certificate.upper < found["guessing_error"]
+            document.results.certificate
+            and document.results.certificate.upper < found["guessing_error"]
         )
         return found | {
             "guess": str(document.model.classes[shares.argmax()]),
@@ -82,7 +82,7 @@ def _against_guessing(document: Document, y: Any) -> Record:
         }
     guesses = np.array([cost * shares[1], shares[0]])
     bounded = float(
-        guesses @ [document.claims.rates.miss_rate, document.claims.rates.false_alarm_rate]
+        guesses @ [document.results.rates.miss_rate, document.results.rates.false_alarm_rate]
     )
     found |= {"guess": str(document.model.classes[guesses.argmin()]), "cost": bounded}
     return found | {
@@ -91,10 +91,10 @@ def _against_guessing(document: Document, y: Any) -> Record:
     }
 
 
-def _picks(issuer: Issuer) -> Record:
-    counts = issuer.counts
+def _picks(certifier: Certifier) -> Record:
+    counts = certifier.counts
     picked, wrong = int(counts.sizes[0]), int(counts.errors[0])
-    return {"start": len(issuer.data.y) - counts.m, "picked": picked, "still_wrong": wrong}
+    return {"start": len(certifier.data.y) - counts.m, "picked": picked, "still_wrong": wrong}
 
 
 def _columns(model: FittedModel, table: UserTable) -> list[Record]:
@@ -170,7 +170,7 @@ def _compressed_in_words(model: FittedModel) -> str:
     name, sets = type(model.estimator).__name__, model.compression_sets()
     if sets is None:
         return f"It is a {name}: a vote of all its voters, with weights in closed form."
-    if Trait.PREFERENT in model.traits:
+    if Assumption.PREFERENT in model.assumptions:
         return (
             f"Pick-to-Learn (an extension of the paper) fitted it on {len(sets[0]):,} rows: a "
             "random start, and those that it got wrong on the way."
@@ -192,7 +192,7 @@ def confusion_caption(model: FittedModel) -> str:
         return "Training rows, those that voters are drawn from included."
     if len(model.vote.weights) > 1:
         return "Training rows, each outside the compression sets of those that vote on it."
-    if Trait.PREFERENT in model.traits:
+    if Assumption.PREFERENT in model.assumptions:
         return "Training rows that were not picked. They flatter the model: the picks were errors."
     counted = ", one of each subject" if model.grouped else ""
     return f"Training rows that the model was not built from{counted}."

@@ -8,8 +8,8 @@ import pandas as pd
 
 from scbounds.cli.page.withheld import withheld_sentences, without_counts
 from scbounds.guarantees.guarantee import Guarantee
-from scbounds.guarantees.known_metrics import metric_named
-from scbounds.guarantees.metrics import has_intervals, metric_guarantees
+from scbounds.guarantees.metric_table import has_intervals, metric_guarantees
+from scbounds.guarantees.metrics import metric_named
 from scbounds.guarantees.wording import Scope, bound_text
 from scbounds.tables.cells import ALL, quoted
 from scbounds.utils.percent import confidence_level, down, up

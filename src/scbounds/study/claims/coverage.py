@@ -18,7 +18,7 @@ from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
 from scbounds.core.model import fitted_model
-from scbounds.guarantees.issuer import Issuer, issuer_for
+from scbounds.guarantees.certifier import Certifier, certifier_for
 from scbounds.learners.ensembles.bagging import Bagging
 from scbounds.learners.ensembles.boosting import Boosting
 from scbounds.learners.gibbs_scm.estimator import GibbsSCM
@@ -104,21 +104,23 @@ def violations(
 ) -> Iterator[tuple[str, float, bool]]:
     """For each bound and δ, whether the truth lies outside it, on either side."""
     fitted = fitted_model(model.fit(X, y))
-    issuer, true = issuer_for(fitted, X, y), truth(fitted, chance)
+    certifier, true = certifier_for(fitted, X, y), truth(fitted, chance)
     return (
-        (name, delta, not _holds(issuer, true, name, delta)) for name in names for delta in DELTAS
+        (name, delta, not _holds(certifier, true, name, delta))
+        for name in names
+        for delta in DELTAS
     )
 
 
-def _holds(issuer: Issuer, true: Truth, name: str, delta: float) -> bool:
+def _holds(certifier: Certifier, true: Truth, name: str, delta: float) -> bool:
     if name == "theorem10":
-        region = theorem10(issuer.counts.evidence(np.array(issuer.vote.weights)), delta)
+        region = theorem10(certifier.counts.evidence(np.array(certifier.vote.weights)), delta)
         return region.contains(true.error, true.abstention)
     if name == "class rates":
-        rates = issuer.rates(delta)
+        rates = certifier.rates(delta)
         return true.miss_rate <= rates.miss_rate and true.false_alarm_rate <= rates.false_alarm_rate
-    bound = issuer.issue(name, delta, ABSTAIN_COST)
-    risk = true.risk(bound.target, ABSTAIN_COST)
+    bound = certifier.issue(name, delta, ABSTAIN_COST)
+    risk = true.risk(bound.risk_of, ABSTAIN_COST)
     # These two bound more than the vote's risk, and holding them to it makes a sharper test.
     sharper = {"tandem": min(1.0, 4 * true.joint_error), "c_bound": true.c_bound}
     return bound.lower <= max(risk, sharper.get(name, 0)) <= bound.upper
@@ -140,16 +142,16 @@ def one_sample(chance: Floats, rng: np.random.Generator) -> list[tuple[str, floa
 def unpaid_picks(chance: Floats, picked: Trial) -> Iterator[tuple[str, float, bool]]:
     """The control of Pick-to-Learn, whose trial has been fitted."""
     fitted = fitted_model(picked.model)
-    issuer, risk = issuer_for(fitted, picked.X, picked.y), truth(fitted, chance).vote
+    certifier, risk = certifier_for(fitted, picked.X, picked.y), truth(fitted, chance).vote
     for delta in DELTAS:
-        unpaid = campi_garatti(int(issuer.counts.errors[0]), issuer.counts.m, delta)
+        unpaid = campi_garatti(int(certifier.counts.errors[0]), certifier.counts.m, delta)
         yield f"{CONTROL}picks not counted, campi_garatti", delta, risk > unpaid
 
 
 def controls(chance: Floats, X: Floats, y: Signs) -> Iterator[tuple[str, float, bool]]:
     """Bounds that are broken on purpose, on the sample of the paper's learners."""
     chosen = fitted_model(SetCoveringMachine(penalty=1, prune=False).fit(X, y))
-    counts = issuer_for(chosen, X, y).counts
+    counts = certifier_for(chosen, X, y).counts
     n, k = ROWS - int(counts.sizes[0]), int(counts.errors[0])
     risk = truth(chosen, chance).vote
     for delta in DELTAS:

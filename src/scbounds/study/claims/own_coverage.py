@@ -14,7 +14,7 @@ from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS
 from scbounds.core.model import fitted_model
-from scbounds.guarantees.issuer import issuer_for
+from scbounds.guarantees.certifier import certifier_for
 from scbounds.study.claims import tight_worlds as tight
 from scbounds.study.claims.coverage import DELTAS, trials
 from scbounds.study.claims.verdicts import rate_interval
@@ -59,11 +59,14 @@ def _real_learners(likes: set[str], samples: int, seed: int, cost: float) -> Ite
                 for trial in trials(chance, stream(seed, f"{world} {number}")):
                     if wanted := [name for name in trial.bounds if name in likes]:
                         fitted = fitted_model(trial.model.fit(trial.X, trial.y))
-                        issuer, true = issuer_for(fitted, trial.X, trial.y), truth(fitted, chance)
+                        certifier, true = (
+                            certifier_for(fitted, trial.X, trial.y),
+                            truth(fitted, chance),
+                        )
                         for like in wanted:
-                            risk = true.risk(BOUNDS[like].target, cost)
+                            risk = true.risk(BOUNDS[like].risk_of, cost)
                             case = f"{world}, {trial.learner}"
-                            yield Sample(like, case, issuer.evidence(like), risk)
+                            yield Sample(like, case, certifier.evidence(like), risk)
 
 
 def _guessers(likes: set[str], samples: int, seed: int, cost: float) -> Iterator[Sample]:
@@ -79,5 +82,5 @@ def _knife_edge(likes: set[str], samples: int, seed: int, cost: float) -> Iterat
         for single, pairs in tight.knife_edge_samples(samples, stream(seed, "tight")):
             for like in wanted:
                 named = BOUNDS[like]
-                risk = tight.HARD if named.target == "predict" else tight.HARD * tight.ERRING
+                risk = tight.HARD if named.risk_of == "predict" else tight.HARD * tight.ERRING
                 yield Sample(like, tight.KNIFE_EDGE, pairs if named.on_pairs else single, risk)

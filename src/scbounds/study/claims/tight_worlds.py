@@ -13,7 +13,7 @@ from scipy.stats import binom
 
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.bounds.registry import BOUNDS, Trait
+from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.counts import Counts, Mistakes, PairCounts
 from scbounds.guarantees.certificate import evaluate
 
@@ -29,11 +29,11 @@ ERRING = math.ceil(VOTERS / 2) / VOTERS
 FACTORS = {"factor_two": 2, "corollary12": 2, "factor_two_maurer": 2, "factor_two_catoni": 2}
 FACTORS |= {"committee": 2, "tandem": 4}
 # The bounds whose assumptions each distribution meets.
-ON_GUESSERS = [name for name, bound in BOUNDS.items() if bound.needs is not Trait.PREFERENT]
+ON_GUESSERS = [name for name, bound in BOUNDS.items() if bound.needs is not Assumption.PREFERENT]
 ON_KNIFE_EDGE = [
     name
     for name in ON_GUESSERS
-    if BOUNDS[name].needs is not Trait.ONE_VOTER and not BOUNDS[name].lossy
+    if BOUNDS[name].needs is not Assumption.ONE_VOTER and not BOUNDS[name].lossy
 ]
 
 # The world, the bound, how it is broken or "", δ, and the number of samples on which it fails.
@@ -52,20 +52,20 @@ def best_guessers(samples: int, rng: np.random.Generator) -> list[tuple[int, int
 def of_guesser(name: str, log_prior: float, errors: int, silent: int) -> Evidence | PairEvidence:
     """What this bound takes for that voter. It abstains only where the bound allows that."""
     bound, one = BOUNDS[name], np.ones(1)
-    size = 0 if bound.needs is Trait.NO_COMPRESSION else SIZE
+    size = 0 if bound.needs is Assumption.NO_COMPRESSION else SIZE
     if bound.on_pairs:
         tables = (np.full((1, 1), count) for count in (size, errors, 0))
         return PairCounts(TESTED + size, log_prior * one, *tables).evidence(one)
-    silent = silent if bound.needs is Trait.ABSTAINS else 0
+    silent = silent if bound.needs is Assumption.ABSTAINS else 0
     counts = Counts(TESTED + size, np.array([size]), log_prior * one, errors * one, silent * one)
     return counts.evidence(one).compress_errors() if bound.lossy else counts.evidence(one)
 
 
 def guesser_risk(name: str, abstain_cost: float) -> float:
     """That voter's true risk. Abstaining costs a vote 1/2, and the Gibbs classifier the cost."""
-    if BOUNDS[name].needs is not Trait.ABSTAINS:
+    if BOUNDS[name].needs is not Assumption.ABSTAINS:
         return ERROR
-    return ERROR + ABSTENTION * (abstain_cost if BOUNDS[name].target == "gibbs" else 0.5)
+    return ERROR + ABSTENTION * (abstain_cost if BOUNDS[name].risk_of == "gibbs" else 0.5)
 
 
 def among_guessers(samples: int, deltas: tuple[float, ...], rng: np.random.Generator) -> Failures:

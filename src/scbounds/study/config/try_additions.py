@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.bounds.registry import BOUNDS, Trait
+from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.counts import Mistakes
 from scbounds.study.config.additions import Additions, OwnBound, OwnLearner
 from scbounds.study.config.convert import unknown_choice
@@ -70,7 +70,7 @@ def _of_bound(own: OwnBound, delta: float) -> Iterator[str]:
 def _example_for(bound: str) -> Any:
     """The evidence of one voter that errs on a tenth of 200 rows, as this bound takes it."""
     rows, named = np.arange(200)[None], BOUNDS[bound]
-    size = 0 if named.needs is Trait.NO_COMPRESSION else 3
+    size = 0 if named.needs is Assumption.NO_COMPRESSION else 3
     voter = Mistakes(outside=rows >= size, wrong=rows % 10 == 9, log_priors=np.array([-16.0]))
     if named.on_pairs:
         return voter.pairs().evidence(np.ones(1))

@@ -58,7 +58,7 @@ class Evaluation:
 
     def _named(self, learner: Learner, name: str, own: OwnBound | None) -> Record:
         extension = BOUNDS[name].extension or learner.extension
-        record = {"bound": name, "target": BOUNDS[name].target, "extension": extension}
+        record = {"bound": name, "target": BOUNDS[name].risk_of, "extension": extension}
         if own:
             record |= {"bound": own.name, "like": name, "extension": True}
         return record | {"delta": self.delta}
@@ -77,7 +77,7 @@ class Evaluation:
         else:
             bound = evaluate(name, evidence, self.delta, self.abstain_cost)
         cost = float(self.abstain_cost) if BOUNDS[name].takes_abstain_cost else None
-        error, abstention = stage.tested[BOUNDS[name].target]
+        error, abstention = stage.tested[BOUNDS[name].risk_of]
         terms = {term.name: getattr(bound, term.name) for term in fields(Bound)}
         if bound.voters is None:
             terms["effective_voters"] = None

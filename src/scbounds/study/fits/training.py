@@ -14,7 +14,7 @@ from scbounds.core.method import Method
 from scbounds.core.model import fitted_model
 from scbounds.core.posterior import Posterior
 from scbounds.core.vote import Ballots
-from scbounds.guarantees.issuer import Issuer, applicable, issuer_for
+from scbounds.guarantees.certifier import Certifier, applicable, certifier_for
 from scbounds.learners.base.pilot_pipeline import PilotPipeline
 from scbounds.model_file.voters import posterior_record
 from scbounds.study.config.additions import OwnLearner
@@ -60,28 +60,28 @@ def _fit_and_measure(task: Task) -> Outcome:
         return Outcome("skipped", TWO_CLASSES)
     X, y = task.table.X[task.split.train], task.table.y[task.split.train]
     try:
-        issuer = issuer_for(fitted_model(estimator.fit(X, y)), X, y)
+        certifier = certifier_for(fitted_model(estimator.fit(X, y)), X, y)
     except UnsuitableSampleError as refusal:
         return Outcome("refused", str(refusal))
-    weightings: dict[int | None, Any] = {None: issuer.posterior.weights}
+    weightings: dict[int | None, Any] = {None: certifier.posterior.weights}
     if task.learner.staged:
         # An import would put the ensembles' code in the key of every learner.
         weights_at = pkgutil.resolve_name("scbounds.learners.ensembles.ensemble.weights_at")
         ensemble = estimator.estimator_ if task.scaling_rows else estimator
         weightings |= {size: weights_at(ensemble, size) for size in stage_sizes(task.members)}
-    rows = issuer.model.rows(task.table.X[task.split.test])
-    all_ballots = issuer.vote.ballots_under(rows, np.array([*weightings.values()]))
-    bounds = _bounds(task, issuer.model.method)
-    has_rates = issuer.has_rates and not task.table.multiclass
+    rows = certifier.model.rows(task.table.X[task.split.test])
+    all_ballots = certifier.vote.ballots_under(rows, np.array([*weightings.values()]))
+    bounds = _bounds(task, certifier.model.method)
+    has_rates = certifier.has_rates and not task.table.multiclass
     return Outcome(
         "ok",
-        posterior=as_text(issuer.posterior),
-        evidence=issuer.plain_evidence,
+        posterior=as_text(certifier.posterior),
+        evidence=certifier.plain_evidence,
         stages=[
-            _stage(task, issuer, bounds, members, np.array(weights), ballots)
+            _stage(task, certifier, bounds, members, np.array(weights), ballots)
             for (members, weights), ballots in zip(weightings.items(), all_ballots, strict=True)
         ],
-        class_counts=(issuer.class_counts(1), issuer.class_counts(0)) if has_rates else None,
+        class_counts=(certifier.class_counts(1), certifier.class_counts(0)) if has_rates else None,
     )
 
 
@@ -113,24 +113,26 @@ def _bounds(task: Task, method: Method) -> list[str]:
 
 def _stage(
     task: Task,
-    issuer: Issuer,
+    certifier: Certifier,
     bounds: list[str],
     members: int | None,
     weights: Floats,
     ballots: Ballots,
 ) -> Stage:
-    classes, y = issuer.model.classes, task.table.y[task.split.test]
-    wrong = classes[issuer.vote.decide(ballots)] != y
+    classes, y = certifier.model.classes, task.table.y[task.split.test]
+    wrong = classes[certifier.vote.decide(ballots)] != y
     gibbs_error = (ballots.weights * (classes[:, None] != y)).sum(axis=0).mean()
     columns = {
-        "guessing_error": float(np.mean(y != classes[np.bincount(issuer.data.y).argmax()])),
+        "guessing_error": float(np.mean(y != classes[np.bincount(certifier.data.y).argmax()])),
         "effective_voters": 1 / float(np.square(weights).sum()),
     }
     for name, rows in {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}.items():
         if rows.any() and not task.table.multiclass:
             columns[name] = float(wrong[rows].mean())
     names = bounds[:STAGE_BOUNDS] if members else bounds
-    evidence = {n: issuer.evidence(n, weights) for n in names if n in applicable(issuer.model)}
+    evidence = {
+        n: certifier.evidence(n, weights) for n in names if n in applicable(certifier.model)
+    }
     # Most bounds take the same evidence, which is then stored once.
     distinct: dict[bytes, Any] = {}
     return Stage(

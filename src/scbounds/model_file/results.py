@@ -1,4 +1,4 @@
-"""The guarantees that a model file claims, from their fields."""
+"""The results that a model file holds, from their fields."""
 
 import dataclasses
 from functools import cache
@@ -8,15 +8,15 @@ import msgspec
 import pandas as pd
 
 from scbounds.guarantees.certificate import Certificate
-from scbounds.guarantees.claims import Claims
-from scbounds.guarantees.metrics import COLUMNS, INTERVAL
+from scbounds.guarantees.metric_table import COLUMNS, INTERVAL
+from scbounds.guarantees.model_results import ModelResults
 from scbounds.guarantees.rates import RateCertificate
 from scbounds.model_file import schema
 from scbounds.utils.records import Record
 
 
-def read_claims(file: schema.File) -> Claims:
-    return Claims(
+def read_results(file: schema.File) -> ModelResults:
+    return ModelResults(
         _read_claim(file.certificate, Certificate),
         _read_claim(file.rates, RateCertificate),
         _read_metrics(file.metrics) if file.metrics else None,

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from scbounds.core.counter import Choice
-from scbounds.guarantees.known_metrics import Metric
+from scbounds.guarantees.metrics import Metric
 from scbounds.utils.arrays import Flags, Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
+class Predictions:
     """Independent rows that the model did not read. Labels are positions among the `classes`."""
 
     y: Indices
@@ -33,7 +33,7 @@ class Tested:
     def positive_class(self) -> Any:
         return None if self.positive is None else self.classes[self.positive]
 
-    def take(self, rows: Indices) -> "Tested":
+    def take(self, rows: Indices) -> "Predictions":
         return replace(
             self,
             y=self.y[rows],
