@@ -101,5 +101,6 @@ def test_printing_rounds_outward_and_states_the_assumptions():
 
 
 def test_every_public_name_loads():
-    assert all(getattr(scbounds, name).__name__ == name for name in scbounds.__all__)
+    for name in scbounds.__all__:
+        assert getattr(scbounds, name).__name__.removeprefix("scbounds.") == name
     assert not hasattr(scbounds, "Nothing")

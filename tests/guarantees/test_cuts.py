@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from scbounds import CertifiedThreshold
 from scbounds.core.audit import audit
+from scbounds.core.comparison import vote_differences
 from scbounds.core.model import fitted_model
 
 
@@ -71,16 +72,18 @@ def test_too_few_rows_are_told_about_how_many_to_bring():
 
 def test_a_stored_cut_may_be_off_by_a_quarter_of_its_margin_if_no_row_changes_sides():
     vote = fitted_model(fitted(X, Y, max_miss_rate=0.1)[0]).vote
-    margin = 1e-5 * (1 + abs(vote.cut))
+    (voter,) = vote.classifiers
+    cut, margin = voter.threshold, 1e-5 * (1 + abs(voter.threshold))
 
-    def differences(cut, rows=X):
-        return [(d.where, d.fragile) for d in vote.differences(replace(vote, cut=cut), rows)]
+    def differences(threshold, rows=X):
+        stored = replace(vote, classifiers=(replace(voter, threshold=threshold),))
+        return [(d.where, d.fragile) for d in vote_differences(stored, vote, rows)]
 
-    assert differences(vote.cut + 0.24 * margin) == []
-    assert differences(vote.cut + 0.26 * margin) == differences(None) == [("predictor.cut", False)]
+    assert differences(cut + 0.24 * margin) == []
+    assert differences(cut + 0.26 * margin) == differences(None) == [("predictor.threshold", False)]
     between = X.copy()
-    between[np.argmin(np.abs(X - vote.cut))] = vote.cut + 0.1 * margin
-    assert differences(vote.cut + 0.2 * margin, between) == [("predictor", True)]
+    between[np.argmin(np.abs(X - cut))] = cut + 0.1 * margin
+    assert differences(cut + 0.2 * margin, between) == [("predictor", True)]
 
 
 def test_a_stored_bound_that_comes_with_a_target_may_differ_by_rounding_alone():

@@ -315,7 +315,9 @@ def test_scores_that_drift_past_tied_rows_are_not_verified(tmp_path):
     save(CertifiedThreshold(max_miss_rate=0.1, random_state=0).fit(rows, Y), tmp_path / "m.json")
 
     def drift(record):
-        record["predictor"]["menu"][0]["model"]["kernel machines"]["intercepts"][1] -= 5e-5
+        record["predictor"]["voters"][0]["model"]["model"]["kernel machines"]["intercepts"][1] -= (
+            5e-5
+        )
 
     with pytest.raises(ValueError, match="scores the rows unlike"):
         load(edited(tmp_path / "m.json", drift), X=rows, y=Y)

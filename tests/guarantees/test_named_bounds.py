@@ -20,7 +20,6 @@ from scbounds import (
     certify,
     certify_holdout,
     certify_metrics,
-    certify_rates,
     evidence_of,
     load,
     save,
@@ -96,7 +95,7 @@ def test_a_saved_certificate_is_recomputed_at_its_own_cost_of_abstaining(cost, t
 
 def test_a_result_is_not_saved_with_the_same_voter_from_other_rows(scm, tmp_path):
     others = SetCoveringMachine(max_rules=1).fit(X * 2, Y)
-    assert fitted_model(others).posterior == fitted_model(scm).posterior
+    assert vars(fitted_model(others).posterior) == vars(fitted_model(scm).posterior)
     with pytest.raises(ValueError, match="certificate"):
         save(others, tmp_path / "model.json", certificate=certify(scm, X, Y))
 

@@ -17,6 +17,7 @@ from scbounds import (
     certify_holdout,
     certify_metrics,
 )
+from scbounds.core import target, threshold
 from scbounds.guarantees import auc, metric_table, tails
 from scbounds.utils.errors import UnsuitableSampleError
 
@@ -129,29 +130,31 @@ def test_a_target_holds_for_a_scorer_on_a_subset_and_is_nearly_tight():
 
 
 def test_a_threshold_at_the_observed_rate_fails(monkeypatch):
-    monkeypatch.setattr(cut, "most_errors", lambda n, target, level: int(n * target))
+    monkeypatch.setattr(threshold, "most_errors", lambda n, rate, level: int(n * rate))
     assert not holds(target_failures(WORLDS["rare class"], "miss_rate")["target"])
 
 
 def test_abstaining_fails_if_the_levels_share_no_delta(monkeypatch):
     # Every level just misses the target, so any that is accepted is a failure.
-    world, own = World(400), cut.binomial_tail_inverse
+    world, own = World(400), threshold.binomial_tail_inverse
     world.chance = np.where(world.x[:, 0] > 0, 0.849, 0.151)
     assert holds(target_failures(world, "error_rate", most_refused=SAMPLES)["target"])
-    monkeypatch.setattr(cut, "binomial_tail_inverse", lambda n, k, _: own(n, k, math.log(DELTA)))
+    monkeypatch.setattr(
+        threshold, "binomial_tail_inverse", lambda n, k, _: own(n, k, math.log(DELTA))
+    )
     assert not holds(target_failures(world, "error_rate", most_refused=SAMPLES)["target"])
 
 
 def test_leaving_out_the_rows_tied_with_the_threshold_fails(monkeypatch):
-    monkeypatch.setattr(cut.CutVote, "margin", lambda self, score: -1e-6)
-    monkeypatch.setattr(cut.CutVote, "probe_cut", lambda self, X: None)
+    monkeypatch.setattr(threshold.Thresholded, "margin", lambda self, score: -1e-6)
+    monkeypatch.setattr(threshold, "_check_rounding", lambda *_: None)
     assert not holds(target_failures(WORLDS["tied scores"], "miss_rate")["target"])
 
 
 def test_the_observed_share_of_answers_fails_as_a_bound(monkeypatch):
     world = World(400, 0.93)
     assert holds(target_failures(world, "error_rate")["other"])
-    monkeypatch.setattr(target_plan, "least_share", lambda count, n, delta: count / n)
+    monkeypatch.setattr(target, "least_share", lambda count, n, delta: count / n)
     assert not holds(target_failures(world, "error_rate")["other"])
 
 

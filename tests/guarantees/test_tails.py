@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import beta
 
 from scbounds.bounds import monitor
-from scbounds.core.counter import Choice
+from scbounds.core.counter import Choice, ThresholdRow
 from scbounds.guarantees.contradiction import NewRows, put_to_the_test
 from scbounds.guarantees.difference import difference_interval
 from scbounds.guarantees.guarantee import Guarantee
@@ -18,7 +18,7 @@ from scbounds.guarantees.tails import tails_of
 
 # Of 40 negatives 8 are taken for positives, and of 60 positives 6 are missed.
 Y, PREDICTED = np.repeat([0, 0, 1, 1], [32, 8, 6, 54]), np.repeat([0, 1, 0, 1], [32, 8, 6, 54])
-PRIOR, THRESHOLD = math.log(1 / 3), Threshold(label=1, row=99, candidates=100, rank=7)
+PRIOR, THRESHOLD = math.log(1 / 3), ThresholdRow(label=1, row=99, candidates=100, rank=7)
 BY_NAME = {metric.name: metric for metric in for_classes(METRICS, [0, 1], 1)}
 
 

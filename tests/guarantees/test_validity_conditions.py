@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import coin_flips, disc, every_model, seeded
+from support import coin_flips, disc, every_model, outputs, scheme_of, seeded, training_set
 
 from scbounds import Bagging, Boosting, PilotPipeline, RCENetwork, SetCoveringMachine, certify
 from scbounds.bounds.binomial import binomial_tail_inverse
-from scbounds.core.own_rows import TrainingSet
 from scbounds.core.scheme import Voter
 from scbounds.learners.base.on_schemes import search_of
 from scbounds.learners.scm.search import SCMSearch
 from scbounds.study.datasets.splits import random_splits
+from scbounds.study.scheme_vote import SchemeVote
 
 X, y = disc(150, noise=0.1)
 
@@ -91,7 +91,7 @@ def test_4_members_are_counted_unweighted_on_the_original_sample(model):
         posterior.voters, posterior.weights, model._fitted.vote.classifiers, strict=True
     ):
         outside = np.delete(np.arange(150), voter.rows)
-        error += q * np.mean(rule.outputs(X[outside]) == -y[outside])
+        error += q * np.mean(outputs(rule, X[outside]) == -y[outside])
     certificate = certify(model, X, y)
     assert (certificate.m, certificate.empirical_error) == (150, pytest.approx(error))
 
@@ -121,22 +121,19 @@ def test_5_a_constant_has_one_message_whatever_the_metric():
 
 
 def test_6_the_prior_reads_no_label_outside_the_compression_set():
-    posterior = SetCoveringMachine().fit(X, y)._fitted.posterior
-    own = list(posterior.voters[0].indices)
-    relabelled = np.ones_like(y)
+    model = SetCoveringMachine().fit(X, y)
+    vote = SchemeVote.uniform(scheme_of(model, X), model._fitted.posterior.voters)
+    (own,), relabelled = model.compression_indices_, np.ones_like(y)
     relabelled[own] = y[own]
-    assert (
-        posterior.evidence(TrainingSet(X, relabelled)).kl
-        == posterior.evidence(TrainingSet(X, y)).kl
-    )
+    assert vote.evidence(training_set(X, relabelled)).kl == certify(model, X, y).kl
 
 
 def test_6_a_voter_that_the_prior_does_not_cover_is_refused():
-    posterior = SetCoveringMachine().fit(X, y)._fitted.posterior
-    ((indices, (model_type, _, bits)),) = posterior.voters
+    model = SetCoveringMachine().fit(X, y)
+    ((indices, (model_type, _, bits)),) = model._fitted.posterior.voters
     unpaid = Voter(indices, (model_type, "manhattan", bits))
     with pytest.raises(ValueError, match="not a message"):
-        ListedPosterior.merge(posterior.scheme, [(unpaid, 1)]).evidence(TrainingSet(X, y))
+        SchemeVote.uniform(scheme_of(model, X), [unpaid]).evidence(training_set(X, y))
 
 
 def test_7_the_default_bound_is_not_the_least_of_those_that_apply():
@@ -196,12 +193,10 @@ def test_10_predict_is_one_flat_vote_over_all_members_balls():
     probes = disc(2000, seed=3)[0]
     margins = []
     for member, _ in model._members:
-        tally = (
-            ListedPosterior.merge(model._fitted.posterior.scheme, member.items())
-            .vote(TrainingSet(X, y))
-            .ballots(probes)
-        )
-        margins.append(tally.plus - tally.minus)
+        shares = np.array(list(member.values())) / sum(member.values())
+        vote = SchemeVote(scheme_of(model, X), tuple(member), tuple(shares))
+        minus, plus = vote.vote(training_set(X, y)).ballots(probes).weights
+        margins.append(plus - minus)
     flat, nested = np.mean(margins, axis=0), np.sign(margins).sum(axis=0)
     clear = np.abs(flat) > 1e-9
     assert np.array_equal(model.predict(probes)[clear], np.sign(flat[clear]))
@@ -210,12 +205,10 @@ def test_10_predict_is_one_flat_vote_over_all_members_balls():
 
 def test_10_the_vote_is_under_q_not_q_bar():
     rows, labels = np.array([[0.0], [1], [5]]), np.array([1, 1, -1], np.int8)
-    scheme = SetCoveringMachine().fit(rows, labels)._fitted.posterior.scheme
+    scheme = scheme_of(SetCoveringMachine().fit(rows, labels), rows)
     constant = Voter((), ("conjunction", "euclidean", ()))
     hole = Voter((1, 2), ("conjunction", "euclidean", (0,)))
     # Q-bar would give the hole two thirds of the weight.
-    vote = ListedPosterior.merge(scheme, [(constant, 0.6), (hole, 0.4)]).vote(
-        TrainingSet(rows, labels)
-    )
+    vote = SchemeVote(scheme, (constant, hole), (0.6, 0.4)).vote(training_set(rows, labels))
     assert vote.decide(vote.ballots(rows[[2]])).tolist() == [1]
-    assert replace(vote, weights=np.array([1, 2]) / 3).ballots(rows[[2]]).minus > 0.5
+    assert replace(vote, weights=np.array([1, 2]) / 3).ballots(rows[[2]]).weights[0] > 0.5
