@@ -26,7 +26,12 @@ plugins:
             show_bases: false
             inherited_members: true
             merge_init_into_class: true
-            filters: ["!^_"]
+            # Besides private names, the methods that only the author of a learner needs.
+            filters:
+              - "!^_"
+              - "!^(adopt|ask|ballots|check_(classes|fresh)|count_pilot_rows|default_bound|fit_model)$"
+              - "!^(gibbs_draws|given_seed|has_.*|is_binary|kind|learn|make_.*|method_options|propose)$"
+              - "!^(.*_notes|(deciding|fired)_rules|reads_columns|reconstruct_at|rule_.*|scheme_type|speaks_of_misses)$"
 markdown_extensions:
   - pymdownx.superfences
   - pymdownx.arithmatex: { generic: true, inline_syntax: [dollar] }

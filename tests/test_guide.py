@@ -17,6 +17,7 @@ PAGE = (ROOT / "docs/adding_a_learner.md").read_text("utf-8")
 def test_the_guides_learner_and_bound_work_everywhere(tmp_path):
     folder = copy_checkout(tmp_path, "tests", "pyproject.toml")
     for name, code in re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.DOTALL):
+        (folder / name).parent.mkdir(exist_ok=True)
         with (folder / name).open("a", encoding="utf-8") as file:
             file.write(code)
     write(folder / "table.csv", patients())
@@ -29,6 +30,6 @@ def test_the_guides_learner_and_bound_work_everywhere(tmp_path):
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.search(
-        r"learner pair.*Verified.* [2-9]\d passed.*square_root", done.stdout, re.DOTALL
+        r"theorem7.*learner pair.*Verified.* [2-9]\d passed.*square_root", done.stdout, re.DOTALL
     )
     assert done.stdout.count("[centroids] PASSED") >= 4

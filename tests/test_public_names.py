@@ -6,17 +6,22 @@ import subprocess
 import sys
 
 import pytest
+import yaml
+from checkout import ROOT
 
 import scbounds
 from scbounds import bounds
 
 NAMES = {name: getattr(home, name) for home in (scbounds, bounds) for name in home.__all__}
+del NAMES["bounds"]
+(HANDLER,) = yaml.safe_load((ROOT / "mkdocs.yml").read_text())["plugins"][1].values()
+HIDDEN = "|".join(each[1:] for each in HANDLER["handlers"]["python"]["options"]["filters"])
 METHODS = {
     method.__qualname__: method
     for owner in NAMES.values()
     if inspect.isclass(owner)
     for name, method in inspect.getmembers(owner, inspect.isroutine)
-    if name[0] != "_"
+    if not re.match(HIDDEN, name)
     and str(getattr(method, "__module__", "")).startswith("scbounds")
     and method.__doc__
 }

@@ -15,6 +15,7 @@ from scbounds import bounds
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = {name: f"{home.__name__}.{name}" for home in (scbounds, bounds) for name in home.__all__}
+del PUBLIC["bounds"]
 
 FORMULA = re.compile(
     r'<(?P<tag>div|span) class="arithmatex">\\.(?P<tex>.*?)\\.</(?P=tag)>(?P<stop>[.,:;)]*)', re.S

@@ -11,7 +11,7 @@ from scipy.stats import beta, binom
 from scbounds import rows_needed
 from scbounds.bounds.targets import most_errors
 from scbounds.cli import planning
-from scbounds.learners.menu.scheme import BLEND
+from scbounds.learners.menu.scheme import BLEND, Menu
 
 FLAGS = ("--max-miss-rate", 0.1, "--expected-error", 0.02)
 
@@ -81,7 +81,7 @@ def test_the_default_learner_has_the_voter_that_the_plan_counts_on(rows):
         model == BLEND
         and rows - size >= planning.TESTED * rows
         and np.exp(log_prior) >= planning.PRIOR
-        for model, size, log_prior in MenuFamily(rows, 0, 2, [], (1, 1)).draws
+        for model, size, log_prior in Menu().subsets(rows)
     )
     tested = int(planning.TESTED * rows_needed(0.05, max_error_rate=0.1)["to_fit"])
     assert power(tested, 0.1, 0.05, 0.05 * planning.PRIOR) >= 0.8

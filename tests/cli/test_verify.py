@@ -12,6 +12,10 @@ from patient_tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
 from scbounds.learners import registry
+from scbounds.core import pilot
+from scbounds.core.subsets import Builder
+from scbounds.learners.base import options
+from scbounds.learners.menu import kernels
 from scbounds.tables.files.user_table import read_table
 from scbounds.utils.randomness import draw_pilot
 
@@ -180,7 +184,7 @@ CHEATS = {
         lambda m, size, _: draw_pilot(m, size, 7),
         "pilot",
     ),
-    "chosen subset": ("certified", Family, "subset", lambda *_: np.arange(20), "indices[0]"),
+    "chosen subset": ("certified", Builder, "rows", lambda *_: np.arange(20), "indices[0]"),
     "tuned menu": ("menu_vote", kernels, "RIDGES", (0.3,), "is not what its rows give"),
     "fewer pilot rows": ("scm", registry, "PILOT_ROWS", 5, "size"),
     "tuned gamma": ("svc", options, "kernel_gamma", lambda *_: 0.25, "constants.gamma"),

@@ -136,7 +136,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path, monkeypatch):
         ("[1.0]", "[NaN]", "not a finite number"),
         ("[1.0]", "[1e999]", "not a finite number"),
         ('"SetCoveringMachine"', '"os.system"', "not a class"),
-        ('"abstains": false', '"abstains": 3', "predictor.abstains"),
+        ('"class_shares": [', '"class_shares": [true,', "predictor.*class_shares"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, old, new, message):

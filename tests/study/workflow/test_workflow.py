@@ -454,9 +454,9 @@ def own(tmp_path_factory):
     page = (ROOT / "docs/own_bound.md").read_text("utf-8")
     for name, text in re.findall(r'```\w+ title="(.*?)"\n(.*?)```', page, re.DOTALL):
         (folder / name).write_text(text + MAKE if name == "my_bounds.py" else text)
-    page = (ROOT / "docs/workflow.md").read_text("utf-8")
-    (scheme,) = re.findall(r'title="condensed.py"\n(.*?)```', page, re.DOTALL)
-    (folder / "condensed.py").write_text(scheme)
+    page = (ROOT / "docs/adding_a_learner.md").read_text("utf-8")
+    (scheme,) = re.findall(r'title="my_pair.py"\n(.*?)```', page, re.DOTALL)
+    (folder / "my_pair.py").write_text(scheme)
     X, y = disc(130)
     frame = pd.DataFrame({"id": range(130), "u": X[:, 0], "v": X[:, 1], "site": ["a", "b"] * 65})
     frame.assign(outcome=y).to_csv(folder / "data {v2}.csv", sep=";", index=False)
@@ -467,8 +467,8 @@ def own(tmp_path_factory):
     config["own_learners"] = {
         LEARNER: {"estimator": "my_bounds.py:make"},
         "deep": {"like": "scm", "grid": {"max_rules": [1, 8]}},
-        "condensed": {"estimator": "condensed.py:alone"},
-        "bagged_condensed": {"estimator": "condensed.py:bagged"},
+        "pair": {"estimator": "my_pair.py:alone"},
+        "bagged_pair": {"estimator": "my_pair.py:bagged"},
     }
     with local_server() as server:
         server.serve("/v.csv", vehicles)
@@ -505,7 +505,7 @@ def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
     bounds = pd.read_csv(own / "results/tables/bounds.csv").query("dataset == 'vehicles'")
     assert {*zip(bounds.learner, bounds.status, strict=True)} == {
         (LEARNER, "ok"),
-        *((name, "skipped") for name in ("scm", "bagged_scm", "condensed", "bagged_condensed")),
+        *((name, "skipped") for name in ("scm", "bagged_scm", "pair", "bagged_pair")),
         *((f"deep[max_rules={rules}]", "skipped") for rules in (1, 8)),
     }
     page = (own / "results/report.html").read_text()
@@ -518,11 +518,11 @@ def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
 def test_a_users_scheme_keeps_the_papers_bounds_in_the_report(own):
     summary = pd.read_csv(own / "results/tables/summary.csv").query("splits == 2 and not unproved")
     bounds = summary.groupby("learner").bound.agg(" ".join)
-    assert bounds["condensed"] == "binomial_tail theorem3 theorem7"
-    assert bounds["bagged_condensed"] == "factor_two theorem3"
-    assert "bagged_condensed" in set(pd.read_csv(own / "results/tables/votes.csv").learner)
+    assert bounds["pair"] == "binomial_tail theorem3 theorem7"
+    assert bounds["bagged_pair"] == "factor_two theorem3"
+    assert "bagged_pair" in set(pd.read_csv(own / "results/tables/votes.csv").learner)
     page = (own / "results/report.html").read_text()
-    assert "<td>condensed (yours)</td><td>theorem7</td>" in page
+    assert "<td>pair (yours)</td><td>theorem7</td>" in page
 
 
 def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
