@@ -51,19 +51,19 @@ EDITS = {
     "delta": ("scm", ("certificate", "delta"), lambda d: d / 2, "certificate.upper"),
     "name": ("scm", ("certificate", "bound"), lambda _: "theorem7", "certificate.bound"),
     "weight": ("scm", ("posterior", "weights", 0), lambda w: w / 2, "weights sum to 0.5"),
-    "weights": ("boosted_rce", ("posterior", "weights"), lambda w: w[::-1], "predictor.weights"),
-    "vote": ("boosted_rce", ("predictor", "weights", 0), lambda w: 2 * w, "predictor.weights[0]"),
-    "index": ("scm", ("posterior", "indices", 0, -1), lambda _: 600, "not increasing indices"),
+    "weights": ("boosted_rce", ("posterior", "weights"), lambda w: w[::-1], "certificate."),
+    "vote": ("boosted_rce", ("predictor", "voters", 0, "radius"), lambda r: 2 * r, "[0].radius"),
+    "index": ("scm", ("posterior", "indices", 0, -1), lambda _: 600, "must be positions from 0"),
     "message": ("scm", ("posterior", "messages", 0, 2, 0), lambda b: 1 - b, "predictor.voters[0]"),
-    "float": ("perceptron", ("posterior", "messages", 0, 0), float, "0.0 stands in"),
+    "float": ("perceptron", ("posterior", "messages", 0, 0), float, "whole numbers and words"),
     "copy": (
         "rce",
         ("posterior",),
         lambda p: p | {k: p[k][:1] * len(p[k]) for k in ("indices", "messages")},
         "twice",
     ),
-    "row": ("scm", ("predictor", "rows", 0, 1), lambda x: x + 1e-9, "predictor.rows[0][1]"),
-    "tie": ("rce", ("predictor", "tie_share"), lambda s: 1 - s, "predictor.tie_share"),
+    "row": ("scm", ("predictor", "rows", 0, 1), lambda x: x + 1e-9, "voters[0].rows[0][1]"),
+    "tie": ("rce", ("predictor", "class_shares"), lambda s: s[::-1], "predictor.class_shares"),
     "labels": ("scm", ("classes",), lambda c: c[::-1], "classes"),
     "columns": (
         "scm",
@@ -80,7 +80,7 @@ EDITS = {
     "seed": ("scm", ("table", "seed"), lambda s: s + 1, "pipelines[0].seed"),
     "prior": ("scm", ("posterior", "constants", "zeta"), lambda _: "geometric", "constants.zeta"),
     "option": ("scm", ("learner", "options", "metric"), lambda _: "manhattan", "options.metric"),
-    "float seed": ("perceptron", ("posterior", "constants", "seed"), float, "constants.seed"),
+    "float seed": ("perceptron", ("posterior", "constants", "seed"), float, "$.seed"),
     "permutations": (
         "perceptron_vote",
         ("posterior", "constants", "permutations"),
@@ -93,7 +93,12 @@ EDITS = {
     "menu subset": ("certified", ("posterior", "indices", 0), lambda i: i[1:], "indices[0]"),
     "menu seed": ("certified", ("table", "seed"), lambda s: s + 1, "random_state"),
     "menu cost": ("certified", ("table", "settings", "miss_cost"), lambda _: 2.0, "miss_cost"),
-    "threshold": ("certified", ("predictor", "menu", 0, "costs", 1), lambda c: c + 1e-9, "costs"),
+    "threshold": (
+        "certified",
+        ("predictor", "voters", 0, "model", "costs", 1),
+        lambda c: c + 1e-9,
+        "costs",
+    ),
     "menu weights": ("menu_vote", ("posterior", "weights"), lambda w: w[::-1], "certificate."),
 }
 
@@ -222,7 +227,7 @@ def test_a_difference_that_versions_may_explain_is_reported_as_that(fit, verify)
     edit(("libraries", "scikit-learn"), lambda _: "1.0")
     assert fails(verify(), "may explain this. The file says it was written with scikit-learn 1.0")
     assert fails(verify(), "pip install scikit-learn==1.0")
-    edit(("predictor", "tie_share"), lambda _: 0.9)
+    edit(("predictor", "class_shares", 0), lambda _: 0.9)
     assert not verify("--json").json["library_versions_may_explain"]
 
 

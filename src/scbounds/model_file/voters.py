@@ -4,6 +4,7 @@ Nothing that is read here is vouched for. It can predict, and an audit must prec
 """
 
 import math
+from dataclasses import is_dataclass
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,8 @@ def _check_scheme(posterior: Posterior, method: Compression) -> None:
     if method.scheme_type.stored_as:
         if posterior.scheme != getattr(method.scheme_type, "name", method.scheme_type.__name__):
             raise ValueError("its scheme is not the learner's")
+        if is_dataclass(method.scheme_type):
+            schema.typed(posterior.constants, method.scheme_type)
         return
     name, constants = described(method.make_scheme(np.empty((0, 0))))
     if (name, plain(constants)) != (posterior.scheme, posterior.constants):

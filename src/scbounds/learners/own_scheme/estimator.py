@@ -27,12 +27,12 @@ class SchemeClassifier(Learner):
 
     Parameters
     ----------
-    scheme : Scheme
-        An instance of your subclass. `fit` runs `check_scheme` on it.
-    search : callable
-        ``search(X, y, weights)`` returns a `Voter`. It gets copies of all rows, with the classes
-        as 0 and 1. The weights are 1, except in an ensemble: there they have a mean of 1, and are
-        0 for the rows outside a bag.
+    scheme : Scheme, default=None
+        An instance of your subclass. It is required, and `fit` runs `check_scheme` on it.
+    search : callable, default=None
+        ``search(X, y, weights)`` returns a `Voter`, and is required too. It gets copies of all
+        rows, with the classes as 0 and 1. The weights are 1, except in an ensemble: there they have
+        a mean of 1, and are 0 for the rows outside a bag.
 
     Attributes
     ----------
