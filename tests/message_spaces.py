@@ -3,13 +3,9 @@
 A list may hold messages that the scheme refuses, but must hold every one that it accepts.
 """
 
-from itertools import combinations, combinations_with_replacement, pairwise, permutations, product
+from itertools import combinations, pairwise, product
 
-import numpy as np
-
-from scbounds.core.own_rows import TrainingSet
 from scbounds.core.scheme import Voter
-from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.utils.distance import METRICS
 
 
@@ -78,27 +74,4 @@ def enumerate_prior(scheme, y):
                     log_priors[Voter(indices, message)] = scheme.log_prior(len(y), labels, message)
                 except ValueError:
                     continue
-    return log_priors
-
-
-def point_product(model_type, metric, pairs):
-    """One voter of the Gibbs SCM, as a product of point masses."""
-    factors = (Factor(np.array([c]), np.array([b]), np.ones(1)) for c, b in pairs)
-    return Product(model_type, metric, tuple(factors))
-
-
-def likeliest_voters(posterior):
-    for each in posterior.products:
-        tops = [(f.centres[f.q.argmax()], f.borders[f.q.argmax()]) for f in each.factors]
-        yield point_product(each.model_type, each.metric, tops)
-
-
-def enumerate_product_prior(metrics, X, y, max_rules):
-    """What the Gibbs SCM charges for each single voter, a multiset of pairs, as ln P."""
-    pairs, log_priors = list(permutations(range(len(y)), 2)), {}
-    for kind in product(["conjunction", "disjunction"], metrics):
-        for rules in range(max_rules + 1):
-            for chosen in combinations_with_replacement(pairs, rules):
-                posterior = ProductPosterior(metrics, (point_product(*kind, chosen),), (1,))
-                log_priors[kind, chosen] = posterior.counts(TrainingSet(X, y)).log_priors[0]
     return log_priors

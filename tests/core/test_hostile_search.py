@@ -21,10 +21,10 @@ REFUSALS = (ValueError, TypeError, AttributeError, IndexError)
 
 
 def fitted_with(name, search, X=X, y=Y):
-    """`search` takes the learner's honest one, and what the core offers."""
+    """`search` takes the learner's honest one, and what the kernel offers."""
     model = LEARNERS[name].build(members=3, seed=0)
-    honest = model._propose
-    model._propose = lambda offer: search(honest, offer)
+    honest = model.propose
+    model.propose = lambda offer: search(honest, offer)
     return model.fit(X.copy(), y.copy())
 
 
@@ -98,7 +98,7 @@ def with_voter(voter):
 
 JUNK = [
     *map(with_weight, (-1.0, 0.0, math.nan, math.inf)),
-    *map(with_voter, (-1, 10**6, 0.5, None, "0", Voter((0, 0), (0,)), Voter((-1,), ()))),
+    *map(with_voter, (-1, 10**6, 0.5, None, "0", Voter((0.0, 1), (0,)), Voter((-1,), ()))),
     with_voter(Voter((0, 1000), (0,))),
     lambda proposal: [],
 ]
@@ -115,7 +115,7 @@ def test_junk_is_refused(name):
 
 @pytest.mark.parametrize("name", PICKING)
 def test_no_search_has_a_say_in_the_picks(name):
-    fitted_with(name, lambda *_: pytest.fail("The core asked a search for its picks."))
+    fitted_with(name, lambda *_: pytest.fail("The kernel asked a search for its picks."))
 
 
 class Unequal(int):
@@ -126,35 +126,47 @@ class Unequal(int):
 
 
 @pytest.mark.parametrize(
-    ("name", "voter"),
+    "spelling",
     [
-        ("rce", Voter((Unequal(0), 1), (0,))),
-        ("rce", Voter((0, 1), (False,))),
-        ("rce", Voter((0, 1), (0.0,))),
-        ("dlm", Voter((), ("", 1))),
+        Voter((Unequal(0), 1), (0,)),
+        Voter((0, 1), (Unequal(0),)),
+        Voter([1, 0, 0], [False]),
+        Voter(np.arange(2), (np.int8(0),)),
     ],
 )
-def test_a_second_spelling_of_a_voter_is_refused(name, voter):
-    with pytest.raises(ValueError, match="stands in an index set or a message"):
+def test_a_second_spelling_of_a_voter_is_the_same_voter(spelling):
+    voter = Voter((0, 1), (0,))
+    model = fitted_with("rce", lambda *_: [(voter, 1.0), (spelling, 1.0)])
+    assert fitted_model(model).posterior.voters == (voter,)
+
+
+@pytest.mark.parametrize(
+    ("name", "voter"), [("rce", Voter((0, 1), (0.0,))), ("dlm", Voter((), ("", 1)))]
+)
+def test_or_it_is_refused(name, voter):
+    with pytest.raises(ValueError, match="A message holds whole numbers and words"):
         fitted_with(name, lambda *_: [(voter, 1.0)])
 
 
-def test_a_learner_cannot_bring_a_prior_of_its_own(monkeypatch):
+def test_a_learner_cannot_slip_in_another_prior(monkeypatch):
     class Free(SCMScheme):
         def log_prior(self, m, y, message):
             return 0.0
 
-    honest = certify(SetCoveringMachine().fit(X, Y), X, Y)
     free = Free(("euclidean",), "inverse_square", "uniform")
-    monkeypatch.setattr(SetCoveringMachine, "_scheme", lambda *_: free)
-    assert certify(SetCoveringMachine().fit(X, Y), X, Y) == honest
+    monkeypatch.setattr(SetCoveringMachine, "make_scheme", lambda *_: free)
+    with pytest.raises(TypeError, match="must be a SCMScheme"):
+        SetCoveringMachine().fit(X, Y)
+    monkeypatch.setattr(SetCoveringMachine, "scheme_type", lambda _: Free)
+    with pytest.raises(ValueError, match="The prior of Free sums to"):
+        SetCoveringMachine().fit(X, Y)
 
 
 def test_nor_a_reading_that_sees_all_rows():
-    plan = fitted_model(SetCoveringMachine().fit(X, Y)).plan
-    scaled = plan.form._replace(read=lambda X, known: plan.form.read(X / X.std(axis=0), known))
-    with pytest.raises(TypeError, match="belongs in the trusted core"):
-        dataclasses.replace(plan, form=scaled)
+    method = fitted_model(SetCoveringMachine().fit(X, Y)).method
+    scaled = method.form._replace(read=lambda X, known: method.form.read(X / X.std(axis=0), known))
+    with pytest.raises(TypeError, match="belongs in the kernel"):
+        dataclasses.replace(method, form=scaled)
 
 
 def test_pilot_rows_reach_neither_the_search_nor_the_count():

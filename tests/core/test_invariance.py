@@ -1,12 +1,11 @@
 """Change any rows outside a voter's set, and the voter does not change. For the whole registry."""
 
 import io
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from message_spaces import likeliest_voters
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
@@ -25,7 +24,14 @@ from scbounds import (
     TableEncoder,
 )
 from scbounds.core.model import FittedModel, fitted_model
+from scbounds.core.picking import Picking
+from scbounds.core.pilot import Preprocessor
+from scbounds.core.scheme import Voter
+from scbounds.core.subsets import Builder, Subsets
+from scbounds.core.target import WithTarget
 from scbounds.core.training import Training
+from scbounds.core.vote import Vote
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.registry import LEARNERS
 from scbounds.tables.classes import several_classes
 from scbounds.tables.files.user_table import read_table
@@ -60,35 +66,42 @@ def with_rows_kept(rows, X, y, tags):
 
 def rebuilt(model, voter, X, y):
     """The one voter, by way of all that `fit` does: reading, pilot rows and reconstruction."""
-    transforms = []
+    preprocessors, method = [], model.method
     for before in model.preprocessors:
-        training = Training.read(before.plan.read, several_classes, X, y)
-        transform, X, y = PilotTransform.fit(before.plan, training)
-        transforms.append(transform)
-    # A threshold reads the other rows by design, and pays for that. Its scorer may not.
-    plan = getattr(model.plan, "scorer", model.plan)
-    training = Training.read(plan.form.read, plan.classes, X, y)
-    alone, data = FittedModel.fit(plan, model.options, training, lambda _: [(voter, 1.0)])
-    if isinstance(model.posterior, PickPosterior):
+        training = Training.read(before.draw.read, several_classes, X, y)
+        preprocessor, X, y = Preprocessor.fit(before.draw, training)
+        preprocessors.append(preprocessor)
+    if isinstance(method, WithTarget):
+        # A threshold reads the other rows by design, and pays for that. Its scorer may not.
+        method = Subsets(**{each.name: getattr(method, each.name) for each in fields(Subsets)})
+    training = Training.read(method.form.read, method.classes, X, y)
+    alone, data = FittedModel.fit(method, model.estimator, training, lambda _: [(voter, 1.0)])
+    if isinstance(method, Picking):
         # Other rows give other picks, so the voter is that of the first picks, on these rows.
-        alone = replace(alone, vote=replace(alone.posterior, picks=voter).vote(data))
-    return replace(alone, transforms=tuple(transforms))
+        builder = Builder.of(method, data, training.classes, training.reading)
+        classifier = builder.fit_on(0, np.array(voter.rows)).classifier
+        alone = replace(alone, vote=Vote((classifier,), (1.0,), len(training.classes)))
+    return replace(alone, preprocessors=tuple(preprocessors))
+
+
+def likeliest(product):
+    """One voter of the Gibbs SCM, as a product of point masses, and the rows of its pairs."""
+    pairs = [(f.centres[f.q.argmax()], f.borders[f.q.argmax()]) for f in product.factors]
+    factors = tuple(Factor(np.array([c]), np.array([b]), np.ones(1)) for c, b in pairs)
+    return Voter((), Product(product.model_type, product.metric, factors)), np.ravel(pairs)
 
 
 def voters_with_rows(model):
     """The first and the last, each with the rows that it may read."""
-    if isinstance(model.posterior, ProductPosterior):
-        voters = list(likeliest_voters(model.posterior))
-        own = [[rows[0] for f in v.factors for rows in (f.centres, f.borders)] for v in voters]
-    elif isinstance(model.posterior, PickPosterior):
-        voters, own = [model.posterior.picks], model.posterior.compression_sets()
-    else:
-        voters = [voter for voter, _ in model.posterior.proposal()]
-        own = model.posterior.compression_sets()
-    pilot = model.posterior.record().get("pilot", ())
-    for j in {0, len(voters) - 1}:
-        rows = model.given_rows(np.array([*own[j], *pilot], np.int64))
-        yield voters[j], [*rows, *(t for each in model.preprocessors for t in each.pilot)]
+    posterior, proposal = model.posterior, model.method.proposal(model.posterior)
+    for j in {0, len(posterior.voters) - 1}:
+        voter, own = posterior.voters[j], posterior.voters[j].rows
+        if not model.method.lists_rows:
+            voter, own = likeliest(voter.message)
+        elif not isinstance(model.method, Picking):
+            voter = proposal[j][0]
+        rows = model.given_rows([*own, *posterior.pilot])
+        yield voter, [*rows, *(t for each in model.preprocessors for t in each.pilot)]
 
 
 def behaviour(model, probes):

@@ -10,7 +10,7 @@ from scbounds.core.counter import Counter
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior, Proposal
 from scbounds.core.vote import Vote
-from scbounds.tables.forms import Form
+from scbounds.tables.forms import COLUMNS, FOR_ESTIMATOR, FOR_MENU, FOR_SCORER, NUMBERS, Form
 from scbounds.tables.reading import Reading
 from scbounds.utils.arrays import Labels
 
@@ -37,6 +37,10 @@ class Method(ABC):
     def __init_subclass__(cls) -> None:
         if not cls.__module__.startswith("scbounds.core."):
             raise TypeError("A method is shown all rows, so it belongs in the kernel.")
+
+    def __post_init__(self) -> None:
+        if self.form not in (NUMBERS, COLUMNS, FOR_MENU, FOR_ESTIMATOR, FOR_SCORER):
+            raise TypeError("A way to read X is shown all rows, so it belongs in the kernel.")
 
     @property
     def abstains(self) -> bool:

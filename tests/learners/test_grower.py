@@ -7,9 +7,11 @@ import pytest
 from plain_trees import PlainGrower
 from scipy.special import softmax
 
+from scbounds.learners.trees import ensembles
 from scbounds.learners.trees.bins import binned
 from scbounds.learners.trees.grower import Shape, Tree, grow, leaf_values, stream_of
 from scbounds.learners.trees.stored import Trees, check_nodes, shares, single
+from scbounds.model_file.schema import typed
 from scbounds.utils.records import plain
 
 SHAPES = [
@@ -150,8 +152,15 @@ def stump(feature, threshold, values):
 
 def test_joined_trees_keep_only_what_a_walk_reads_and_come_back_from_their_record():
     stumps = [stump(1, 0.5, [[9.0], [1], [2]]), stump(0, 2.5, [[9.0], [3], [4]])]
-    record = plain(Trees.joined(stumps, boosted=False).record())
+    record = plain(Trees.joined(stumps, boosted=False))
+
+    def read(record, classes=1):
+        trees = typed(record, Trees)
+        trees.check_shapes(2, classes)
+        return trees
+
     assert record == {
+        "kind": "trees",
         "roots": [0, 3],
         "features": [1, 0, 0, 0, 0, 0],
         "thresholds": [0.5, 0, 0, 2.5, 0, 0],
@@ -160,16 +169,16 @@ def test_joined_trees_keep_only_what_a_walk_reads_and_come_back_from_their_recor
         "values": [[0], [1], [2], [0], [3], [4]],
         "boosted": False,
     }
-    assert Trees.read(Fields(record), 2, 1).scores(np.array([[0.0, 1.0]])).tolist() == [[2.5]]
+    assert read(record).scores(np.array([[0.0, 1.0]])).tolist() == [[2.5]]
     for name, entries in record.items():
         damaged = [[*entries, entries[-1]]] if isinstance(entries, list) else [0]
         if name in ("roots", "features", "left", "right"):
             damaged += [[*entries[:-1], beyond] for beyond in (-2, 6)]
         for value in damaged:
-            with pytest.raises(ValueError, match=r"range|shape|type|fit together"):
-                Trees.read(Fields(record | {name: value}), 2, 1)
+            with pytest.raises(ValueError, match=r"range|shape|Expected|fit together"):
+                read(record | {name: value})
     with pytest.raises(ValueError, match="values has the wrong shape"):
-        Trees.read(Fields(record), 2, 2)
+        read(record, classes=2)
 
 
 @pytest.mark.parametrize(

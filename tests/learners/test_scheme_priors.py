@@ -5,20 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from msgspec import structs
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 
 from scbounds.core.scheme import Voter
+from scbounds.learners.balls.rule_list import Rule, RuleList
 from scbounds.learners.decision_list.scheme import DecisionListScheme
+from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.one_row.scheme import OneRowScheme
 from scbounds.learners.pac_bayes_scm.scheme import SoftSCMScheme
 from scbounds.learners.perceptron.scheme import PerceptronScheme
 from scbounds.learners.rce.scheme import RCEScheme
 from scbounds.learners.scm.scheme import SCMScheme
-from scbounds.learners.stumps.scheme import StumpScheme
+from scbounds.learners.stumps.scheme import THRESHOLDS, StumpScheme
 from scbounds.learners.svc.scheme import SVCScheme
 from scbounds.learners.threshold_scm.scheme import ThresholdScheme
-from scbounds.utils.distance import distances, gram, paired_distances
+from scbounds.model_file.schema import typed
+from scbounds.plugin import ABSTAIN, RandomScheme, Reading
 from scbounds.utils.randomness import stream
 from scbounds.utils.records import plain
 
@@ -32,6 +36,17 @@ PERCEPTRON, SVM = PerceptronScheme("rbf", 0.5, 0.25, 3, 4, 7), SVCScheme("rbf", 
 
 def zeta(d):
     return 6 / (math.pi * (d + 1)) ** 2
+
+
+def classes(signs):
+    return np.maximum(np.array(signs, np.int64), 0)
+
+
+def outputs_of(scheme, classifier, X):
+    """As the paper has them: −1 or +1, 0 for no answer, and the mean for a random voter."""
+    if isinstance(scheme, RandomScheme):
+        return classifier.mean_sign(X).tolist()
+    return [0 if label == ABSTAIN else 2 * label - 1 for label in classifier.predict(X)]
 
 
 def subset(size):
@@ -72,9 +87,7 @@ def subset(size):
     ],
 )
 def test_the_prior_on_ten_rows_is_its_formula(scheme, y, message, prior):
-    stored = type(scheme).read(Fields(plain(scheme.record())))
-    assert stored == scheme
-    assert stored.log_prior(10, np.array(y), message) == pytest.approx(math.log(prior))
+    assert scheme.log_prior(10, classes(y), message) == pytest.approx(math.log(prior))
 
 
 UNCOVERED = [
@@ -104,7 +117,7 @@ UNCOVERED = [
 def test_a_message_that_the_prior_has_not_paid_for_is_refused(scheme, y, messages):
     for message in messages:
         with pytest.raises(ValueError, match=r"is not a|does not|one row|two rows|is shorter"):
-            scheme.log_prior(10, np.array(y), message)
+            scheme.log_prior(10, classes(y), message)
 
 
 @pytest.mark.parametrize(
@@ -129,11 +142,11 @@ def test_a_message_that_the_prior_has_not_paid_for_is_refused(scheme, y, message
 )
 def test_a_voter_on_a_line_and_its_record_give_these_outputs(scheme, cells, y, message, outputs):
     rows, line = np.array(cells, float)[:, None], np.arange(5.0)[:, None]
-    voter, pool = scheme.reconstruct(rows, np.array(y, np.int8), Voter((), message)), RowPool()
-    record = Fields(plain(voter.record(pool)))
-    stored = scheme.classifier.read(record, RowPool(np.reshape(pool.record(), (-1, 1))))
-    assert voter.outputs(line).tolist() == stored.outputs(line).tolist() == outputs
-    record.refuse_surplus()
+    voter = scheme.reconstruct(rows, classes(y), message)
+    assert outputs_of(scheme, voter, line) == outputs
+    stored = typed(plain(voter) | ({"rows": rows} if scheme is BALLS else {}), scheme.stored_as)
+    stored.check(Reading(1), 2)
+    assert outputs_of(scheme, stored, line) == outputs
 
 
 def test_the_grid_of_stumps_has_six_steps_in_each_decade():
@@ -149,40 +162,54 @@ def test_kernel_machines_are_trained_again_on_their_own_rows():
         rng.normal(size=(300, 2)),
     )
     expected = SVC(C=2, gamma=0.5).fit(X, y).decision_function(new)
-    assert np.allclose(SVM.reconstruct(X, y, Voter((), ())).scores(new), expected, atol=1e-5)
+    assert np.allclose(
+        SVM.reconstruct(X, classes(y), ()).decision_function(new), expected, atol=1e-5
+    )
     on_own, on_new = (np.exp(-0.5 * cdist(rows, X, "sqeuclidean")) + 1 for rows in (X, new))
     updates, keys = np.zeros(20), stream(7, "permutation 2").random(40)[::2]
     for t in [*np.argsort(keys)] * 3:
         if y[t] * (on_own[t] @ updates + 0.25 * updates[t]) <= 0:
             updates[t] += y[t]
-    voter = PERCEPTRON.reconstruct(X, y, Voter(tuple(range(0, 40, 2)), (2,)))
-    assert np.allclose(voter.scores(new), on_new @ updates)
-
-
-@pytest.mark.parametrize("width", [1, 4, 7, 9])
-def test_distances_and_kernels_are_the_usual_ones_in_any_number_of_columns(width):
-    X = np.random.default_rng(width).normal(size=(300, width))
-    for metric, name in (("euclidean",) * 2, ("manhattan", "cityblock"), ("chebyshev",) * 2):
-        table = distances(X[:3], X, metric)
-        assert np.allclose(table, cdist(X[:3], X, name))
-        centres, borders = np.array([0, 2]), np.array([7, 299])
-        assert (paired_distances(X, centres, borders, metric) == table[centres, borders]).all()
-    assert np.allclose(gram(X[:3], X, "linear", 9), X[:3] @ X.T)
-    assert distances(X[:3], X[:0], "euclidean").shape == (3, 0)
-
-
-@pytest.mark.parametrize(
-    "scheme", [SCM, BALLS, SOFT, RCE, PERCEPTRON, SVM], ids=lambda scheme: scheme.name
-)
-def test_a_scheme_with_a_choice_that_does_not_exist_is_not_read(scheme):
-    record = plain(scheme.record())
-    for name in [name for name, value in record.items() if isinstance(value, str)]:
-        with pytest.raises(ValueError, match=f"^{name} may not be 'other'"):
-            type(scheme).read(Fields(record | {name: "other"}))
+    voter = PERCEPTRON.reconstruct_at(X, classes(y), Voter(tuple(range(0, 40, 2)), (2,)))
+    assert np.allclose(voter.decision_function(new), on_new @ updates)
 
 
 def test_a_stored_soft_voter_needs_an_interval_and_a_flag_for_each_centre():
-    record = {"centres": [0], "intervals": [[0, 1]], "is_ball": [True], "metric": "euclidean"}
+    record = plain(SOFT.reconstruct(np.eye(1), classes([1]), (AND, ((0, 1),))))
     for name in ("intervals", "is_ball"):
         with pytest.raises(ValueError, match=f"^{name} has the wrong shape"):
-            SOFT.classifier.read(Fields(record | {name: record[name] * 2}), RowPool(np.eye(1)))
+            typed(record | {name: record[name] * 2}, SOFT.stored_as).check(Reading(1), 2)
+
+
+@pytest.mark.parametrize(
+    ("centres", "borders", "weights"),
+    [
+        ([], [], []),
+        ([0], [1], [1, 1]),
+        ([0], [3], [1]),
+        ([1], [-1], [1]),
+        ([1], [1], [1]),
+        ([0, 0], [1, 1], [1, 1]),
+        ([1, 0], [0, 1], [1, 1]),
+        ([0], [1], [0]),
+        ([0], [1], [np.inf]),
+    ],
+)
+def test_a_factor_lists_only_pairs_that_the_prior_covers(centres, borders, weights):
+    with pytest.raises(ValueError, match="distinct pairs of the 3 rows"):
+        Factor(np.array(centres), np.array(borders), np.array(weights)).codes(3)
+
+
+@pytest.mark.parametrize("weights", [np.array([4, 4, 5e-324]), np.float16([3, 3, 6e-8])])
+def test_a_share_that_underflows_leaves_the_kl_of_the_others(weights):
+    factor = Factor(np.array([0, 0, 0]), np.array([1, 2, 3]), weights)
+    kl = Product("conjunction", "euclidean", (factor,)).kl(100)
+    assert kl == pytest.approx(np.log(100 * 99 / 2), abs=1e-6)
+
+
+def test_a_rule_lists_score_is_the_distance_to_a_change_of_label():
+    rules = [Rule(0, 1, 2.0, True, 1), Rule(0, 1, 5.0, False, 1)]
+    voter, X = RuleList(np.zeros((2, 1)), rules, -1, "euclidean"), np.arange(8.0)[:, None]
+    assert voter.predict(X).tolist() == [1, 1, 0, 0, 0, 0, 1, 1]
+    assert voter.decision_function(X).tolist() == [2, 1, 0, -1, -1, 0, 1, 2]
+    assert structs.replace(voter, rules=[]).decision_function(X).tolist() == [-1] * 8

@@ -10,9 +10,15 @@ from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.tree import ExtraTreeClassifier
 
 from scbounds.core.own_rows import TrainingSet
-from scbounds.learners.menu.scheme import OneBlend
+from scbounds.core.subsets import Builder
+from scbounds.learners.menu import blend, kernels
+from scbounds.learners.menu.scheme import Menu, OneBlend
 from scbounds.learners.menu.voter import MenuVoter
+from scbounds.learners.rules.scheme import Rules
 from scbounds.learners.trees.ensembles import boosting, forest
+from scbounds.model_file.migrations.first_menu import FirstMenu
+from scbounds.model_file.schema import typed
+from scbounds.plugin import Job, Reading
 from scbounds.tables.encoding import Cells
 from scbounds.utils.randomness import child_seed, lasting_key, lasting_shuffle, stream
 from scbounds.utils.records import plain
@@ -23,42 +29,46 @@ Y = (X[:, 0] + RNG.normal(0, 0.5, 36) > 0).astype(int) + (X[:, 1] > 0.8)
 GROUPS = np.arange(36) // 3
 
 
-def family(kind, m, *settings):
-    return kind(m, 4, 3, ["numeric"] * 3, (1.0, 2.0, 3.0), *settings)
+def job(number, model):
+    return Job(number, model, 4, np.array([0, 2]), np.array([1.0, 3.0]))
 
 
 @pytest.mark.parametrize(
-    ("voters", "entries"),
+    ("scheme", "m", "entries"),
     [
-        (family(MenuFamily, 999), [(0, 0.2, [149, 249, 369] * 4), (1, 0.8, [249, 369, 499] * 2)]),
-        (family(MenuFamily, 2), [(0, 0.2, [1] * 12), (1, 0.8, [1] * 6)]),
+        (Menu(), 999, [(0, 0.2, [149, 249, 369] * 4), (1, 0.8, [249, 369, 499] * 2)]),
+        (Menu(), 2, [(0, 0.2, [1] * 12), (1, 0.8, [1] * 6)]),
         (
-            family(MenuFamily, 1000),
+            Menu(),
+            1000,
             [(0, 0.1, [150]), (1, 0.2, [250]), (1, 0.6, [370, 500]), (1, 0.1, [620])],
         ),
-        (family(MenuFamily, 10**4), [(0, 0.1, [1000]), (1, 0.2, [2500]), (1, 0.7, [5000, 7000])]),
-        (family(OneBlend, 10**6, 0.4), [(1, 1, [100_000])]),
+        (Menu(), 10**4, [(0, 0.1, [1000]), (1, 0.2, [2500]), (1, 0.7, [5000, 7000])]),
+        (OneBlend(0.4), 10**6, [(1, 1, [100_000])]),
         (
-            family(edition_1.FirstMenu, 1999),
+            FirstMenu(),
+            1999,
             [(0, 0.8, [299, 499, 739] * 8), (1, 0.15, [699, 1199] * 2), (2, 0.05, [1099])],
         ),
         (
-            family(edition_1.FirstMenu, 2000),
+            FirstMenu(),
+            2000,
             [(0, 0.8, [300, 500, 740]), (1, 0.15, [700, 1200]), (2, 0.05, [1100])],
         ),
         (
-            family(edition_1.FirstMenu, 10**6),
+            FirstMenu(),
+            10**6,
             [(0, 0.8, [1000] * 3), (1, 0.15, [50_000] * 2), (2, 0.05, [50_000])],
         ),
-        (family(RuleFamily, 2, 8), [(0, 1, [1] * 9)]),
-        (family(RuleFamily, 4999, 8), [(0, 1, [1249, 1849, 2499] * 3)]),
-        (family(RuleFamily, 5000, 8), [(0, 1, [1250, 1850, 2500])]),
-        (family(RuleFamily, 10**6, 8), [(0, 1, [10_000] * 3)]),
+        (Rules(8), 2, [(0, 1, [1] * 9)]),
+        (Rules(8), 4999, [(0, 1, [1249, 1849, 2499] * 3)]),
+        (Rules(8), 5000, [(0, 1, [1250, 1850, 2500])]),
+        (Rules(8), 10**6, [(0, 1, [10_000] * 3)]),
     ],
 )
-def test_the_voters_of_an_entry_share_its_prior_equally(voters, entries):
+def test_the_voters_of_an_entry_share_its_prior_equally(scheme, m, entries):
     assert math.fsum(prior for _, prior, _ in entries) == pytest.approx(1)
-    assert [(model, size, math.exp(log_prior)) for model, size, log_prior in voters.draws] == [
+    assert [(model, size, math.exp(log_prior)) for model, size, log_prior in scheme.subsets(m)] == [
         (model, size, pytest.approx(prior / len(sizes)))
         for model, prior, sizes in entries
         for size in sizes
@@ -66,14 +76,18 @@ def test_the_voters_of_an_entry_share_its_prior_equally(voters, entries):
 
 
 def test_a_subset_is_the_start_of_a_shuffle_of_its_own():
-    second, first = family(MenuFamily, 100), family(edition_1.FirstMenu, 100)
-    assert second.subset(1).tolist() == sorted(lasting_shuffle(4, "subset 1", 100)[:25])
-    assert first.subset(1).tolist() == sorted(stream(4, "subset 1").permutation(100)[:25])
-    assert second.key(1) == lasting_key(4, "voter 1")
-    shared = {"rows": 100, "kinds": ["numeric"] * 3}
-    assert first.constants() == shared | {"edition": 1}
-    assert family(OneBlend, 100, 0.4).constants() == shared | {"edition": 2, "size": 0.4}
-    assert family(RuleFamily, 100, 8).constants() == shared | {"edition": 1, "max_rules": 8}
+    def second_subset(scheme):
+        data, subsets = TrainingSet(X, Y), tuple(scheme.subsets(36))
+        return (
+            Builder(scheme, subsets, 4, data, np.arange(3), (1, 1, 1), Reading(3)).rows(1).tolist()
+        )
+
+    assert second_subset(Menu()) == sorted(lasting_shuffle(4, "subset 1", 36)[:9])
+    assert second_subset(FirstMenu()) == sorted(stream(4, "subset 1").permutation(36)[:9])
+    assert job(1, 0).key == lasting_key(4, "voter 1")
+    assert FirstMenu().constants() == {"edition": 1}
+    assert OneBlend(0.4).constants() == {"edition": 2, "size": 0.4}
+    assert Rules(8).constants() == {"edition": 1, "max_rules": 8}
 
 
 def ridge_scores(kernel, ridge, targets, fitted):
@@ -129,7 +143,7 @@ def test_kernels_on_many_rows_take_some_and_are_tested_on_others(groups, monkeyp
     kept = None if groups is None else groups[used]
     expected, left_out = kernels.tested_kernels(X[used], np.eye(3)[Y[used]], kept)
     model, tested = blend.kernel_part(own, 9)
-    assert plain(model.record()) == plain(expected.record())
+    assert plain(model) == plain(expected)
     assert np.allclose(tested[used], left_out.clip(0, 1))
     assert np.allclose(tested[others], expected.scores(X[others]).clip(0, 1))
     assert np.isnan(tested[place >= 30]).all()
@@ -159,36 +173,38 @@ def test_a_blend_weighs_mixtures_in_sixths_by_their_loss_on_rows_left_out(
 
 
 @pytest.mark.parametrize(
-    ("voters", "number", "fit"),
+    ("scheme", "task", "fit"),
     [
-        (family(MenuFamily, 36), 0, lambda own, key: blend.kernel_part(own, key)[0]),
-        (family(MenuFamily, 36), 12, lambda own, key: blend.fit_blend(own, key, 0)),
-        (family(OneBlend, 36, 0.5), 0, lambda own, key: blend.fit_blend(own, key, 0.5)),
+        (Menu(), job(0, 0), lambda own, key: blend.kernel_part(own, key)[0]),
+        (Menu(), job(12, 1), lambda own, key: blend.fit_blend(own, key, 0)),
+        (OneBlend(0.5), job(0, 1), lambda own, key: blend.fit_blend(own, key, 0.5)),
     ],
 )
-def test_a_voter_scales_its_own_rows_and_weighs_its_scores_by_the_costs(voters, number, fit):
+def test_a_voter_scales_its_own_rows_and_weighs_its_scores_by_the_costs(scheme, task, fit):
     y, new = Y.clip(0, 1), Cells.of_numbers(NEW)
-    voter = voters.fit(number, TrainingSet(Cells.of_numbers(X), y), np.array([0, 2]))
+    voter = scheme.fit(task, TrainingSet(Cells.of_numbers(X), y))
     scaled, new_scaled = ((rows - X.mean(axis=0)) / X.std(axis=0) for rows in (X, NEW))
-    scores = fit(TrainingSet(scaled, y), voters.key(number)).scores(new_scaled)
-    for each in (voter, MenuVoter.read(Fields(plain(voter.record())), voters.kinds, 2)):
+    scores = fit(TrainingSet(scaled, y), task.key).scores(new_scaled)
+    for each in (voter, typed(plain(voter), MenuVoter)):
         assert np.allclose(each.scores(new), scores * [1, 3])
         assert np.allclose(each.shares(new), scores.clip(0) / scores.clip(0).sum(axis=1)[:, None])
 
 
 @pytest.mark.parametrize("classes", [2, 3])
 def test_the_first_editions_trees_score_as_scikit_learns_do(classes):
-    menu, y = family(edition_1.FirstMenu, 2000), Y % classes
+    menu, y = FirstMenu(), Y % classes
     own = TrainingSet(X, y)
     random = np.random.RandomState(child_seed(4, "voter 3"))
     tree = ExtraTreeClassifier(max_features=1 / 3, random_state=random)
     expected = np.mean([tree.fit(X, y).predict_proba(NEW) for _ in range(50)], axis=0)
-    assert np.allclose(menu.fit_model(3, own).scores(NEW), expected)
+    assert np.allclose(menu.fit_encoded(job(3, 1), own).scores(NEW), expected)
     options = {"min_samples_leaf": 5, "max_features": 1 / 3, "init": "zero"}
     boosted = GradientBoostingClassifier(
         n_estimators=15, random_state=child_seed(4, "voter 5"), **options
     )
-    assert np.allclose(menu.fit_model(5, own).scores(NEW), boosted.fit(X, y).predict_proba(NEW))
+    assert np.allclose(
+        menu.fit_encoded(job(5, 2), own).scores(NEW), boosted.fit(X, y).predict_proba(NEW)
+    )
     expected = kernels.tested_kernels(X, np.eye(classes)[y], None)[0]
-    assert plain(menu.fit_model(0, own).record()) == plain(expected.record())
-    assert [menu.model_name(number) for number in (0, 3, 5)] == list(blend.PARTS)
+    assert plain(menu.fit_encoded(job(0, 0), own)) == plain(expected)
+    assert [menu.model_name(model) for model in range(3)] == list(blend.PARTS)

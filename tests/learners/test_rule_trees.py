@@ -1,17 +1,18 @@
 """The small trees behind the rules: their made-up rows, their pruning and their records."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
+from msgspec.structs import replace
 
 from scbounds.core.own_rows import TrainingSet
 from scbounds.learners.menu.blend import folds_of
+from scbounds.learners.rules import fit
 from scbounds.learners.rules.tree import Question, RuleTree
 from scbounds.learners.trees.bins import binned
 from scbounds.learners.trees.ensembles import boosting, forest
 from scbounds.learners.trees.grower import Shape, grow, stream_of
+from scbounds.model_file.schema import typed
 from scbounds.tables.encoding import Cells
 from scbounds.tables.forms import read_cells
 from scbounds.utils.randomness import lasting_key, lasting_numbers
@@ -110,19 +111,22 @@ def test_a_tree_is_read_back_only_if_its_parts_fit_together():
         (Question(1, None, 2.0), None, None), children, shares, np.array([1.0, 2]), (1,)
     )
 
-    def read(tree, most_rules=2):
-        return RuleTree.read(Fields(plain(tree.record())), CELLS.reading.kinds, 2, most_rules)
+    def read(tree):
+        stored = typed(plain(tree), RuleTree)
+        stored.check(CELLS.reading, 2)
+        return stored
 
-    assert plain(read(tree).record()) == plain(tree.record())
+    assert plain(read(tree)) == plain(tree)
     assert [label for *_, label in tree.rules()] == [1, 1]
     assert not Question(0, None, 4.0).answers(CELLS).any()
     for changes, problem in [
-        ({"as_numbers": (0,)}, "as_numbers are not columns"),
-        ({"as_numbers": ()}, r"questions\[0\]\.category does not suit"),
-        ({"questions": (Question(0, "a"), None, None)}, r"questions\[0\]\.category does not suit"),
-        ({"questions": (Question(2, None), None, None)}, r"questions\[0\]\.column is out of"),
+        ({"as_numbers": (0,)}, "a category does not suit"),
+        ({"as_numbers": ()}, "a category does not suit"),
+        ({"questions": (Question(0, "a"), None, None)}, "a category does not suit"),
+        ({"questions": (Question(2, None), None, None)}, "a column is out of"),
         ({"questions": (None,) * 3}, "children do not fit"),
-        ({"questions": (None,) * 4}, "questions are too few or too many"),
+        ({"questions": (None,) * 4}, "children has the wrong shape"),
+        ({"questions": (None,) * 128}, "questions are too few or too many"),
         ({"questions": ()}, "questions are too few or too many"),
         ({"children": children.clip(0) * 2}, "children is out of range"),
         ({"children": children - (children < 0)}, "children is out of range"),

@@ -34,3 +34,15 @@ def test_each_pair_is_summed_in_the_order_of_the_features(features):
 def test_rows_of_another_width_are_refused():
     with pytest.raises(ValueError, match="3 features, not 2"):
         distances(np.zeros((1, 2)), np.zeros((1, 3)), "euclidean")
+
+
+@pytest.mark.parametrize("width", [1, 4, 7, 9])
+def test_distances_and_kernels_are_the_usual_ones_in_any_number_of_columns(width):
+    X = np.random.default_rng(width).normal(size=(300, width))
+    for metric, name in (("euclidean",) * 2, ("manhattan", "cityblock"), ("chebyshev",) * 2):
+        table = distances(X[:3], X, metric)
+        assert np.allclose(table, cdist(X[:3], X, name))
+        centres, borders = np.array([0, 2]), np.array([7, 299])
+        assert (paired_distances(X, centres, borders, metric) == table[centres, borders]).all()
+    assert np.allclose(gram(X[:3], X, "linear", 9), X[:3] @ X.T)
+    assert distances(X[:3], X[:0], "euclidean").shape == (3, 0)

@@ -10,6 +10,10 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from scbounds.core.training import Inputs
+from scbounds.model_file import schema
+from scbounds.model_file.table_parts import inputs_record, read_inputs
+from scbounds.plugin import check_constants
 from scbounds.tables import cells, digest, forms, frames, labels, packed
 from scbounds.tables.encoding import Cells
 from scbounds.tables.profile import profile_of, typical_sizes
@@ -187,10 +191,10 @@ def test_constants_are_the_mean_the_deviation_the_median_and_the_commonest_categ
     ]
     assert found.encode(constants)[4].tolist() == [-1 / 9.5**0.5, 6 / 10**0.5, 0, 0, 0, 0, 0]
     assert found.encode(constants)[:, 5:].tolist() == [[0, 1], [0, 1], [0, 0], [1, 0], [0, 0]]
-    assert read_constants(Fields({"columns": constants}), found.reading.kinds) == constants
+    check_constants(constants, found.reading.kinds)
     older = Cells(np.full((2, 1), np.nan), {}, Reading(1, version=2))
     assert older.constants() == [{"kind": "numeric", "centre": 0, "scale": 1, "fill": 0}]
-    assert plain(profile_of(found).record()) == {
+    assert plain(profile_of(found)._asdict()) == {
         "rows": 5,
         "low": [1, 0, -3, 0.5, 0, 0],
         "high": [9, 9, -3, 0.5, 0, 0],
@@ -203,15 +207,15 @@ def test_constants_are_the_mean_the_deviation_the_median_and_the_commonest_categ
     ("columns", "problem"),
     [
         ([], "columns are not the model's"),
-        ([{"kind": "numeric", "centre": 0, "scale": 0, "fill": 0}], "scale must be positive"),
-        ([{"kind": "categorical", "categories": []}], "categories must be distinct"),
+        ([{"kind": "numeric", "centre": 0, "scale": 0, "fill": 0}], "float` > 0"),
+        ([{"kind": "categorical", "categories": []}], "length >= 1"),
         ([{"kind": "categorical", "categories": ["a", "a"]}], "categories must be distinct"),
-        ([{"kind": "other"}], "kind may not be 'other'"),
+        ([{"kind": "other"}], "Invalid value 'other'"),
     ],
 )
 def test_constants_that_no_fit_gives_are_refused(columns, problem):
     with pytest.raises(ValueError, match=rf"\b{problem}"):
-        read_constants(Fields({"columns": columns}), ["categorical"])
+        check_constants(columns, ["categorical"])
 
 
 def test_a_typical_size_is_taken_on_evenly_spaced_rows():
@@ -223,8 +227,14 @@ def test_a_typical_size_is_taken_on_evenly_spaced_rows():
 def test_a_reading_comes_back_from_its_record_and_no_other_does():
     notations = {0: Notation(",", "%", True), 2: Notation()}
     reading = Reading(3, None, {1: Categories("usual", {"yes": ["Yes"]})}, notations, version=2)
-    record = plain(reading.record())
-    assert vars(Reading.read(Fields(record), 3, None)) == vars(reading)
+    whole = plain(inputs_record(Inputs(reading, digest.Digest("0" * 64))))
+    record = whole["reading"]
+
+    def read(**changes):
+        stored = schema.typed(whole | {"reading": record | changes}, schema.Inputs)
+        return read_inputs(stored, (), "learner").reading
+
+    assert vars(read()) == vars(reading)
     assert notations[2] == (None, "", False)
     for name, field, value in [
         ("categorical", "column", 3),
@@ -234,11 +244,11 @@ def test_a_reading_comes_back_from_its_record_and_no_other_does():
         ("numeric", "column", -1),
         ("numeric", "decimal", ";"),
     ]:
-        with pytest.raises(ValueError, match=rf"^{name}\[0\]\.{field} "):
-            Reading.read(Fields(record | {name: [record[name][0] | {field: value}]}), 3, None)
+        with pytest.raises(ValueError, match=field):
+            read(**{name: [record[name][0] | {field: value}]})
     for version in (0, 5):
-        with pytest.raises(ValueError, match="version is out of range"):
-            Reading.read(Fields(record | {"version": version}), 3, None)
+        with pytest.raises(ValueError, match="version"):
+            read(version=version)
 
 
 @pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
