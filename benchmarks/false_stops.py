@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from scbounds.tables.files.user_table import read_table
-from scbounds.tables.frames import cells_of, reading_of
+from scbounds.tables.files.labelled_rows import read_table
+from scbounds.tables.frames import column_types_of, table_of
 from scbounds.tables.hazards.checklist import check_hazards
 from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.hazards.frames import inspected
+from scbounds.tables.hazards.profile import profile_of
 from scbounds.tables.hazards.statements import Statements
-from scbounds.tables.profile import profile_of
 from scbounds.utils.errors import DataError
 
 # Random halves of each table: for the hazards, and for predicting the other half.
@@ -44,9 +44,9 @@ def stops_frame(X: pd.DataFrame, y: np.ndarray) -> bool:
 
 def stops_prediction(training: pd.DataFrame, new: pd.DataFrame) -> bool:
     """As for a model that reads every column."""
-    reading = reading_of(training)
-    reading = replace(reading, profile=profile_of(cells_of(training, reading)))
-    return bool(drift_signs(cells_of(new, reading), reading, None))
+    column_types = column_types_of(training)
+    column_types = replace(column_types, profile=profile_of(table_of(training, column_types)))
+    return bool(drift_signs(table_of(new, column_types), column_types, None))
 
 
 def main() -> None:

@@ -18,13 +18,13 @@ import numpy as np
 import pandas as pd
 from time_wide import peak_megabytes
 
-READER = "scbounds.cli.fit.read_sheet", "scbounds.cli.fit.parse_table"
-# The guards that look at every column: for subjects, ticked boxes and more header.
+READER = "scbounds.cli.fit.read_file", "scbounds.cli.fit.parse_table"
+# The guards that look at every column: for hazards, ticked boxes and more header.
 GUARDS = (
-    "scbounds.tables.files.user_table.unnamed_subject",
-    "scbounds.tables.files.frame_guards.unnamed_subject",
+    "scbounds.tables.files.labelled_rows.check_hazards",
+    "scbounds.guarantees.hazards.check_hazards",
     "scbounds.tables.files.typed.ticked_boxes",
-    "scbounds.tables.files.grid._refuse_more_header",
+    "scbounds.tables.files.parsed_file.refuse_more_header",
 )
 MEMORY_CAP = 2**30
 
@@ -78,9 +78,9 @@ def timing(*functions: str) -> Iterator[list[float]]:
     spent: list[float] = []
 
     def timed(function: Any) -> Any:
-        def call(*arguments: Any) -> Any:
+        def call(*arguments: Any, **options: Any) -> Any:
             start = time.process_time()
-            result = function(*arguments)
+            result = function(*arguments, **options)
             spent.append(time.process_time() - start)
             return result
 
@@ -104,11 +104,11 @@ def command(path: str) -> tuple[int, str]:
 
 
 def fit(path: str) -> dict[str, Any]:
-    with timing(*READER) as reading, timing(*GUARDS) as guards:
+    with timing(*READER) as column_types, timing(*GUARDS) as guards:
         status, said = command(path)
     if status:
         sys.exit(said)
-    times = {"fit": time.process_time(), "read": sum(reading), "guards": sum(guards)}
+    times = {"fit": time.process_time(), "read": sum(column_types), "guards": sum(guards)}
     return times | {"mb": peak_megabytes()}
 
 

@@ -36,12 +36,12 @@ from scbounds.learners.base.vote_weights import vote_weights
 from scbounds.learners.base.weights import heaviest, optimal_weights, optimised
 from scbounds.learners.registry import TARGETS
 from scbounds.tables.cells import FLAGS, exact_number
-from scbounds.tables.encoding import MOST_CATEGORIES, Cells, Constants, feature_count
-from scbounds.tables.forms import FOR_ESTIMATOR, FOR_MENU, FOR_SCORER
+from scbounds.tables.column_types import SAME, Categories, ColumnTypes
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
+from scbounds.tables.inputs import read_for_estimator, read_for_menu, read_for_scorer
 from scbounds.tables.packed import BLOCK, Packed, Words
-from scbounds.tables.reading import SAME, Categories, Reading
+from scbounds.tables.table import MOST_CATEGORIES, Constants, Table, feature_count
 from scbounds.utils import progress
 from scbounds.utils.arrays import Flags, Floats, Indices, Labels, Signs, signs_of
 from scbounds.utils.compiled import compiled
@@ -56,9 +56,6 @@ __all__ = [
     "ABSTAIN",
     "BLOCK",
     "FLAGS",
-    "FOR_ESTIMATOR",
-    "FOR_MENU",
-    "FOR_SCORER",
     "METRICS",
     "MOST_CATEGORIES",
     "SAME",
@@ -66,8 +63,8 @@ __all__ = [
     "TRAINING_DELTA",
     "Candidates",
     "Categories",
-    "Cells",
     "Certifiable",
+    "ColumnTypes",
     "CompressedClassifier",
     "Constants",
     "Counter",
@@ -95,7 +92,6 @@ __all__ = [
     "Picking",
     "Proposal",
     "RandomScheme",
-    "Reading",
     "Record",
     "Rows",
     "RuleKind",
@@ -111,6 +107,7 @@ __all__ = [
     "SubsetClassifier",
     "SubsetScheme",
     "Subsets",
+    "Table",
     "ThresholdCertificate",
     "TrainingSet",
     "UnsuitableSampleError",
@@ -142,6 +139,9 @@ __all__ = [
     "options",
     "paired_distances",
     "progress",
+    "read_for_estimator",
+    "read_for_menu",
+    "read_for_scorer",
     "reconstruct",
     "scorer_of",
     "search_of",

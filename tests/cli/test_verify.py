@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from patient_tables import changed, patients, with_column, write
 
 from scbounds import CompressedSVC, KernelPerceptron, PACBayesSCM, certify, load, save
-from scbounds.learners import registry
 from scbounds.core import pilot
 from scbounds.core.subsets import Builder
+from scbounds.learners import registry
 from scbounds.learners.base import options
 from scbounds.learners.menu import kernels
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
 from scbounds.utils.randomness import draw_pilot
 
 ROWS = patients()

@@ -164,9 +164,12 @@ def test_a_learner_cannot_slip_in_another_prior(monkeypatch):
 
 def test_nor_a_reading_that_sees_all_rows():
     method = fitted_model(SetCoveringMachine().fit(X, Y)).method
-    scaled = method.form._replace(read=lambda X, known: method.form.read(X / X.std(axis=0), known))
+
+    def scaled(X, known):
+        return method.reader(X / X.std(axis=0), known)
+
     with pytest.raises(TypeError, match="belongs in the kernel"):
-        dataclasses.replace(method, form=scaled)
+        dataclasses.replace(method, reader=scaled)
 
 
 def test_pilot_rows_reach_neither_the_search_nor_the_count():

@@ -33,9 +33,11 @@ from scbounds.core.training import Training
 from scbounds.core.vote import Vote
 from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.registry import LEARNERS
+from scbounds.model_file.migrations.reading import RULES
 from scbounds.tables.classes import several_classes
-from scbounds.tables.files.user_table import read_table
-from scbounds.tables.reading import Reading, as_in_version_3
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.files.labelled_rows import read_table
+from scbounds.tables.rules import fitting_inside
 from scbounds.utils.errors import DataError
 
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
@@ -74,11 +76,11 @@ def rebuilt(model, voter, X, y):
     if isinstance(method, WithTarget):
         # A threshold reads the other rows by design, and pays for that. Its scorer may not.
         method = Subsets(**{each.name: getattr(method, each.name) for each in fields(Subsets)})
-    training = Training.read(method.form.read, method.classes, X, y)
+    training = Training.read(method.reader, method.classes, X, y)
     alone, data = FittedModel.fit(method, model.estimator, training, lambda _: [(voter, 1.0)])
     if isinstance(method, Picking):
         # Other rows give other picks, so the voter is that of the first picks, on these rows.
-        builder = Builder.of(method, data, training.classes, training.reading)
+        builder = Builder.of(method, data, training.classes, training.column_types)
         classifier = builder.fit_on(0, np.array(voter.rows)).classifier
         alone = replace(alone, vote=Vote((classifier,), (1.0,), len(training.classes)))
     return replace(alone, preprocessors=tuple(preprocessors))
@@ -234,7 +236,7 @@ def test_nor_the_dtypes_and_categories_that_the_other_rows_give_a_frame(make):
 
 
 def test_the_rules_of_version_3_fail_that_test():
-    with as_in_version_3():
+    with fitting_inside(RULES[3]):
         assert {"words", "categories"} <= set(changes_of_type_that_matter(EVERY_PATH["encoder"]()))
 
 
@@ -261,5 +263,5 @@ def test_nor_the_decimal_mark_that_another_row_of_a_file_shows(tmp_path, cell, o
 
 @pytest.mark.parametrize("name", ["scm", "certified"])
 def test_the_older_rule_for_types_fails_this_test(name, monkeypatch):
-    monkeypatch.setattr(Reading, "voters_type_columns", False)
+    monkeypatch.setattr(ColumnTypes, "voters_type_columns", False)
     assert not is_invariant(for_any_table(name))

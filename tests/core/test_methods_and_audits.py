@@ -17,9 +17,10 @@ from scbounds.core.subsets import Subsets
 from scbounds.core.training import Inputs
 from scbounds.learners.one_row.scheme import OneRowScheme
 from scbounds.learners.rules.scheme import Rules
-from scbounds.tables import forms
+from scbounds.model_file.migrations.reading import RULES
+from scbounds.tables import inputs
+from scbounds.tables.column_types import ColumnTypes, Profile
 from scbounds.tables.digest import Digest
-from scbounds.tables.reading import Profile, Reading
 
 X, Y = disc(40)
 
@@ -27,10 +28,13 @@ X, Y = disc(40)
 def test_a_method_has_no_pilot_rows_and_equal_costs_unless_it_says_so():
     shared, classes = {"kind": "single", "bound": "binomial_tail", "seed": 0}, np.array([-1, 1])
     scheme = {"scheme_type": OneRowScheme, "make_scheme": lambda pilot: OneRowScheme(1.0)}
-    method, data = Compression(**shared, **scheme, form=forms.NUMBERS), TrainingSet(X, Y.clip(0))
-    _, counter = method.build(data, classes, Reading(2), lambda _: [(Voter((0,)), 1)])
+    method, data = (
+        Compression(**shared, **scheme, reader=inputs.read_numbers),
+        TrainingSet(X, Y.clip(0)),
+    )
+    _, counter = method.build(data, classes, ColumnTypes(2), lambda _: [(Voter((0,)), 1)])
     assert counter.counts(data).m == 40
-    method = Subsets(**shared, form=forms.FOR_MENU, scheme=Rules(8))
+    method = Subsets(**shared, reader=inputs.read_for_menu, scheme=Rules(8))
     assert method.costs(classes) == (1, 1)
     assert replace(method, miss_cost=3, positive=-1).costs(classes) == (3, 1)
 
@@ -39,8 +43,10 @@ def test_a_method_has_no_pilot_rows_and_equal_costs_unless_it_says_so():
     ("version", "rows", "may_lack"), [(2, 9, True), (3, 10**6, False), (3, 10**6 + 1, True)]
 )
 def test_only_an_old_or_a_huge_table_may_lack_the_fields_for_warnings(version, rows, may_lack):
-    bare = Inputs(Reading(2, version=version), Digest("rows"))
-    full = Inputs(replace(bare.reading, profile=Profile(9, *np.zeros((4, 2)))), Digest("rows", "a"))
+    bare = Inputs(ColumnTypes(2, rules=RULES[version]), Digest("rows"))
+    full = Inputs(
+        replace(bare.column_types, profile=Profile(9, *np.zeros((4, 2)))), Digest("rows", "a")
+    )
     assert any(input_differences("learner", bare, full, rows)) != may_lack
     assert any(input_differences("learner", full._replace(digest=Digest("rows", "b")), full, rows))
 

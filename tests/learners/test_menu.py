@@ -18,8 +18,8 @@ from scbounds.learners.rules.scheme import Rules
 from scbounds.learners.trees.ensembles import boosting, forest
 from scbounds.model_file.migrations.first_menu import FirstMenu
 from scbounds.model_file.schema import typed
-from scbounds.plugin import Job, Reading
-from scbounds.tables.encoding import Cells
+from scbounds.plugin import ColumnTypes, Job
+from scbounds.tables.table import Table
 from scbounds.utils.randomness import child_seed, lasting_key, lasting_shuffle, stream
 from scbounds.utils.records import plain
 
@@ -79,7 +79,9 @@ def test_a_subset_is_the_start_of_a_shuffle_of_its_own():
     def second_subset(scheme):
         data, subsets = TrainingSet(X, Y), tuple(scheme.subsets(36))
         return (
-            Builder(scheme, subsets, 4, data, np.arange(3), (1, 1, 1), Reading(3)).rows(1).tolist()
+            Builder(scheme, subsets, 4, data, np.arange(3), (1, 1, 1), ColumnTypes(3))
+            .rows(1)
+            .tolist()
         )
 
     assert second_subset(Menu()) == sorted(lasting_shuffle(4, "subset 1", 36)[:9])
@@ -181,8 +183,8 @@ def test_a_blend_weighs_mixtures_in_sixths_by_their_loss_on_rows_left_out(
     ],
 )
 def test_a_voter_scales_its_own_rows_and_weighs_its_scores_by_the_costs(scheme, task, fit):
-    y, new = Y.clip(0, 1), Cells.of_numbers(NEW)
-    voter = scheme.fit(task, TrainingSet(Cells.of_numbers(X), y))
+    y, new = Y.clip(0, 1), Table.of_numbers(NEW)
+    voter = scheme.fit(task, TrainingSet(Table.of_numbers(X), y))
     scaled, new_scaled = ((rows - X.mean(axis=0)) / X.std(axis=0) for rows in (X, NEW))
     scores = fit(TrainingSet(scaled, y), task.key).scores(new_scaled)
     for each in (voter, typed(plain(voter), MenuVoter)):

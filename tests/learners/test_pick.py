@@ -41,9 +41,10 @@ from scbounds.core import picking
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.row_order import content_key
 from scbounds.core.subsets import Builder
+from scbounds.model_file.migrations.reading import RULES
 from scbounds.plugin import fitted_model
-from scbounds.tables.encoding import Cells
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.table import Table
 
 pytestmark = pytest.mark.filterwarnings("ignore::scbounds.GuaranteeWarning")
 X, Y = disc(120, noise=0.1)
@@ -74,7 +75,9 @@ def last_voter(model, X, y, start, others):
     data = TrainingSet(fitted.rows(X[rows]), np.unique(y[rows], return_inverse=True)[1])
     method, classes = fitted.method, np.unique(y[rows])
     subsets, costs = tuple(method.scheme.subsets(len(y))), method.costs(classes)
-    builder = Builder(method.scheme, subsets, method.seed, data, classes, costs, fitted.reading)
+    builder = Builder(
+        method.scheme, subsets, method.seed, data, classes, costs, fitted.column_types
+    )
     *_, last = picking.voters_in_turn(builder, np.arange(len(start)), method.batches(len(y)))
     return rows[list(last.voter.rows)], classes[last.classifier.predict(fitted.rows(X))]
 
@@ -125,8 +128,8 @@ def test_the_picks_alone_give_the_voter_so_the_prior_in_the_evidence_is_paid():
 
 def test_the_order_of_ties_does_not_depend_on_a_type_that_other_rows_gave_a_column():
     frames = [pd.DataFrame({"a": [3, other], "b": ["x", "y"]}) for other in (4, None, "word")]
-    words = Cells(np.zeros((1, 2)), {0: ["3"], 1: ["x"]}, Reading(2))
-    numbers = Cells(np.array([[3.0, 0]]), {1: ["x"]}, Reading(2))
+    words = Table(np.zeros((1, 2)), {0: ["3"], 1: ["x"]}, ColumnTypes(2))
+    numbers = Table(np.array([[3.0, 0]]), {1: ["x"]}, ColumnTypes(2))
     assert len({content_key(table, 0)[0] for table in [*frames, words, numbers]}) == 1
     assert content_key(frames[0], 0)[0] != content_key(frames[0], 1)[0]
 
@@ -287,6 +290,9 @@ def test_passes_the_estimator_checks(estimator):
 
 
 def test_a_table_that_was_read_by_the_older_rules_is_refused():
-    method, older = PickToLearn(random_state=0).make_method(), Reading(X.shape[1], version=2)
+    method, older = (
+        PickToLearn(random_state=0).make_method(),
+        ColumnTypes(X.shape[1], rules=RULES[2]),
+    )
     with pytest.raises(ValueError, match="each voter types itself"):
         method.build(TrainingSet(X, Y > 0), np.unique(Y), older, search=None)

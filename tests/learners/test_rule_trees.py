@@ -13,8 +13,8 @@ from scbounds.learners.trees.bins import binned
 from scbounds.learners.trees.ensembles import boosting, forest
 from scbounds.learners.trees.grower import Shape, grow, stream_of
 from scbounds.model_file.schema import typed
-from scbounds.tables.encoding import Cells
-from scbounds.tables.forms import read_cells
+from scbounds.tables.inputs import read_typed
+from scbounds.tables.table import Table
 from scbounds.utils.randomness import lasting_key, lasting_numbers
 from scbounds.utils.records import plain
 
@@ -22,11 +22,11 @@ RNG = np.random.default_rng(0)
 X = RNG.normal(size=(40, 3))
 Y = (X[:, 0] * X[:, 1] + RNG.normal(0, 0.3, 40) > 0).astype(int)
 TABLE = pd.DataFrame({"dose": [1, 2, np.nan, 4] * 10, "site": [*"abb", None, "c"] * 8})
-CELLS = read_cells(TABLE, None)[0]
+CELLS = read_typed(TABLE, None)[0]
 
 
 def test_made_up_rows_swap_some_cells_and_weigh_twice_the_real_ones():
-    own = TrainingSet(Cells.of_numbers(X), Y)
+    own = TrainingSet(Table.of_numbers(X), Y)
     constants = own.X.constants()
     cells, targets, weights = fit._with_made_up_rows(own, 3, constants)
     drawn = (lasting_numbers(3, "made up", 6000) // 2).reshape(2000, 3).tolist()
@@ -62,7 +62,7 @@ def test_pruning_finds_the_cheapest_part_of_few_enough_leaves(max_rules):
         if len(leaves) <= max_rules
     )
     loss, rules = fit._pruned(tree, max_rules, (costs,), [Question(c, None) for c in range(3)])
-    wrong = rules.predict(Cells.of_numbers(X)) != Y
+    wrong = rules.predict(Table.of_numbers(X)) != Y
     assert loss == pytest.approx(least)
     assert costs[Y[wrong]].sum() + 0.2 * len([*rules.rules()]) == pytest.approx(least)
 
@@ -78,7 +78,7 @@ def test_other_columns_near_the_greedy_root_are_tried_at_the_root(max_rules, sha
         return grown[-1][-1]
 
     monkeypatch.setattr(fit, "grow", noting)
-    fit.fit_rules(TrainingSet(Cells.of_numbers(X), Y), 3, max_rules, np.ones(2))
+    fit.fit_rules(TrainingSet(Table.of_numbers(X), Y), 3, max_rules, np.ones(2))
     roots, shapes, tables, (greedy, *_) = zip(*grown, strict=True)
     first, *others = greedy.features[greedy.left >= 0][:8]
     assert sorted(roots) == sorted({-1, *others} - {first})
@@ -113,7 +113,7 @@ def test_a_tree_is_read_back_only_if_its_parts_fit_together():
 
     def read(tree):
         stored = typed(plain(tree), RuleTree)
-        stored.check(CELLS.reading, 2)
+        stored.check(CELLS.column_types, 2)
         return stored
 
     assert plain(read(tree)) == plain(tree)

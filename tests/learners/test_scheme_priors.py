@@ -22,7 +22,7 @@ from scbounds.learners.stumps.scheme import THRESHOLDS, StumpScheme
 from scbounds.learners.svc.scheme import SVCScheme
 from scbounds.learners.threshold_scm.scheme import ThresholdScheme
 from scbounds.model_file.schema import typed
-from scbounds.plugin import ABSTAIN, RandomScheme, Reading
+from scbounds.plugin import ABSTAIN, ColumnTypes, RandomScheme
 from scbounds.utils.randomness import stream
 from scbounds.utils.records import plain
 
@@ -145,7 +145,7 @@ def test_a_voter_on_a_line_and_its_record_give_these_outputs(scheme, cells, y, m
     voter = scheme.reconstruct(rows, classes(y), message)
     assert outputs_of(scheme, voter, line) == outputs
     stored = typed(plain(voter) | ({"rows": rows} if scheme is BALLS else {}), scheme.stored_as)
-    stored.check(Reading(1), 2)
+    stored.check(ColumnTypes(1), 2)
     assert outputs_of(scheme, stored, line) == outputs
 
 
@@ -178,7 +178,7 @@ def test_a_stored_soft_voter_needs_an_interval_and_a_flag_for_each_centre():
     record = plain(SOFT.reconstruct(np.eye(1), classes([1]), (AND, ((0, 1),))))
     for name in ("intervals", "is_ball"):
         with pytest.raises(ValueError, match=f"^{name} has the wrong shape"):
-            typed(record | {name: record[name] * 2}, SOFT.stored_as).check(Reading(1), 2)
+            typed(record | {name: record[name] * 2}, SOFT.stored_as).check(ColumnTypes(1), 2)
 
 
 @pytest.mark.parametrize(

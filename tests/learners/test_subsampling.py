@@ -36,7 +36,7 @@ from scbounds.learners.rules.scheme import Rules
 from scbounds.model_file.migrations.first_menu import FirstMenu
 from scbounds.plugin import fitted_model
 from scbounds.study.fits.holdout import holdout_menu
-from scbounds.tables.frames import cells_of, reading_of
+from scbounds.tables.frames import column_types_of, table_of
 
 # It scales in place, which must not reach the rows of other voters.
 PIPELINE = make_pipeline(StandardScaler(copy=False), SVC())
@@ -99,8 +99,10 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
     method, parsed = first.method, first.rows(probes)
 
     def builder_on(X, y):
-        table = Training.read(method.form.read, method.classes, X, y)
-        return Builder.of(method, TrainingSet(table.rows, table.y), table.classes, table.reading)
+        table = Training.read(method.reader, method.classes, X, y)
+        return Builder.of(
+            method, TrainingSet(table.rows, table.y), table.classes, table.column_types
+        )
 
     builder = builder_on(X, y)
     for number in {each.model: number for number, each in enumerate(builder.subsets)}.values():
@@ -117,8 +119,8 @@ def test_a_voter_is_unchanged_when_every_other_row_changes(model, sample):
 
 def test_a_cell_is_read_without_regard_to_other_rows():
     first, second = (pd.DataFrame({"flag": [other, True, "no"]}) for other in (1, "no"))
-    reading = reading_of(second)
-    spellings = [cells_of(table, reading).spelled(0)[1] for table in (first, second)]
+    column_types = column_types_of(second)
+    spellings = [table_of(table, column_types).spelled(0)[1] for table in (first, second)]
     assert spellings == ["true", "true"]
 
 

@@ -14,9 +14,9 @@ from scbounds.bounds.combinatorics import log_zeta
 from scbounds.learners.threshold_scm.scheme import PRIORS, ColumnRule, ThresholdScheme
 from scbounds.learners.threshold_scm.search import Scanner
 from scbounds.learners.threshold_scm.search_loops import LAST, mark_order
-from scbounds.tables import forms
-from scbounds.tables.encoding import Cells
+from scbounds.tables import inputs
 from scbounds.tables.packed import Packed
+from scbounds.tables.table import Table
 
 
 def markers(m=130, width=300):
@@ -65,7 +65,7 @@ def test_the_scan_finds_each_columns_best_rule(m, seed):
         ]
     )
     values[0, 2] = 2
-    X = Packed.of(Cells(values, {3: ["a", "b", ""]}, None))
+    X = Packed.of(Table(values, {3: ["a", "b", ""]}, None))
     weights, kept = rng.integers(9, size=m).astype(float), rng.random(m) < 0.5
     gains = np.where(kept, -2 * weights, weights)
     tests = [
@@ -94,7 +94,7 @@ def test_the_scan_finds_each_columns_best_rule(m, seed):
     ],
 )
 def test_the_container_and_the_type_of_number_do_not_matter(model, guarded, monkeypatch):
-    monkeypatch.setattr(forms, "GUARDED_CELLS", guarded)
+    monkeypatch.setattr(inputs, "GUARDED_CELLS", guarded)
     X, y = markers()
     X[:, 5] = np.arange(130) % 4
     first = certify(model.fit(X, y), X, y)

@@ -12,13 +12,14 @@ from scipy import sparse
 
 from scbounds.core.training import Inputs
 from scbounds.model_file import schema
+from scbounds.model_file.migrations.reading import RULES
 from scbounds.model_file.table_parts import inputs_record, read_inputs
 from scbounds.plugin import check_constants
-from scbounds.tables import cells, digest, forms, frames, labels, packed
-from scbounds.tables.encoding import Cells
-from scbounds.tables.profile import profile_of, typical_sizes
-from scbounds.tables.reading import Categories, Notation, Reading
+from scbounds.tables import cells, digest, frames, inputs, labels, packed
+from scbounds.tables.column_types import Categories, ColumnTypes, NumberFormat
+from scbounds.tables.hazards.profile import profile_of, typical_sizes
 from scbounds.tables.subgroups import subgroups_named
+from scbounds.tables.table import Table
 from scbounds.utils.records import plain
 
 GAPS = "NA N/A n.a. n.a NaN -nan NULL (null) <NA> NaT \\N ? . missing (blank) #N/A #NA"
@@ -102,16 +103,16 @@ def test_texts_in_messages_are_cut_short():
     assert [cells.quoted("a" * n) for n in (40, 41)] == [repr("a" * 40), repr("a" * 39 + "…")]
     assert cells.listed("ab", 2) == "'a', 'b'"
     assert cells.listed("abcdefghi").endswith("'h' and 1 more")
-    assert Reading(9).called([3]) == "Column 'x3'"
-    assert Reading(2, ["a", "b"]).called([0, 1], 2) == "Columns 'a', 'b'"
-    assert Reading(9).called(range(6)).endswith("'x4' and 1 more")
+    assert ColumnTypes(9).called([3]) == "Column 'x3'"
+    assert ColumnTypes(2, ["a", "b"]).called([0, 1], 2) == "Columns 'a', 'b'"
+    assert ColumnTypes(9).called(range(6)).endswith("'x4' and 1 more")
     assert [cells.exact_number(x) for x in (10.0, 0.1)] == ["10", "0.1"]
 
 
 def test_yaml_words_and_spellings_of_labels_are_known():
     words = {"Yes": 1, "true": 1, "ON": 1, "no": 0, "False": 0, "off": 0, "a": 2, "A": 2, "b": 3}
     assert all(cells.same_word(a, b) == (words[a] == words[b]) for a in words for b in words)
-    assert [labels.label_key("Aa", version) for version in (1, 2)] == ["aa", "Aa"]
+    assert [labels.label_key("Aa", RULES[version]) for version in (1, 2)] == ["aa", "Aa"]
     assert labels.label_key("NA") == "na"
 
 
@@ -149,23 +150,23 @@ def test_every_column_that_is_not_numeric_has_one_spelling_rule():
             "codes": pd.Categorical([3, 1, 3]),
         }
     )
-    reading = frames.reading_of(table)
-    assert reading.names == list(table)
-    assert reading.categorical == {
-        1: ("own cells", {"1": ["1"], "true": ["True"], "2": ["2"]}),
-        2: ("own cells", {"true": ["True"], "false": ["False"], "": [""]}),
-        3: ("own cells", {"yes": ["yes", "Yes"]}),
-        4: ("own cells", {"yes": ["yes", "Yes"]}),
+    column_types = frames.column_types_of(table)
+    assert column_types.names == list(table)
+    assert column_types.categorical == {
+        1: (cells.GUESSED, {"1": ["1"], "true": ["True"], "2": ["2"]}),
+        2: (cells.GUESSED, {"true": ["True"], "false": ["False"], "": [""]}),
+        3: (cells.GUESSED, {"yes": ["yes", "Yes"]}),
+        4: (cells.GUESSED, {"yes": ["yes", "Yes"]}),
     }
-    assert np.array_equal(frames.cells_of(table, reading).values[:, 0], [1, 2.5, np.nan], True)
-    described = forms.read_for_estimator(table, None)[1].categorical
-    assert [each.rule for each in described.values()] == ["exact"] * 6
-    assert [each.merged for each in reading.categorical.values()] == [
+    assert np.array_equal(frames.table_of(table, column_types).values[:, 0], [1, 2.5, np.nan], True)
+    described = inputs.read_for_estimator(table, None)[1].categorical
+    assert [each.rule for each in described.values()] == [cells.EXACT] * 6
+    assert [each.merged for each in column_types.categorical.values()] == [
         [],
         [],
         *[[["yes", "Yes"]]] * 2,
     ]
-    assert [reading.categorical[1].quoted(name) for name in "13"] == ["'1' or 'True'", "'3'"]
+    assert [column_types.categorical[1].quoted(name) for name in "13"] == ["'1' or 'True'", "'3'"]
 
 
 def test_constants_are_the_mean_the_deviation_the_median_and_the_commonest_categories():
@@ -179,7 +180,7 @@ def test_constants_are_the_mean_the_deviation_the_median_and_the_commonest_categ
             "words": [*"zzbay"],
         }
     )
-    found = forms.read_cells(table, None)[0]
+    found = inputs.read_typed(table, None)[0]
     constants = found.constants(2)
     assert [list(column.values()) for column in constants] == [
         ["numeric", 4, math.sqrt(9.5), 3],
@@ -191,8 +192,8 @@ def test_constants_are_the_mean_the_deviation_the_median_and_the_commonest_categ
     ]
     assert found.encode(constants)[4].tolist() == [-1 / 9.5**0.5, 6 / 10**0.5, 0, 0, 0, 0, 0]
     assert found.encode(constants)[:, 5:].tolist() == [[0, 1], [0, 1], [0, 0], [1, 0], [0, 0]]
-    check_constants(constants, found.reading.kinds)
-    older = Cells(np.full((2, 1), np.nan), {}, Reading(1, version=2))
+    check_constants(constants, found.column_types.kinds)
+    older = Table(np.full((2, 1), np.nan), {}, ColumnTypes(1, rules=RULES[2]))
     assert older.constants() == [{"kind": "numeric", "centre": 0, "scale": 1, "fill": 0}]
     assert plain(profile_of(found)._asdict()) == {
         "rows": 5,
@@ -224,18 +225,20 @@ def test_a_typical_size_is_taken_on_evenly_spaced_rows():
     assert [typical_sizes(column[:rows]).tolist() for rows in (499, 500)] == [[9], [7]]
 
 
-def test_a_reading_comes_back_from_its_record_and_no_other_does():
-    notations = {0: Notation(",", "%", True), 2: Notation()}
-    reading = Reading(3, None, {1: Categories("usual", {"yes": ["Yes"]})}, notations, version=2)
-    whole = plain(inputs_record(Inputs(reading, digest.Digest("0" * 64))))
+def test_column_types_come_back_from_their_record_and_no_others_do():
+    formats = {0: NumberFormat(",", "%", True), 2: NumberFormat()}
+    types = ColumnTypes(
+        3, None, {1: Categories(cells.USUAL, {"yes": ["Yes"]})}, formats, rules=RULES[2]
+    )
+    whole = plain(inputs_record(Inputs(types, digest.Digest("0" * 64))))
     record = whole["reading"]
 
     def read(**changes):
         stored = schema.typed(whole | {"reading": record | changes}, schema.Inputs)
-        return read_inputs(stored, (), "learner").reading
+        return read_inputs(stored, (), "learner").column_types
 
-    assert vars(read()) == vars(reading)
-    assert notations[2] == (None, "", False)
+    assert vars(read()) == vars(types)
+    assert formats[2] == (None, "", False)
     for name, field, value in [
         ("categorical", "column", 3),
         ("categorical", "rule", "other"),
@@ -268,13 +271,13 @@ def test_subgroups_are_named_by_their_commonest_spelling():
         subgroups_named(range(101), 101)
 
 
-@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
-def test_a_packed_table_holds_each_cell_across_words_tiles_and_blocks(form, monkeypatch):
+@pytest.mark.parametrize("stored_as", [np.asarray, sparse.csr_array])
+def test_a_packed_table_holds_each_cell_across_words_tiles_and_blocks(stored_as, monkeypatch):
     monkeypatch.setattr(packed, "BLOCK", 300)
     X = np.random.default_rng(0).integers(2, size=(130, 1030)).astype(float)
     others = [0, 1, 2, 511, 512, *range(1024, 1030)]
     X[0, others], X[129, [7, 600]] = 2, np.nan
-    table = packed.Packed.of(form(X))
+    table = packed.Packed.of(stored_as(X))
     assert table.others.tolist() == sorted([*others, 7, 600])
     assert table.bits.shape == (3, 1030)
     assert not table.bits[:, others].any()
@@ -288,16 +291,21 @@ def test_a_digest_hashes_the_shape_the_cells_and_the_labels():
         return hashlib.sha256(text.encode() + struct.pack(layout, *numbers) + end).hexdigest()
 
     X, y = np.array([[-0.0], [1.0]]), np.array([0, 1])
-    assert digest.of_numbers(X, y).rows == sha("(2, 1)", "<ddbb", 0, 1, -1, 1)
-    assert digest.of_numbers(X, -y).rows == sha("(2, 1)", "<ddbb", 0, 1, -1, 0)
-    assert digest.of_packed(packed.Packed.of(X), y).rows == sha("(2, 1)", "<qqQ", 0, 1, 0b10)
-    assert digest.of_anything(X, y).rows == sha("(2, 1)", "<qqdd", 0, 1, 0, 1)
+    earlier = ColumnTypes(1, rules=RULES[3])
+    for labels_given, signs in [(y, (-1, 1)), (-y, (-1, 0))]:
+        found = inputs.training_digest(inputs.read_numbers, X, labels_given, earlier)
+        assert found.rows == sha("(2, 1)", "<ddbb", 0, 1, *signs)
+    assert inputs.training_digest(inputs.read_for_estimator, X, y, earlier) == digest.digest_of(
+        X, y
+    )
+    assert digest.digest_of(packed.Packed.of(X), y).rows == sha("(2, 1)", "<qqQ", 0, 1, 0b10)
+    assert digest.digest_of(X, y).rows == sha("(2, 1)", "<qqdd", 0, 1, 0, 1)
     stored = sparse.csr_array(([0.0, 0.5, 0.5], [0, 0, 0], [0, 1, 3]))
-    assert digest.of_anything(stored, y).rows == sha("(2, 1)", "<6qd", 0, 1, 0, 0, 1, 0, 1)
+    assert digest.digest_of(stored, y).rows == sha("(2, 1)", "<6qd", 0, 1, 0, 0, 1, 0, 1)
     assert stored.nnz == 3
     table = pd.DataFrame({"a": pd.array([None, 2]), "b": ["é", 1]})
     expected = sha("(2, 2)", "<qqdd", 0, 1, math.nan, 2, end=ascii(["'é'", "1"]).encode())
-    assert digest.of_anything(table, y).rows == expected
+    assert digest.digest_of(table, y).rows == expected
     assert digest.Digest("ab").with_groups(y) == (sha("ab", "<qq", 0, 1), None, True)
 
 
@@ -307,7 +315,7 @@ def test_the_unordered_digest_sums_a_mix_of_each_rows_bits():
         terms = ((z ^ z >> 31) * odd for z, odd in zip(row, (1, 3, 5), strict=True))
         mixed = (sum(terms) * 0x9E3779B97F4A7C15 + label) % 2**64
         total += mixed * (mixed >> 29 | 1)
-    assert digest.of_numbers(X, np.arange(5)).unordered == f"{total % 2**64:016x}"
+    assert digest.digest_of(X, np.arange(5)).unordered == f"{total % 2**64:016x}"
 
 
 @pytest.mark.parametrize("others", [[0, 1], [0, 2], [0, 3], [1, 2, 4]])

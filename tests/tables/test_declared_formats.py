@@ -10,10 +10,11 @@ import pyarrow as pa
 import pytest
 from pyarrow import parquet
 
+from scbounds.model_file.migrations.reading import RULES
 from scbounds.tables.cells import EXACT, GUESSED, USUAL
 from scbounds.tables.files import limits
-from scbounds.tables.files.sheet import Layout, read_sheet
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
+from scbounds.tables.files.parsed_file import Layout, read_file
 from scbounds.utils.errors import DataError
 
 OUTCOME = ["no", "yes", "yes", "no"]
@@ -54,7 +55,7 @@ def test_parquets_categories_and_text_are_read_by_their_cells(path, cells, expec
     pd.DataFrame({"a": cells, "outcome": OUTCOME}).to_parquet(path)
     table = read(path)
     np.testing.assert_equal(first_column(table), expected)
-    assert {each.rule for each in table.X.reading.categorical.values()} <= {GUESSED}
+    assert {each.rule for each in table.X.column_types.categorical.values()} <= {GUESSED}
 
 
 def test_only_a_flag_gives_another_rule_of_spelling(path):
@@ -62,8 +63,8 @@ def test_only_a_flag_gives_another_rule_of_spelling(path):
     assert "--keep-spelling 'a'" in read(path).notes[0]
     exact = read(path, keep_spelling=["a"])
     assert first_column(exact) == ["Low", "low", "1.0", "1"]
-    assert exact.X.reading.categorical[0].rule == EXACT
-    assert read(path, categorical=["a"]).X.reading.categorical[0].rule == USUAL
+    assert exact.X.column_types.categorical[0].rule == EXACT
+    assert read(path, categorical=["a"]).X.column_types.categorical[0].rule == USUAL
 
 
 def categories_in_arff(path, cells):
@@ -99,7 +100,7 @@ def test_parquets_numbers_are_those_that_were_written(path, kind):
 
 def test_long_ids_keep_their_digits_beside_a_gap(path):
     to_parquet(path, [2**60, 2**60 + 1, None])
-    assert list(read_sheet(path, Layout(), []).columns["a"]) == [str(2**60), str(2**60 + 1), ""]
+    assert list(read_file(path, Layout(), []).columns["a"]) == [str(2**60), str(2**60 + 1), ""]
 
 
 @pytest.mark.parametrize(
@@ -141,12 +142,14 @@ def test_numbers_as_text_beside_a_word_are_named_and_the_flag_makes_it_a_gap(pat
 def test_what_cannot_be_a_feature_is_named(path, cells, message):
     with pytest.raises(DataError, match=message):
         read(to_parquet(path, cells))
-    assert read(path, drop=["a"]).X.reading.names == ["b"]
+    assert read(path, drop=["a"]).X.column_types.names == ["b"]
 
 
 @pytest.mark.parametrize("kind", [pa.null(), pa.float64()], ids=str)
 def test_an_empty_column_takes_words_in_new_rows(path, kind):
-    assert read(to_parquet(path, pa.nulls(4, kind))).X.reading.notations[0].text_is_missing
+    assert (
+        read(to_parquet(path, pa.nulls(4, kind))).X.column_types.number_formats[0].text_is_missing
+    )
 
 
 def test_rows_without_a_label_leave_stored_numbers_in_step(path):
@@ -219,7 +222,7 @@ def test_codes_that_share_a_label_are_merged_aloud(path):
 
 def test_an_empty_stata_file_has_no_rows(path):
     pd.DataFrame({"a": [1.0], "outcome": [1]})[:0].to_stata(path, write_index=False)
-    assert read_sheet(path, Layout(), []).lines == []
+    assert read_file(path, Layout(), []).lines == []
 
 
 HEAD = (
@@ -242,7 +245,7 @@ ARFF_ROWS = {
 def test_every_way_to_write_arff_gives_the_same_table(path, rows, ending):
     path.write_text(HEAD + rows, newline=ending)
     table = read(path)
-    assert (table.X.reading.names, table.notes) == (["body mass", "site"], [])
+    assert (table.X.column_types.names, table.notes) == (["body mass", "site"], [])
     np.testing.assert_array_equal(first_column(table), [0, 1.5, np.nan, 2])
     assert table.X.spelled(1) == ["far north", "south", "o'er", ""]
     assert table.y.tolist() == [0, 1, 1, 0]
@@ -291,7 +294,7 @@ def test_arffs_categories_are_read(path, kind, cells, expected):
     ("kind", "cell"), [("date", "2020-01-02T00:00:00"), ('date "yyyyMM"', "202001")]
 )
 def test_arffs_dates_are_left_out(path, kind, cell):
-    assert read(to_arff(path, kind, [cell, "?"])).X.reading.names == ["b"]
+    assert read(to_arff(path, kind, [cell, "?"])).X.column_types.names == ["b"]
 
 
 def test_arffs_dates_in_a_form_of_their_own_are_not_kept_as_numbers(path):
@@ -302,9 +305,9 @@ def test_arffs_dates_in_a_form_of_their_own_are_not_kept_as_numbers(path):
 def test_version_2_keeps_its_spelling_of_arff_and_the_limit_on_cells_stays(path):
     path.write_text(to_arff(path, "{x,y}", ["x", "?"]).read_text().replace(" a ", " 'K' "))
     longest = csv.field_size_limit()
-    assert read_sheet(path, Layout(), ["outcome"], 2).columns["'K'"] == ["x", "?"]
+    assert read_file(path, Layout(), ["outcome"], RULES[2]).columns["'K'"] == ["x", "?"]
     assert csv.field_size_limit() == longest
-    assert read_sheet(path, Layout(), ["outcome"]).columns["K"] == ["x", ""]
+    assert read_file(path, Layout(), ["outcome"]).columns["K"] == ["x", ""]
 
 
 @pytest.mark.parametrize("limit", ["MAX_ROWS", "MAX_COLUMNS", "MAX_CELLS"])

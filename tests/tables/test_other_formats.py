@@ -13,7 +13,7 @@ import pytest
 import sklearn.datasets
 
 from scbounds.tables.files import limits
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
 from scbounds.utils.errors import DataError
 
 TABLE = pd.DataFrame(
@@ -70,7 +70,7 @@ def test_the_labels_and_missing_codes_of_spss_count():
 def test_their_dates_are_left_out_and_their_durations_keep_whole_days(write):
     table = TABLE.assign(seen=datetime.date(2020, 1, 2), waited=[5400, 129_600, np.nan, 0])
     write(table, "t", variable_format={"waited": "TIME8"})
-    assert read().X.reading.names == ["dose", "sex", "waited"]
+    assert read().X.column_types.names == ["dose", "sex", "waited"]
     np.testing.assert_array_equal(read().X.values[:, 2], [1.5, 36, np.nan, 0])
 
 

@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
 from scbounds.utils.errors import DataError
 
 WRITERS = {
@@ -75,14 +75,14 @@ DAYS = pd.to_datetime(["1970-01-11", None, "2020-01-01 12:00"], format="ISO8601"
 )
 def test_dates_are_left_out_and_the_flag_reads_them_as_days(read, cells, writer, days):
     table = read(cells, writer)
-    assert table.X.reading.names == ["b"]
+    assert table.X.column_types.names == ["b"]
     assert all(words in table.notes[0] for words in ("a later time", "--keep 'a'"))
     np.testing.assert_array_equal(read(cells, writer, keep=["a"]).X.values[:, 0], days)
 
 
 @pytest.mark.parametrize("cell", ["03/04/2020", "25/12/20", "2021-02-30"])
 def test_a_date_without_one_reading_is_left_out_and_cannot_be_kept(read, cell):
-    assert read(["25/12/2020", cell]).X.reading.names == ["b"]
+    assert read(["25/12/2020", cell]).X.column_types.names == ["b"]
     with pytest.raises(DataError, match=f"line 3 has '{cell}'.*year first"):
         read(["25/12/2020", cell], keep=["a"])
 
@@ -101,9 +101,9 @@ def test_a_date_without_one_reading_is_left_out_and_cannot_be_kept(read, cell):
 def test_times_among_other_cells_are_named(read, cells, flags, message):
     with pytest.raises(DataError, match=message):
         read(cells, **flags)
-    assert read(cells, drop=["a"]).X.reading.names == ["b"]
+    assert read(cells, drop=["a"]).X.column_types.names == ["b"]
     assert len(set(read(cells, categorical=["a"]).X.spelled(0))) == len(cells)
 
 
 def test_codes_that_only_resemble_dates_are_categories(read):
-    assert read(["1 and 10", "12-34-56", "2020-13-01"]).X.reading.kinds[0] == "categorical"
+    assert read(["1 and 10", "12-34-56", "2020-13-01"]).X.column_types.kinds[0] == "categorical"

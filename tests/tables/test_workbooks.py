@@ -10,8 +10,9 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from patient_tables import patients, write
 
-from scbounds.tables.files.sheet import Layout, read_sheet
-from scbounds.tables.files.user_table import read_table
+from scbounds.model_file.migrations.reading import RULES
+from scbounds.tables.files.labelled_rows import read_table
+from scbounds.tables.files.parsed_file import Layout, read_file
 from scbounds.utils.errors import DataError
 
 ROWS = patients()
@@ -78,7 +79,7 @@ def test_rich_text_a_chart_and_a_far_cell_with_only_a_style_change_nothing(book,
 
 
 def test_version_2_still_knows_a_return_by_its_escape(saved):
-    sheet = read_sheet(saved(*ESCAPED_RETURN), Layout(), ["outcome"], 2)
+    sheet = read_file(saved(*ESCAPED_RETURN), Layout(), ["outcome"], RULES[2])
     assert "never_x000D_\n" in sheet.columns["smoker"]
 
 
@@ -88,9 +89,9 @@ def test_a_hidden_column_is_left_out_until_it_is_named(book, saved, grouped):
         book.active[f"F{line}"] = "copy" if line == 1 else int(row[-1] == "yes")
     book.active.column_dimensions.group("E" if grouped else "F", "F", hidden=True)
     table = read_table(saved(), label="outcome")
-    assert table.X.reading.names == ROWS[0][:3]
+    assert table.X.column_types.names == ROWS[0][:3]
     assert re.match("Column 'copy' is hidden.*--keep 'copy'", table.notes[0])
-    assert "copy" in read_table(saved(), label="outcome", keep=["copy"]).X.reading.names
+    assert "copy" in read_table(saved(), label="outcome", keep=["copy"]).X.column_types.names
     assert is_clean(saved(), drop=["copy"])
 
 
@@ -110,7 +111,7 @@ def test_a_hidden_sheet_is_read_only_if_it_is_named(book, saved, state):
 def test_an_error_in_a_cell_keeps_its_name(book, saved):
     book.active["B9"] = "#N/A"
     assert is_clean(saved())
-    assert read_sheet(saved(), Layout(), ["outcome"]).columns["glucose"][7] == "#N/A"
+    assert read_file(saved(), Layout(), ["outcome"]).columns["glucose"][7] == "#N/A"
 
 
 @pytest.mark.parametrize("hiding", [b'hidden="1"', b'ht="0"'])
@@ -118,7 +119,7 @@ def test_hidden_rows_of_the_table_stop_all_but_an_old_model(saved, hiding):
     path = saved(rb'<row r="5"', b'<row r="5" ' + hiding)
     with pytest.raises(DataError, match=r"1 row\(s\) are hidden.*line 5. Show them"):
         read_table(path, label="outcome")
-    assert len(read_sheet(path, Layout(), ["outcome"], 3).lines) == 90
+    assert len(read_file(path, Layout(), ["outcome"], 3).lines) == 90
     assert is_clean(saved())
 
 

@@ -27,9 +27,9 @@ from scbounds.guarantees.wording import Scope
 from scbounds.model_file.check import saved_subgroups
 from scbounds.model_file.document import Document, read_document
 from scbounds.tables.cells import listed, quoted
-from scbounds.tables.files.sheet import Layout, naming, read_sheet
+from scbounds.tables.files.parsed_file import Layout, naming, read_file
 from scbounds.tables.hazards.statements import Statements
-from scbounds.tables.reading import READING_VERSION
+from scbounds.tables.rules import TODAY
 from scbounds.utils.atomic import write_whole
 from scbounds.utils.records import Record, plain
 from scbounds.utils.warning import quiet
@@ -82,10 +82,8 @@ def run(
         raise ValueError(f"{model_path} holds no guarantee to monitor. Pass one to save.")
     flags = _with_defaults(flags, document)
     with naming(path), quiet():
-        version = document.model.reading.version if document else READING_VERSION
-        table = read_new_rows(
-            read_sheet(path, layout, [flags.label or ""], version), flags, document
-        )
+        rules = document.model.column_types.rules if document else TODAY
+        table = read_new_rows(read_file(path, layout, [flags.label or ""], rules), flags, document)
         metrics = _metrics(table, flags, reporting, reporting.intervals)
         findings = _findings(document, table, flags, reporting.delta, monitor) if document else None
     other = table.against
@@ -105,7 +103,7 @@ def run(
         _show(result, with_metrics=not monitor or bool(reporting.intervals or reporting.metrics))
         if reporting.report:
             terminal.say(f"Wrote {reporting.report}.")
-    warn(table.sheet.notes)
+    warn(table.file.notes)
     return result.status
 
 
@@ -160,14 +158,14 @@ def _findings(
     document: Document, table: NewTable, flags: CheckFlags, delta: float, monitor: bool
 ) -> Findings:
     by = document.origin.options.by if document.origin else flags.by
-    subgroups = table.subgroups(by) if all(map(table.sheet.has, by)) else {}
+    subgroups = table.subgroups(by) if all(map(table.file.has, by)) else {}
     named = saved_subgroups(subgroups, document.guarantees, bool(document.origin))
     new = NewRows(table.predictions, named, table.votes)
     found = put_to_the_test(document.guarantees, new, delta, monitor)
     advice = ""
     if not all(finding.testable for finding in found):
         advice = f"Add the column(s) {listed(by)}." if by else "Name their subgroups with --by."
-    lines = [table.sheet.lines[row] for row in table.rows.tolist()]
+    lines = [table.file.lines[row] for row in table.rows.tolist()]
     return Findings(found, delta, monitor, lines, advice, table.predictions.positive_class)
 
 
@@ -181,7 +179,7 @@ def _record(result: Checked) -> Record:
         "contradicted": result.contradicted if tests else None,
         "untested": len(findings.untested) if findings else 0,
         "tests": findings.records() if findings else [],
-        "warnings": list(dict.fromkeys(result.table.sheet.notes)),
+        "warnings": list(dict.fromkeys(result.table.file.notes)),
     }
     if findings and tests:
         record["alarm_chance"] = alarm_chance([each.guarantee for each in tests], findings.delta)
@@ -232,9 +230,9 @@ def _show(result: Checked, with_metrics: bool) -> None:
 
 
 def _page(result: Checked, document: Document | None, name: str, command: str) -> fit_page.Page:
-    predictions, sheet, rows = (
+    predictions, file, rows = (
         result.table.predictions,
-        result.table.sheet,
+        result.table.file,
         f"{len(result.table.rows):,}",
     )
     facts: dict[str, object] = {"command": command, "rows": rows}
@@ -258,5 +256,5 @@ def _page(result: Checked, document: Document | None, name: str, command: str) -
         confusion=fit_page.confusion_of(predictions, "The rows of this check."),
         roc=fit_page.roc_of(predictions),
         conditions=_conditions(result),
-        facts=facts | fit_page.versions() | fit_page.warnings_fact(sheet.notes),
+        facts=facts | fit_page.versions() | fit_page.warnings_fact(file.notes),
     )

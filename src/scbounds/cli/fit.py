@@ -29,11 +29,11 @@ from scbounds.model_file.document import MODEL_FILE, Document, document_text
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.verify import as_fitted
 from scbounds.tables.cells import listed, pasteable
-from scbounds.tables.encoding import MOST_CATEGORIES
-from scbounds.tables.files.sheet import Layout, naming, read_sheet
-from scbounds.tables.files.user_table import TableOptions, UserTable, by_columns, parse_table
+from scbounds.tables.files.labelled_rows import LabelledRows, TableOptions, by_columns, parse_table
+from scbounds.tables.files.parsed_file import Layout, naming, read_file
 from scbounds.tables.labels import require_positive
 from scbounds.tables.subgroups import subgroup_notes
+from scbounds.tables.table import MOST_CATEGORIES
 from scbounds.utils.atomic import Output, write_whole
 from scbounds.utils.records import Record
 
@@ -118,10 +118,12 @@ def run(
     warn(table.notes)
 
 
-def _read(path: Path, layout: Layout, options: TableOptions, settings: dict[str, Any]) -> UserTable:
-    sheet = read_sheet(path, layout, [options.label])
-    table = parse_table(sheet, options)
-    notes, by = table.notes, by_columns(sheet, options.by)
+def _read(
+    path: Path, layout: Layout, options: TableOptions, settings: dict[str, Any]
+) -> LabelledRows:
+    file = read_file(path, layout, [options.label])
+    table = parse_table(file, options)
+    notes, by = table.notes, by_columns(file, options.by)
     # A column that is used to predict may have had the same warning, with advice after it.
     notes += [new for new in subgroup_notes(by) if not any(old.startswith(new) for old in notes)]
     guards_a_class = settings.keys() & _ON_ONE_CLASS or settings["miss_cost"] != 1
@@ -138,7 +140,7 @@ def _verify_command(model: Path | str, table: Path | str, layout: Layout) -> str
 
 
 def _page(
-    document: Document, table: UserTable, certifier: Certifier, summary: Record, facts: Record
+    document: Document, table: LabelledRows, certifier: Certifier, summary: Record, facts: Record
 ) -> Page:
     page = fit_page(document, certifier, table.subgroups, len(table.y))
     findings = page.findings
@@ -189,7 +191,9 @@ def _check_one_voter(
     )
 
 
-def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[str, Any]) -> None:
+def _check_table(
+    estimator: Any, table: LabelledRows, learner: str, settings: dict[str, Any]
+) -> None:
     """Refuse a table that the learner cannot take. Its own errors would not name the flags."""
     _check_size(table, MOST_CATEGORIES if LEARNERS[learner].own_scaling else PILOT_ROWS)
     if (classes := len(table.classes)) == 2:
@@ -208,7 +212,7 @@ def _check_table(estimator: Any, table: UserTable, learner: str, settings: dict[
         raise ValueError(f"--miss-cost is for two classes, and the labels hold {classes}.")
 
 
-def _fit(estimator: Any, table: UserTable) -> FittedModel:
+def _fit(estimator: Any, table: LabelledRows) -> FittedModel:
     """Fit on the classes' positions, so that their spelling cannot change the model."""
     groups = {} if table.subjects is None else {"groups": table.subjects}
     try:
@@ -219,10 +223,10 @@ def _fit(estimator: Any, table: UserTable) -> FittedModel:
     return model.relabelled(np.array([int(name) if whole else name for name in table.classes]))
 
 
-def _check_size(table: UserTable, categories: int) -> None:
-    reading = table.X.reading
-    features = reading.width + sum(
-        min(len(c.spellings), categories) - 1 for c in reading.categorical.values()
+def _check_size(table: LabelledRows, categories: int) -> None:
+    column_types = table.X.column_types
+    features = column_types.width + sum(
+        min(len(c.spellings), categories) - 1 for c in column_types.categorical.values()
     )
     if features * len(table.y) > MAX_ENCODED_CELLS:
         raise ValueError(

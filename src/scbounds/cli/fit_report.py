@@ -14,15 +14,15 @@ from scbounds.cli.page.metric_text import confusion_text
 from scbounds.core.model import FittedModel
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, pasteable, quoted
-from scbounds.tables.files.user_table import UserTable
-from scbounds.tables.reading import NUMERIC
+from scbounds.tables.column_types import NUMERIC
+from scbounds.tables.files.labelled_rows import LabelledRows
 from scbounds.utils.records import Record
 
 # Longer lists are cut in the printout, and whole in the JSON.
 MOST_COLUMNS = 60
 
 
-def show(document: Document, table: UserTable, summary: Record, labelled_rows: int) -> None:
+def show(document: Document, table: LabelledRows, summary: Record, labelled_rows: int) -> None:
     model = document.model
     guarantee.show_guarantees(document, table.unlabelled)
     if not document.target:
@@ -53,7 +53,7 @@ def show(document: Document, table: UserTable, summary: Record, labelled_rows: i
     _show_centres(model, table)
 
 
-def show_details(document: Document, table: UserTable, summary: Record) -> None:
+def show_details(document: Document, table: LabelledRows, summary: Record) -> None:
     _show_columns(document.model, summary)
     caption = confusion_caption(document.model)
     if document.model.target_bounds and document.model.method.abstains:
@@ -102,24 +102,24 @@ def _show_columns(model: FittedModel, summary: Record) -> None:
         terminal.say(f"Treatments are {whose} own {voters[0]['rows']:,} rows.", indent=2)
 
 
-def _show_centres(model: FittedModel, table: UserTable) -> None:
+def _show_centres(model: FittedModel, table: LabelledRows) -> None:
     machine, rows = balls_of(model), next(iter(model.compression_sets() or ()), ())
     if not (machine and len(rows)):
         return
     terminal.say(f"Distances are {machine.metric}, after scaling. These are the lines:", indent=2)
-    width = table.X.reading.width
+    width = table.X.column_types.width
     for row in rows:
         cells = [
-            f"{table.X.reading.name(c)}={_cell(table, row, c)}"
+            f"{table.X.column_types.name(c)}={_cell(table, row, c)}"
             for c in range(min(width, MOST_COLUMNS))
         ]
         label, more = quoted(table.classes[table.y[row]]), ", ..." if width > MOST_COLUMNS else ""
         terminal.say(f"line {table.lines[row]} ({label}): {', '.join(cells)}{more}", indent=2)
 
 
-def _cell(table: UserTable, row: int, column: int) -> str:
+def _cell(table: LabelledRows, row: int, column: int) -> str:
     value = table.X.values[row, column]
     if column not in table.X.names:
         return "missing" if np.isnan(value) else f"{value:.6g}"
     name = table.X.names[column][int(value)]
-    return quoted(table.X.reading.categorical[column].shown(name)) if name else "missing"
+    return quoted(table.X.column_types.categorical[column].shown(name)) if name else "missing"

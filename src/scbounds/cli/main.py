@@ -14,7 +14,7 @@ from scbounds.cli.text import printable
 from scbounds.learners import registry
 
 if TYPE_CHECKING:
-    from scbounds.tables.files.sheet import Layout
+    from scbounds.tables.files.parsed_file import Layout
 
 app = typer.Typer(
     add_completion=False,
@@ -144,7 +144,7 @@ def fit(
 ) -> None:
     """Fit a classifier to a table, certify it, and write a model file."""
     from scbounds.cli.fit import run
-    from scbounds.tables.files.user_table import TableOptions
+    from scbounds.tables.files.labelled_rows import TableOptions
 
     options = TableOptions(
         label=label,
@@ -429,7 +429,7 @@ def _layout(
     header: int | None,
     sheet: str | None,
 ) -> "Layout":
-    from scbounds.tables.files.sheet import Layout
+    from scbounds.tables.files.parsed_file import Layout
 
     return Layout(
         separator=separator, decimal=decimal, encoding=encoding, header=header, sheet=sheet

@@ -12,6 +12,7 @@ from scbounds.guarantees.predictions import Predictions
 from scbounds.model_file.document import Document
 from scbounds.model_file.overlap import recognised
 from scbounds.tables.cells import key, listed, pasteable, quoted
+from scbounds.tables.files.labelled_rows import by_columns, labelled, subgroups
 from scbounds.tables.files.labels import find_word
 from scbounds.tables.files.new_labels import (
     classes_in,
@@ -21,9 +22,8 @@ from scbounds.tables.files.new_labels import (
     written_short,
 )
 from scbounds.tables.files.numbers import NumberColumn
-from scbounds.tables.files.sheet import Sheet
+from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.tables.files.text_file import unescaped
-from scbounds.tables.files.user_table import by_columns, labelled, subgroups
 from scbounds.tables.labels import label_key, require_positive
 from scbounds.tables.subgroups import Subgroups, subgroup_notes
 from scbounds.utils.arrays import Floats, Indices
@@ -56,7 +56,7 @@ class NewTable(NamedTuple):
     """A table as `check` counts it: all rows with a label, or one of each subject."""
 
     # With the warnings.
-    sheet: Sheet
+    file: ParsedFile
     rows: Indices
     predictions: Predictions
     # The labels of the model in --against, and each class's weight in a Gibbs classifier's vote.
@@ -64,48 +64,48 @@ class NewTable(NamedTuple):
     votes: Floats | None
 
     def subgroups(self, by: list[str]) -> Subgroups:
-        return {name: among[self.rows] for name, among in subgroups(self.sheet, by).items()}
+        return {name: among[self.rows] for name, among in subgroups(self.file, by).items()}
 
 
-def read_new_rows(sheet: Sheet, flags: CheckFlags, document: Document | None) -> NewTable:
-    if not sheet.lines:
+def read_new_rows(file: ParsedFile, flags: CheckFlags, document: Document | None) -> NewTable:
+    if not file.lines:
         raise DataError("It has no rows below its header.")
-    names = _label_columns(sheet, flags, document)
+    names = _label_columns(file, flags, document)
     for name in names.values():
-        spelled = {cell: written_short(unescaped(cell)) for cell in set(sheet.columns[name])}
-        sheet.columns[name] = [spelled[cell] for cell in sheet.columns[name]]
+        spelled = {cell: written_short(unescaped(cell)) for cell in set(file.columns[name])}
+        file.columns[name] = [spelled[cell] for cell in file.columns[name]]
     label = names["--label"]
     if document:
         classes = document.model.classes.tolist()
     else:
-        guard_folds(sheet, flags.independent)
-        classes = classes_in(sheet, label, names.get("--predicted", label), flags.positive)
-    every = np.array(positions_in(sheet, label, classes))
-    sheet, y = labelled(sheet, every.tolist()), every[every >= 0]
+        guard_folds(file, flags.independent)
+        classes = classes_in(file, label, names.get("--predicted", label), flags.positive)
+    every = np.array(positions_in(file, label, classes))
+    file, y = labelled(file, every.tolist()), every[every >= 0]
     if not len(y):
         raise DataError(f"No row has a label in column {quoted(label)}.")
     if not flags.fresh:
-        _refuse_marked_rows(sheet)
-    skipped = {*names.values(), *([sheet.find(flags.scores, "--scores")] if flags.scores else [])}
-    rows = independent_rows(sheet, y, skipped, flags.group, flags.independent, flags.seed or 0)
+        _refuse_marked_rows(file)
+    skipped = {*names.values(), *([file.find(flags.scores, "--scores")] if flags.scores else [])}
+    rows = independent_rows(file, y, skipped, flags.group, flags.independent, flags.seed or 0)
 
     def classes_under(flag: str) -> Indices | None:
         if flag not in names:
             return None
-        return np.array(positions_in(sheet, names[flag], classes, gaps=False))
+        return np.array(positions_in(file, names[flag], classes, gaps=False))
 
     if document:
-        predictions, votes = _ask_model(document, sheet, flags, y)
+        predictions, votes = _ask_model(document, file, flags, y)
     else:
-        predictions = _read_predictions(sheet, flags, y, classes_under("--predicted"), classes)
+        predictions = _read_predictions(file, flags, y, classes_under("--predicted"), classes)
         votes = None
-    sheet.notes.extend(subgroup_notes(by_columns(sheet, flags.by)))
+    file.notes.extend(subgroup_notes(by_columns(file, flags.by)))
     against = classes_under("--against")
-    return NewTable(sheet, rows, predictions.take(rows), _take(against, rows), _take(votes, rows))
+    return NewTable(file, rows, predictions.take(rows), _take(against, rows), _take(votes, rows))
 
 
-def _refuse_marked_rows(sheet: Sheet) -> None:
-    for name, cells in sheet.columns.items():
+def _refuse_marked_rows(file: ParsedFile) -> None:
+    for name, cells in file.columns.items():
         is_mark = re.fullmatch(f"(new_)*{TRAINING_ROW}", key(name))
         if is_mark and (count := sum(key(cell) in _YES for cell in cells)):
             raise DataError(
@@ -118,24 +118,26 @@ def _take(values: Any, rows: Indices) -> Any:
     return None if values is None else values[rows]
 
 
-def _label_columns(sheet: Sheet, flags: CheckFlags, document: Document | None) -> dict[str, str]:
+def _label_columns(
+    file: ParsedFile, flags: CheckFlags, document: Document | None
+) -> dict[str, str]:
     """The columns that hold classes, by their flags."""
     given = {"--label": flags.label, "--against": flags.against}
     if not document and flags.threshold is None:
-        given["--predicted"] = flags.predicted or _usual_predictions(sheet)
+        given["--predicted"] = flags.predicted or _usual_predictions(file)
     names: dict[str, str] = {}
     for flag, name in given.items():
         if name is None:
             continue
-        found = sheet.find(name, flag)
+        found = file.find(name, flag)
         if same := [other for other in names if names[other] == found]:
             raise DataError(f"{same[0]} and {flag} name the same column.")
         names[flag] = found
     return names
 
 
-def _usual_predictions(sheet: Sheet) -> str:
-    if sheet.has("prediction") and sheet.has("new_prediction"):
+def _usual_predictions(file: ParsedFile) -> str:
+    if file.has("prediction") and file.has("new_prediction"):
         raise DataError(
             "It has both 'prediction' and 'new_prediction', which predict writes where the first "
             "name is taken. Name the one to check with --predicted, and maybe the other with "
@@ -145,10 +147,10 @@ def _usual_predictions(sheet: Sheet) -> str:
 
 
 def _read_predictions(
-    sheet: Sheet, flags: CheckFlags, y: Indices, predicted: Indices | None, classes: list[Any]
+    file: ParsedFile, flags: CheckFlags, y: Indices, predicted: Indices | None, classes: list[Any]
 ) -> Predictions:
     """Read the scores and abstentions too. Of two classes, the second is positive."""
-    scores = _read_scores(sheet, flags.scores, len(classes)) if flags.scores else None
+    scores = _read_scores(file, flags.scores, len(classes)) if flags.scores else None
     if flags.scores and flags.positive is None:
         require_positive(classes, " or ".join(pasteable("--positive", name) for name in classes))
     if predicted is None:
@@ -157,44 +159,44 @@ def _read_predictions(
         predicted = (scores >= flags.threshold).astype(np.int64)
     abstains = None
     if flags.abstains:
-        name = sheet.find(flags.abstains, "--abstains")
-        abstains = np.array(positions_in(sheet, name, _NO_AND_YES, gaps=False)) % 2 == 1
-    elif sheet.has("abstains"):
-        sheet.notes.append(
+        name = file.find(flags.abstains, "--abstains")
+        abstains = np.array(positions_in(file, name, _NO_AND_YES, gaps=False)) % 2 == 1
+    elif file.has("abstains"):
+        file.notes.append(
             "It has a column 'abstains', yet every prediction was counted as an answer. For the "
             "metrics among the answers, pass --abstains abstains."
         )
     predictions = Predictions(
         y, predicted, classes, 1 if len(classes) == 2 else None, scores, abstains
     )
-    sheet.notes.extend(reversed_scores(predictions))
+    file.notes.extend(reversed_scores(predictions))
     return predictions
 
 
-def _read_scores(sheet: Sheet, name: str, classes: int) -> Floats:
-    column = NumberColumn(sheet, sheet.find(name, "--scores"), False, "Mend the cell.")
+def _read_scores(file: ParsedFile, name: str, classes: int) -> Floats:
+    column = NumberColumn(file, file.find(name, "--scores"), False, "Mend the cell.")
     scores = column.values(column.guess_decimal(column.marks))
     if classes != 2:
         raise DataError(f"--scores is for two classes, and there are {classes}.")
     if len(gaps := np.flatnonzero(np.isnan(scores))):
-        line = sheet.lines[gaps[0]]
+        line = file.lines[gaps[0]]
         raise DataError(f"--scores needs a number on every row: line {line} has none.")
     return scores
 
 
 def _ask_model(
-    document: Document, sheet: Sheet, flags: CheckFlags, y: Indices
+    document: Document, file: ParsedFile, flags: CheckFlags, y: Indices
 ) -> tuple[Predictions, Floats | None]:
     model, others = document.model, (flags.label or "", *flags.group)
-    given = new_cells(model, sheet, others)
-    sheet.notes.extend(given.drift)
+    given = new_cells(model, file, others)
+    file.notes.extend(given.drift)
     if given.part and not flags.fresh:
-        lacking = [name for name in model.reading.names or () if not sheet.has(name)]
+        lacking = [name for name in model.column_types.names or () if not file.has(name)]
         raise DataError(
             f"It lacks the training table's column(s) {listed(lacking)}, so training rows would "
             "not be noticed in it. Add them, or pass --fresh to state that all rows are new."
         )
-    if not flags.fresh and recognised(document, sheet, given.cells, y, others).any():
+    if not flags.fresh and recognised(document, file, given.cells, y, others).any():
         raise DataError(
             "It holds rows that the model was fitted on. Check it on new rows only, or use verify. "
             "If all of these are new cases, pass --fresh."

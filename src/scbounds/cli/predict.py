@@ -18,12 +18,12 @@ from scbounds.learners.base.views import estimator_of, explain, rule_kind
 from scbounds.model_file.document import read_document
 from scbounds.model_file.overlap import training_rows
 from scbounds.tables.cells import key, quoted
-from scbounds.tables.encoding import Cells
-from scbounds.tables.files.sheet import Layout, Sheet, naming, read_sheet
-from scbounds.tables.files.typed import file_columns, recorded_cells
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.files.parsed_file import Layout, ParsedFile, naming, read_file
+from scbounds.tables.files.typed import file_columns, table_as_recorded
 from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.narrowed import Narrowed
-from scbounds.tables.reading import Reading
+from scbounds.tables.table import Table
 from scbounds.utils.errors import DataError
 from scbounds.utils.warning import quiet
 
@@ -34,13 +34,13 @@ TRAINING_ROW = "training_row"
 
 
 class NewCells(NamedTuple):
-    cells: Cells
+    cells: Table
     # Set if the table lacks columns that the model does not read.
     part: Narrowed | None
     # How the columns that it reads differ grossly from those in training.
     drift: list[str]
 
-    def take(self, rows: slice) -> Cells:
+    def take(self, rows: slice) -> Table:
         cells = self.cells.take(rows)
         return self.part.widened(cells) if self.part else cells
 
@@ -63,43 +63,43 @@ def run(
         if rules and not rule_kind(model):
             raise ValueError("--explain is for a model with rules, such as one of --learner rules.")
         with naming(path):
-            sheet = read_sheet(path, layout, model.reading.names or (), model.reading.version)
-            cells = new_cells(model, sheet)
-            _stop_on_doubt(sheet, cells, anyway)
+            file = read_file(path, layout, model.column_types.names or (), model.column_types.rules)
+            cells = new_cells(model, file)
+            _stop_on_doubt(file, cells, anyway)
         added = {}
         with quiet():
-            if (seen := training_rows(document, sheet, cells.cells)).any():
+            if (seen := training_rows(document, file, cells.cells)).any():
                 added[TRAINING_ROW] = [str(flag).lower() for flag in seen]
         added |= _answers(model, cells, step, rules)
         if scores:
             added |= _scores(model, cells, step, -1 if document.positive == 0 else 1)
-    warn(sheet.notes)
-    columns = sheet.columns | {_unused(name, sheet): cells for name, cells in added.items()}
+    warn(file.notes)
+    columns = file.columns | {_unused(name, file): cells for name, cells in added.items()}
     if output:
         write_table(columns, output)
     else:
         print_table(columns)
 
 
-def _stop_on_doubt(sheet: Sheet, cells: NewCells, anyway: bool) -> None:
+def _stop_on_doubt(file: ParsedFile, cells: NewCells, anyway: bool) -> None:
     doubts = [f"{sign} The certificate does not cover such rows." for sign in cells.drift]
-    if _may_lack_rows(sheet, cells):
+    if _may_lack_rows(file, cells):
         doubts.append(
             "It has blank lines, which get no prediction. If they are cases without a value, add a "
             "column that is never empty, such as an id, and otherwise remove them."
         )
     if doubts and not anyway:
         raise DataError(f"{' '.join(doubts)} Mend the table, or pass --anyway.")
-    sheet.notes.extend(doubts)
+    file.notes.extend(doubts)
 
 
-def _may_lack_rows(sheet: Sheet, cells: NewCells) -> bool:
+def _may_lack_rows(file: ParsedFile, cells: NewCells) -> bool:
     """Look for blank lines in a table of just the columns that are read. They may be cases."""
-    width = cells.cells.reading.width
-    if not sheet.lines or len(sheet.columns) > width or not (cells.part or width == 1):
+    width = cells.cells.column_types.width
+    if not file.lines or len(file.columns) > width or not (cells.part or width == 1):
         return False
-    breaks = sum(cell.count("\n") for column in sheet.columns.values() for cell in column)
-    return sheet.lines[-1] - sheet.lines[0] >= len(sheet.lines) + breaks
+    breaks = sum(cell.count("\n") for column in file.columns.values() for cell in column)
+    return file.lines[-1] - file.lines[0] >= len(file.lines) + breaks
 
 
 def _answers(
@@ -115,34 +115,36 @@ def _answers(
     return added
 
 
-def new_cells(model: FittedModel, sheet: Sheet, others: tuple[str, ...] = ()) -> NewCells:
+def new_cells(model: FittedModel, file: ParsedFile, others: tuple[str, ...] = ()) -> NewCells:
     """Read new rows by the model's record, and find where they are far from its table."""
     # Looking for a name among near spellings is slow, so it is only done for those that it reads.
     part = (
-        None if _has_all(sheet, model.reading) else model.narrowed(lambda n: key(n) in sheet.names)
+        None
+        if _has_all(file, model.column_types)
+        else model.narrowed(lambda n: key(n) in file.names)
     )
-    reading = part.reading if part else model.reading
-    names = file_columns(sheet, reading, others)
-    cells = recorded_cells(sheet, names, reading, "Mend the cell, or leave it empty.")
+    column_types = part.column_types if part else model.column_types
+    names = file_columns(file, column_types, others)
+    cells = table_as_recorded(file, names, column_types, "Mend the cell, or leave it empty.")
     takes_gaps = get_tags(estimator_of(model)).input_tags.allow_nan
     if not takes_gaps and len(gaps := np.argwhere(cells.gaps())):
         raise DataError(
-            f"Line {sheet.lines[gaps[0, 0]]} has no {quoted(names[gaps[0, 1]])}, and this "
+            f"Line {file.lines[gaps[0, 0]]} has no {quoted(names[gaps[0, 1]])}, and this "
             "model does not fill missing cells."
         )
     if len(names) > 1 and len(void := np.flatnonzero(cells.gaps().all(axis=1))):
-        sheet.notes.append(
+        file.notes.append(
             f"{len(void):,} row(s) have no value in any column that the model uses, the first on "
-            f"line {sheet.lines[void[0]]}. Their labels are mere guesses."
+            f"line {file.lines[void[0]]}. Their labels are mere guesses."
         )
     read = None if model.preprocessors else model.vote.columns_read()
     if part and read is not None:
         read = {at for at, c in enumerate(part.kept) if c in read}
-    return NewCells(cells, part, drift_signs(cells, reading, read))
+    return NewCells(cells, part, drift_signs(cells, column_types, read))
 
 
-def _has_all(sheet: Sheet, reading: Reading) -> bool:
-    return all(map(sheet.has, reading.names or ()))
+def _has_all(file: ParsedFile, column_types: ColumnTypes) -> bool:
+    return all(map(file.has, column_types.names or ()))
 
 
 def in_batches(
@@ -151,7 +153,7 @@ def in_batches(
     cells: NewCells,
     step: Callable[[str], None] = lambda _: None,
 ) -> list[Any]:
-    size, found = min(10_000, max(1, BATCH_CELLS // model.inputs.reading.width)), []
+    size, found = min(10_000, max(1, BATCH_CELLS // model.inputs.column_types.width)), []
     count = len(cells.cells)
     with quiet():
         for first in range(0, count, size):
@@ -181,7 +183,7 @@ def _scores(
     return {name: list(map(repr, values)) for name, values in columns.items()}
 
 
-def _unused(name: str, sheet: Sheet) -> str:
-    while name in sheet.names:
+def _unused(name: str, file: ParsedFile) -> str:
+    while name in file.names:
         name = f"new_{name}"
     return name

@@ -14,7 +14,7 @@ from scbounds.cli.paths import checked_output
 from scbounds.cli.text import inert, printable
 from scbounds.utils.atomic import Kind, Output, write_whole
 
-Table = Mapping[str, Sequence[str]]
+TextColumns = Mapping[str, Sequence[str]]
 
 
 def _digest_file(path: Path) -> Path:
@@ -41,7 +41,7 @@ def checked_file(out: Path, overwrite: bool, *inputs: Path) -> Output:
     return output
 
 
-def write_table(columns: Table, output: Output) -> None:
+def write_table(columns: TextColumns, output: Output) -> None:
     text, texts = "".join(_lines(columns, inert)), {}
     if not output.is_stream:
         digest = replace(output, path=_digest_file(output.path), overwrite=True)
@@ -49,7 +49,7 @@ def write_table(columns: Table, output: Output) -> None:
     write_whole(texts | {output: text})
 
 
-def print_table(columns: Table) -> None:
+def print_table(columns: TextColumns) -> None:
     if sys.stdout.isatty():
         sys.stdout.writelines(_lines(columns, lambda cell: printable(inert(cell))))
         return
@@ -58,7 +58,7 @@ def print_table(columns: Table) -> None:
     sys.stdout.writelines(_lines(columns, inert))
 
 
-def _lines(columns: Table, clean: Callable[[str], str]) -> Iterator[str]:
+def _lines(columns: TextColumns, clean: Callable[[str], str]) -> Iterator[str]:
     # Only with CR in the terminator does the writer quote a cell that holds one.
     line = io.StringIO()
     writer = csv.writer(line, lineterminator="\r\n")

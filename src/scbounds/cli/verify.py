@@ -10,8 +10,8 @@ from scbounds.cli.text import warn
 from scbounds.model_file.document import Document, library_versions, read_document
 from scbounds.model_file.verify import Verdict, verify
 from scbounds.tables.cells import EXACT, key
-from scbounds.tables.files.sheet import Layout
-from scbounds.tables.files.user_table import TableOptions
+from scbounds.tables.files.labelled_rows import TableOptions
+from scbounds.tables.files.parsed_file import Layout
 from scbounds.tables.hazards.statements import Statements
 from scbounds.utils.differences import Difference
 from scbounds.utils.errors import InconsistentModelError
@@ -94,14 +94,18 @@ def _declared(document: Document | None) -> dict[str, Any]:
     """List what must have been fixed before the data were seen, which no check can show."""
     if document is None:
         return {}
-    model, reading = document.model, document.model.reading
+    model, column_types = document.model, document.model.column_types
     columns = {
-        "categorical": [reading.name(c) for c in reading.categorical],
+        "categorical": [column_types.name(c) for c in column_types.categorical],
         "keep_spelling": [
-            reading.name(c) for c, each in reading.categorical.items() if each.rule == EXACT
+            column_types.name(c)
+            for c, each in column_types.categorical.items()
+            if each.rule == EXACT
         ],
         "decimal comma": [
-            reading.name(c) for c, each in reading.notations.items() if each.decimal == ","
+            column_types.name(c)
+            for c, each in column_types.number_formats.items()
+            if each.decimal == ","
         ],
     }
     columns = {name: names for name, names in columns.items() if names}

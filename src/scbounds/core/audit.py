@@ -17,6 +17,7 @@ from scbounds.core.model import FittedModel
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.pilot import Preprocessor
 from scbounds.core.training import Training
+from scbounds.tables.inputs import training_digest
 from scbounds.utils.differences import TOLERANCE, Difference, compare
 from scbounds.utils.errors import BAD_VALUE, OtherRowsError
 
@@ -72,15 +73,16 @@ def audit(stored: FittedModel, X: Any, y: Any, groups: Any = None) -> Rebuilt:
 def _rebuild(stored: FittedModel, X: Any, y: Any, groups: Any) -> Rebuilt:
     preprocessors, method = [], stored.method
     for number, before in enumerate(stored.preprocessors):
-        table, reading = before.table(X), before.inputs.reading
-        training = Training.labelled(table, reading, stored.classes, y, None)
+        table, column_types = before.table(X), before.inputs.column_types
+        training = Training.labelled(table, column_types, stored.classes, y, None)
         preprocessor, X, y = Preprocessor.fit(before.draw, training)
         _require(preprocessor_differences(f"pipelines[{number}]", before, preprocessor))
         preprocessors.append(preprocessor)
 
-    rows, reading = method.form.read(X, stored.inputs.reading)
-    training = Training.labelled(rows, reading, stored.classes, y, groups)
-    digest = method.form.digest(rows, training.y).with_groups(training.groups)
+    rows, column_types = method.reader(X, stored.inputs.column_types)
+    training = Training.labelled(rows, column_types, stored.classes, y, groups)
+    digest = training_digest(method.reader, rows, training.y, stored.inputs.column_types)
+    digest = digest.with_groups(training.groups)
     if digest.rows != stored.inputs.digest.rows:
         _require([Difference("learner.digest", "is not that of these rows and labels")])
     if len(stored.classes) != len(method.classes(stored.classes[training.y])):

@@ -17,7 +17,7 @@ from scbounds.core.subsets import OnSubset
 from scbounds.core.threshold import Thresholded
 from scbounds.core.training import Inputs
 from scbounds.core.vote import Vote
-from scbounds.tables.forms import GUARDED_CELLS
+from scbounds.tables.inputs import GUARDED_CELLS
 from scbounds.utils.differences import Difference, compare, drawn
 from scbounds.utils.records import plain
 
@@ -46,7 +46,10 @@ def input_differences(
     before, now = map(_described, (stored, rebuilt))
     # Two fields serve only for messages. Older releases did not always write them, and a large
     # table of markers never has them.
-    optional = not stored.reading.voters_type_columns or rows * stored.reading.width > GUARDED_CELLS
+    optional = (
+        not stored.column_types.voters_type_columns
+        or rows * stored.column_types.width > GUARDED_CELLS
+    )
     for name in ("unordered_digest", "reading.profile"):
         if now[name] is None or (optional and before[name] is None):
             before[name] = now[name]
@@ -54,14 +57,16 @@ def input_differences(
 
 
 def _described(inputs: Inputs) -> dict[str, Any]:
-    reading, digest = inputs
+    column_types, digest = inputs
     described = {
         "digest": digest.rows,
         "unordered_digest": digest.unordered,
         "grouped": digest.grouped,
-        "reading.categorical": reading.categorical,
-        "reading.numeric": reading.notations,
-        "reading.profile": reading.profile and reading.profile._asdict(),
+        "reading.categorical": {
+            c: (rule.name, spellings) for c, (rule, spellings) in column_types.categorical.items()
+        },
+        "reading.numeric": column_types.number_formats,
+        "reading.profile": column_types.profile and column_types.profile._asdict(),
     }
     return plain(described)
 

@@ -19,7 +19,7 @@ from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
 from scbounds.core.vote import Vote
 from scbounds.tables.classes import few_classes, two_classes
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.utils.arrays import Floats, Indices, Labels, Signs, signs_of
 from scbounds.utils.randomness import draw_pilot
 
@@ -76,7 +76,7 @@ class Compression(Method):
         return few_classes(labels) if self.abstains else two_classes(labels)
 
     def build(
-        self, data: TrainingSet, classes: Labels, reading: Reading, search: Search
+        self, data: TrainingSet, classes: Labels, column_types: ColumnTypes, search: Search
     ) -> tuple[Posterior, Counter]:
         pilot, counted = draw_pilot(len(data.y), self.pilot_size, self.seed)
         X, y = (data.X[counted], data.y[counted]) if len(pilot) else (data.X, data.y)

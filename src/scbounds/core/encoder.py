@@ -8,9 +8,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from scbounds.tables.encoding import Constants
-from scbounds.tables.forms import read_cells, show_columns
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.inputs import read_typed, show_columns
+from scbounds.tables.table import Constants
 from scbounds.utils.arrays import Floats
 
 
@@ -38,7 +38,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     [[-1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]]
     """
 
-    _reading: Reading
+    _column_types: ColumnTypes
     columns_: Constants
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -60,13 +60,13 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ValueError
             If a column holds dates, or mixes numbers with text.
         """
-        cells, reading = read_cells(X, None)
-        return self.adopt(reading, cells.constants())
+        cells, column_types = read_typed(X, None)
+        return self.adopt(column_types, cells.constants())
 
-    def adopt(self, reading: Reading, columns: Constants) -> Self:
+    def adopt(self, column_types: ColumnTypes, columns: Constants) -> Self:
         """Take these constants as the fitted ones."""
-        self._reading, self.columns_ = reading, columns
-        show_columns(self, reading)
+        self._column_types, self.columns_ = column_types, columns
+        show_columns(self, column_types)
         return self
 
     def transform(self, X: Any) -> Floats:
@@ -82,7 +82,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         ndarray of shape (rows, features)
         """
         check_is_fitted(self)
-        return read_cells(X, self._reading)[0].encode(self.columns_)
+        return read_typed(X, self._column_types)[0].encode(self.columns_)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
         """A numeric column keeps its name, and a category is ``column:category``.
@@ -99,7 +99,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         known = getattr(self, "feature_names_in_", None)
         if input_features is None:
-            input_features = map(self._reading.name, range(self.n_features_in_))
+            input_features = map(self._column_types.name, range(self.n_features_in_))
         elif known is not None and not np.array_equal(known, input_features):
             raise ValueError("input_features is not equal to feature_names_in_.")
         elif len(input_features) != self.n_features_in_:

@@ -10,8 +10,8 @@ from scbounds.core.counter import Counter
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior, Proposal
 from scbounds.core.vote import Vote
-from scbounds.tables.forms import COLUMNS, FOR_ESTIMATOR, FOR_MENU, FOR_SCORER, NUMBERS, Form
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.inputs import READERS, Reader
 from scbounds.utils.arrays import Labels
 
 # One deterministic voter, a vote, or a vote of voters that abstain.
@@ -24,8 +24,8 @@ Search = Callable[[Any], Proposal]
 class Method(ABC):
     """A learner writes one from its options alone. The kinds of method are the kernel's own."""
 
-    # How X is read.
-    form: Form
+    # The function of `scbounds.tables.inputs` that reads X.
+    reader: Reader
     kind: Kind
     # The default bound, which the options pick and never the data.
     bound: str
@@ -39,7 +39,7 @@ class Method(ABC):
             raise TypeError("A method is shown all rows, so it belongs in the kernel.")
 
     def __post_init__(self) -> None:
-        if self.form not in (NUMBERS, COLUMNS, FOR_MENU, FOR_ESTIMATOR, FOR_SCORER):
+        if self.reader not in READERS:
             raise TypeError("A way to read X is shown all rows, so it belongs in the kernel.")
 
     @property
@@ -66,7 +66,7 @@ class Method(ABC):
 
     @abstractmethod
     def build(
-        self, data: TrainingSet, classes: Labels, reading: Reading, search: Search
+        self, data: TrainingSet, classes: Labels, column_types: ColumnTypes, search: Search
     ) -> tuple[Posterior, Counter]:
         """Run the search, and build each voter that it proposes from that voter's own rows."""
 

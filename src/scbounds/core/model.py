@@ -19,9 +19,10 @@ from scbounds.core.pilot import Preprocessor
 from scbounds.core.posterior import Posterior
 from scbounds.core.training import Inputs, Training
 from scbounds.core.vote import Vote
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.hazards.statements import Statements
+from scbounds.tables.inputs import training_digest
 from scbounds.tables.narrowed import Narrowed
-from scbounds.tables.reading import Reading
 from scbounds.utils.arrays import Floats, Indices, Labels
 from scbounds.utils.errors import ForeignModelError
 from scbounds.utils.randomness import skipping
@@ -63,15 +64,15 @@ class FittedModel:
         cls, method: Method, estimator: Any, training: Training, search: Search
     ) -> tuple[Self, TrainingSet]:
         """The model that the search's proposal describes, and the rows that it was built from."""
-        rows, reading, classes, y, groups = training
+        rows, column_types, classes, y, groups = training
         if groups is not None and not method.takes_groups:
             raise ValueError(ONE_ROW_EACH)
-        digest = method.form.digest(rows, y).with_groups(groups)
+        digest = training_digest(method.reader, rows, y, training.column_types).with_groups(groups)
         data, inputs = TrainingSet(rows, y, groups, digest.rows), training.remembered(digest)
-        posterior, counter = method.build(data, classes, reading, search)
+        posterior, counter = method.build(data, classes, column_types, search)
         # A model, and so its file, keeps nothing of the columns that it does not read.
-        if reading.plain_values and (read := counter.vote.columns_read()) is not None:
-            inputs = inputs._replace(reading=inputs.reading.only_of(read))
+        if column_types.plain_values and (read := counter.vote.columns_read()) is not None:
+            inputs = inputs._replace(column_types=inputs.column_types.only_of(read))
         model = cls(
             method=method,
             estimator=estimator,
@@ -111,9 +112,9 @@ class FittedModel:
         return self.method.assumptions(self.posterior, len(self.classes))
 
     @property
-    def reading(self) -> Reading:
+    def column_types(self) -> ColumnTypes:
         """How the user's own table is read."""
-        return self.all_inputs[0].reading
+        return self.all_inputs[0].column_types
 
     @property
     def all_inputs(self) -> list[Inputs]:
@@ -129,17 +130,20 @@ class FittedModel:
 
         It takes those that it reads even so, which makes their absence an error.
         """
-        names, read = self.reading.names, None if self.preprocessors else self.vote.columns_read()
+        names, read = (
+            self.column_types.names,
+            None if self.preprocessors else self.vote.columns_read(),
+        )
         if not names or read is None:
             return None
         kept = [c for c, name in enumerate(names) if c in read or has(name)]
-        return Narrowed(self.reading, kept) if 0 < len(kept) < len(names) else None
+        return Narrowed(self.column_types, kept) if 0 < len(kept) < len(names) else None
 
     def rows(self, X: Any) -> Rows:
         """X as the voters take it."""
         for preprocessor in self.preprocessors:
             X = preprocessor.transform(preprocessor.table(X))
-        return self.method.form.read(X, self.inputs.reading)[0]
+        return self.method.reader(X, self.inputs.column_types)[0]
 
     def predict(self, X: Any) -> Labels:
         return self.classes[self.decide(self.rows(X))]
@@ -157,9 +161,10 @@ class FittedModel:
         """What the voters were built from, or an error if X and y are any other rows."""
         for preprocessor in self.preprocessors:
             X, y = preprocessor.passed_on(X, y, self.classes)
-        rows, reading = self.method.form.read(X, self.inputs.reading)
-        given = Training.labelled(rows, reading, self.classes, y, groups)
-        self.inputs.digest.require(self.method.form.digest(rows, given.y).with_groups(given.groups))
+        rows, column_types = self.method.reader(X, self.inputs.column_types)
+        given = Training.labelled(rows, column_types, self.classes, y, groups)
+        digest = training_digest(self.method.reader, rows, given.y, self.inputs.column_types)
+        self.inputs.digest.require(digest.with_groups(given.groups))
         return TrainingSet(rows, given.y, given.groups, self.inputs.digest.rows)
 
     def given_rows(self, rows: Any) -> Indices:
@@ -179,7 +184,7 @@ class FittedModel:
     def fingerprint(self) -> str:
         """Models share it only if they have the same voters and weights, from the same rows."""
         digests = [each.digest.rows for each in self.all_inputs]
-        labels = repr((self.classes.tolist(), self.reading.version))
+        labels = repr((self.classes.tolist(), self.column_types.rules.name))
         content = [digests, labels, self.posterior, self.method.identity(self.classes, self.vote)]
         text = msgspec.json.encode(content, enc_hook=lambda array: array.tolist(), order="sorted")
         return hashlib.sha256(text).hexdigest()

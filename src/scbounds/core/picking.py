@@ -23,7 +23,7 @@ from scbounds.core.row_order import content_key
 from scbounds.core.scheme import Voter
 from scbounds.core.subsets import Builder, Fitted, OnSubset, Subsets, one_thread
 from scbounds.core.vote import Vote
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.utils import progress
 from scbounds.utils.arrays import Floats, Indices, Labels
 
@@ -47,11 +47,11 @@ class Picking(Subsets):
         return False
 
     def build(
-        self, data: TrainingSet, classes: Labels, reading: Reading, search: Search
+        self, data: TrainingSet, classes: Labels, column_types: ColumnTypes, search: Search
     ) -> tuple[Posterior, Counter]:
-        if not reading.voters_type_columns:
+        if not column_types.voters_type_columns:
             raise ValueError("Pick-to-Learn needs a table whose columns each voter types itself.")
-        builder, batches = Builder.of(self, data, classes, reading), self.batches(len(data.y))
+        builder, batches = Builder.of(self, data, classes, column_types), self.batches(len(data.y))
         start = builder.rows(0)
         with one_thread():
             for done, fitted in enumerate(voters_in_turn(builder, start, batches), 1):
@@ -77,7 +77,7 @@ class Picking(Subsets):
 def voters_in_turn(builder: Builder, start: Indices, batches: list[int]) -> Iterator[Fitted]:
     """The voter of the start set, and then that of each round, with its rows in their order."""
     data, fitted = builder.data, builder.fit_on(0, start)
-    contents = cache(partial(content_key, data.X, plain_values=builder.reading.plain_values))
+    contents = cache(partial(content_key, data.X, plain_values=builder.column_types.plain_values))
     yield fitted
     for batch in batches:
         wrong = np.setdiff1d(np.flatnonzero(fitted.labels != data.y), fitted.voter.rows)

@@ -15,12 +15,18 @@ from scbounds.core.encoder import TableEncoder
 from scbounds.core.estimator_parts import check_selectors
 from scbounds.core.own_rows import Rows, own_table
 from scbounds.core.training import Inputs, Training
-from scbounds.tables import digest
 from scbounds.tables.classes import as_labels, positions_among
-from scbounds.tables.encoding import Cells
-from scbounds.tables.forms import ROWS, read_cells, read_for_transformer
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.digest import Digest
+from scbounds.tables.inputs import (
+    ROWS,
+    read_for_transformer,
+    read_numbers,
+    read_typed,
+    training_digest,
+)
 from scbounds.tables.own_types import Types
-from scbounds.tables.reading import Reading
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats, Indices, Labels
 from scbounds.utils.errors import UnsuitableSampleError
 from scbounds.utils.randomness import draw_pilot
@@ -36,9 +42,9 @@ class Pilot(NamedTuple):
     size: int
     seed: int
 
-    def read(self, X: Any, known: Reading | None) -> tuple[Rows, Reading]:
+    def read(self, X: Any, known: ColumnTypes | None) -> tuple[Rows, ColumnTypes]:
         is_ours = type(self.transformer) is TableEncoder
-        return read_cells(X, known) if is_ours else read_for_transformer(X, known)
+        return read_typed(X, known) if is_ours else read_for_transformer(X, known)
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,18 +77,18 @@ class Preprocessor:
                 "the rarest class, or use fewer pilot rows."
             )
         transformer, types = clone(draw.transformer), None
-        if isinstance(table, Cells):
+        if isinstance(table, Table):
             own = table.take(pilot)
         else:
             check_selectors(transformer)
-            own, types = own_table(table, pilot, training.reading)
+            own, types = own_table(table, pilot, training.column_types)
         transformer.fit(own, labels[pilot])
-        inputs = Inputs(training.reading, digest.Digest(""))
+        inputs = Inputs(training.column_types, Digest(""))
         fitted = cls(draw, inputs, len(y), pilot, transformer, types)
         if type(transformer) not in CELL_BY_CELL:
             fitted = replace(fitted, row_by_row=fitted._needs_single_rows(table))
         rows = fitted.transform(table)
-        fitted = replace(fitted, inputs=training.remembered(digest.of_numbers(rows, y)))
+        fitted = replace(fitted, inputs=training.remembered(fitted.digest(rows, y)))
         object.__setattr__(fitted, "is_fitted_here", True)
         return fitted, rows[rest], labels[rest]
 
@@ -91,7 +97,7 @@ class Preprocessor:
         return np.delete(np.arange(self.given), self.pilot)
 
     def table(self, X: Any) -> Rows:
-        return self.draw.read(X, self.inputs.reading)[0]
+        return self.draw.read(X, self.inputs.column_types)[0]
 
     def transform(self, table: Rows) -> Floats:
         if self.row_by_row:
@@ -101,8 +107,12 @@ class Preprocessor:
     def passed_on(self, X: Any, y: Any, classes: Labels) -> tuple[Floats, Labels]:
         """The rows and labels that the learner got, or an error if X and y are any other rows."""
         rows, labels = self.transform(self.table(X)), as_labels(y)
-        self.inputs.digest.require(digest.of_numbers(rows, positions_among(labels, classes)))
+        self.inputs.digest.require(self.digest(rows, positions_among(labels, classes)))
         return rows[self.rest], labels[self.rest]
+
+    def digest(self, transformed: Floats, y: Indices) -> Digest:
+        """The digest of all rows, as the transformer gave them."""
+        return training_digest(read_numbers, transformed, y, self.inputs.column_types)
 
     def constants(self) -> dict[str, Any]:
         """What a transformer that works cell by cell has learned."""

@@ -10,8 +10,8 @@ from scipy import sparse
 
 from scbounds.core.own_rows import Rows
 from scbounds.tables.cells import MAYBE_MISSING, key, number
-from scbounds.tables.encoding import Cells
 from scbounds.tables.own_types import plain_value
+from scbounds.tables.table import Table
 
 
 def content_key(X: Rows, row: int, plain_values: bool = True) -> tuple[bytes, str]:
@@ -27,7 +27,7 @@ def content_key(X: Rows, row: int, plain_values: bool = True) -> tuple[bytes, st
 
 
 def _cells(X: Rows, row: int) -> list[Any]:
-    if isinstance(X, Cells):
+    if isinstance(X, Table):
         values = X.values[row].tolist()
         return [X.names[c][int(v)] if c in X.names else v for c, v in enumerate(values)]
     if sparse.issparse(X):

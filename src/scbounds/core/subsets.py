@@ -9,7 +9,7 @@ import hashlib
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, ClassVar, NamedTuple
@@ -28,9 +28,10 @@ from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing
 from scbounds.core.scheme import Voter
 from scbounds.core.vote import Vote, check_labels, columns_read, labels_of
 from scbounds.tables.classes import few_classes, several_classes
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.labels import positive_position
 from scbounds.tables.own_types import Types
-from scbounds.tables.reading import Reading, as_in_version_3
+from scbounds.tables.rules import fitting_inside
 from scbounds.utils import progress
 from scbounds.utils.arrays import Floats, Indices, Labels, read_only
 from scbounds.utils.randomness import lasting_key, lasting_shuffle, one_row_each, stream
@@ -186,9 +187,9 @@ class Subsets(Method):
         return tuple(costs)
 
     def build(
-        self, data: TrainingSet, classes: Labels, reading: Reading, search: Search
+        self, data: TrainingSet, classes: Labels, column_types: ColumnTypes, search: Search
     ) -> tuple[Posterior, Counter]:
-        builder = Builder.of(self, data, classes, reading)
+        builder = Builder.of(self, data, classes, column_types)
         every, fitted = range(len(builder.subsets)), dict[int, Fitted]()
 
         def mistakes() -> Mistakes:
@@ -231,15 +232,17 @@ class Builder:
     data: TrainingSet
     classes: Labels
     costs: tuple[float, ...]
-    reading: Reading
+    column_types: ColumnTypes
 
     @classmethod
-    def of(cls, method: Subsets, data: TrainingSet, classes: Labels, reading: Reading) -> "Builder":
+    def of(
+        cls, method: Subsets, data: TrainingSet, classes: Labels, column_types: ColumnTypes
+    ) -> "Builder":
         subsets = tuple(Subset(*each) for each in method.scheme.subsets(data.subjects))
         if not np.logaddexp.reduce([each.log_prior for each in subsets]) <= 1e-9:
             raise ValueError("The priors of the voters on subsets sum to more than 1.")
         costs = method.costs(classes)
-        return cls(method.scheme, subsets, method.seed, data, classes, costs, reading)
+        return cls(method.scheme, subsets, method.seed, data, classes, costs, column_types)
 
     @property
     def constants(self) -> dict[str, Any]:
@@ -268,14 +271,14 @@ class Builder:
         if not len(rows):
             seen = np.arange(len(self.classes))
         if len(seen) > 1:
-            X, types = own_table(data.X, rows, self.reading) if len(rows) else (None, None)
+            X, types = own_table(data.X, rows, self.column_types) if len(rows) else (None, None)
             groups = data.groups
             if groups is not None:
                 groups = np.unique(groups[rows], return_inverse=True)[1]
             labels, costs = self.classes[seen], np.array(self.costs)[seen]
-            is_new = self.reading.plain_values
+            is_new = self.column_types.plain_values
             job = Job(number, self.subsets[number].model, self.seed, labels, costs, is_new)
-            with nullcontext() if is_new else as_in_version_3():
+            with fitting_inside(self.column_types.rules):
                 model = self.scheme.fit(job, TrainingSet(X, y, groups))
         classifier = OnSubset(tuple(seen.tolist()), model, len(self.classes), types)
         labels = classifier.predict(data.X)
@@ -288,7 +291,7 @@ class Builder:
     def fit(self, numbers: Sequence[int], n_jobs: int | None = None) -> dict[int, Fitted]:
         """Fit these voters on their subsets. They do not depend on n_jobs."""
         inputs = [self.scheme, self.seed, self.data.digest, self.classes, self.costs]
-        inputs.append(self.reading.kinds)
+        inputs.append(self.column_types.kinds)
         known: dict[int, Fitted] = shared(inputs, dict) if self.data.digest else {}
         missing = [number for number in numbers if number not in known]
         jobs = max(1, min(joblib.effective_n_jobs(n_jobs), len(missing)))

@@ -17,8 +17,8 @@ from scbounds.core.posterior import Posterior
 from scbounds.core.subsets import Subsets
 from scbounds.core.threshold import Target, UnreachableTargetError, with_threshold
 from scbounds.tables.classes import several_classes
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.labels import positive_position
-from scbounds.tables.reading import Reading
 from scbounds.utils.arrays import Labels
 from scbounds.utils.errors import UnsuitableSampleError
 
@@ -73,11 +73,11 @@ class WithTarget(Subsets):
         return Target(self.rate, self.delta, at if self.measure == "miss_rate" else 1 - at)
 
     def build(
-        self, data: TrainingSet, classes: Labels, reading: Reading, search: Search
+        self, data: TrainingSet, classes: Labels, column_types: ColumnTypes, search: Search
     ) -> tuple[Posterior, Counter]:
         if len(self.scheme.subsets(data.subjects)) != 1:
             raise ValueError("A threshold is for a scheme of one scorer.")
-        posterior, plain = super().build(data, classes, reading, search)
+        posterior, plain = super().build(data, classes, column_types, search)
         check_scores(plain.vote, data.X)
         target = self.target(classes)
         try:

@@ -63,13 +63,13 @@ def read_model(file: schema.File, given: Given) -> FittedModel:
         put_users_parts(estimator, given)
         if len(classes) > 2 and not get_tags(estimator).classifier_tags.multi_class:
             raise ValueError("it takes two classes")
-        method = as_released(estimator.make_method(), inputs.reading)
+        method = as_released(estimator.make_method(), inputs.column_types)
     with reading("pipelines"):
         preprocessors: list[Preprocessor] = []
         for number, stored in reversed(list(enumerate(file.pipelines))):
             own = read_inputs(stored, declared, f"pipelines[{number}]")
             inner = preprocessors[0].inputs if preprocessors else inputs
-            preprocessors.insert(0, read_preprocessor(stored, own, inner.reading.width))
+            preprocessors.insert(0, read_preprocessor(stored, own, inner.column_types.width))
     with reading("posterior", well_formed=True):
         posterior = read_posterior(file.posterior, method, classes)
         target_bounds = _read_target_bounds(file.learner.facts, method)
@@ -86,10 +86,10 @@ def read_model(file: schema.File, given: Given) -> FittedModel:
     )
     if isinstance(method, Subsets) and not method.scheme.stored_as:
         data = model.training_set(given.X, given.y, given.groups)
-        vote = read_vote(file.predictor, method, posterior, classes, inputs.reading, data)
+        vote = read_vote(file.predictor, method, posterior, classes, inputs.column_types, data)
     else:
         with reading("predictor", well_formed=True):
-            vote = read_vote(file.predictor, method, posterior, classes, inputs.reading, None)
+            vote = read_vote(file.predictor, method, posterior, classes, inputs.column_types, None)
     model = replace(model, vote=vote)
     with reading("learner.facts", well_formed=True):
         notes = estimator.read_notes(model, file.learner.facts)

@@ -5,7 +5,7 @@ from typing import Self
 
 from scbounds.learners.registry import SETTINGS
 from scbounds.model_file import schema
-from scbounds.tables.files.user_table import TableOptions
+from scbounds.tables.files.labelled_rows import TableOptions
 from scbounds.utils.records import Record
 
 FLAGS = (
@@ -41,7 +41,7 @@ class Origin:
         return flags | {"unlabelled": self.unlabelled} | learner | self.checksums
 
     @classmethod
-    def of(cls, table: schema.Table) -> Self:
+    def of(cls, table: schema.Origin) -> Self:
         if surplus := table.settings.keys() - SETTINGS.keys():
             raise ValueError(f"{min(surplus)!r:.40} is no setting")
         options = TableOptions(**{name: getattr(table, name) for name in FLAGS})

@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from scbounds.core.model import FittedModel
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import key
-from scbounds.tables.encoding import Cells
 from scbounds.tables.files.checksums import checksums
-from scbounds.tables.files.sheet import Sheet
+from scbounds.tables.files.labelled_rows import by_name, labelled, subject_columns, subject_numbers
+from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.tables.files.typed import file_columns
-from scbounds.tables.files.user_table import by_name, labelled, subject_columns, subject_numbers
 from scbounds.tables.labels import label_key
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Flags, Indices
 from scbounds.utils.errors import DataError, OtherRowsError
 from scbounds.utils.randomness import lasting_numbers
@@ -31,7 +31,7 @@ DEALS = 60
 
 
 def recognised(
-    document: Document, sheet: Sheet, cells: Cells, y: Indices, others: tuple[str, ...]
+    document: Document, file: ParsedFile, cells: Table, y: Indices, others: tuple[str, ...]
 ) -> Flags:
     """It finds the whole training table in any order and, for a file of `fit`, parts of it.
 
@@ -40,11 +40,11 @@ def recognised(
     """
     model = document.model
     if (origin := document.origin) is None:
-        return np.full(len(y), _is_training_set(model, sheet, cells, y, list(others[1:])))
-    keys = [label_key(label, sheet.version) for label in model.classes]
-    columns = by_name(cells, file_columns(sheet, cells.reading, others))
+        return np.full(len(y), _is_training_set(model, file, cells, y, list(others[1:])))
+    keys = [label_key(label, file.rules) for label in model.classes]
+    columns = by_name(cells, file_columns(file, cells.column_types, others))
     columns |= {origin.options.label: [keys[at] for at in y]}
-    columns |= subject_columns(sheet, [name for name in origin.options.group if sheet.has(name)])
+    columns |= subject_columns(file, [name for name in origin.options.group if file.has(name)])
     old, new = (
         np.frombuffer(bytes.fromhex(each["row_checks"]), np.uint16)
         for each in (origin.checksums, checksums(columns))
@@ -52,38 +52,38 @@ def recognised(
     return (np.isin(new, old) & overlap(old, new)) | _has_training_columns(document, cells)
 
 
-def training_rows(document: Document, sheet: Sheet, cells: Cells) -> Flags:
+def training_rows(document: Document, file: ParsedFile, cells: Table) -> Flags:
     """As `recognised`, for a table to predict, whose labels may be absent or incomplete."""
     found = np.full(len(cells), _has_training_columns(document, cells))
-    known = {label_key(c, sheet.version): at for at, c in enumerate(document.model.classes)}
-    for others in _roles(document, sheet):
-        column = sheet.columns[sheet.find(others[0], "--label")]
-        positions = {cell: known.get(label_key(cell, sheet.version), -1) for cell in set(column)}
+    known = {label_key(c, file.rules): at for at, c in enumerate(document.model.classes)}
+    for others in _roles(document, file):
+        column = file.columns[file.find(others[0], "--label")]
+        positions = {cell: known.get(label_key(cell, file.rules), -1) for cell in set(column)}
         y = np.array([positions[cell] for cell in column], np.int64)
         if len(rows := np.flatnonzero(y >= 0)):
-            own = labelled(replace(sheet, notes=[]), y.tolist())
+            own = labelled(replace(file, notes=[]), y.tolist())
             # A table that names no subject on some row cannot be the training table.
             with suppress(DataError):
                 found[rows] |= recognised(document, own, cells.take(rows), y[rows], others)
     return found
 
 
-def _roles(document: Document, sheet: Sheet) -> Iterator[tuple[str, ...]]:
+def _roles(document: Document, file: ParsedFile) -> Iterator[tuple[str, ...]]:
     """The columns of labels and subjects. A file from Python does not name them, so try each."""
     if origin := document.origin:
-        if sheet.has(origin.options.label):
+        if file.has(origin.options.label):
             yield (origin.options.label,)
-    elif names := document.model.reading.names:
+    elif names := document.model.column_types.names:
         used = {*map(key, names)}
-        spare = [name for name in sheet.columns if key(name) not in used]
+        spare = [name for name in file.columns if key(name) not in used]
         yield from permutations(spare, 2 if document.model.grouped else 1)
 
 
-def _has_training_columns(document: Document, cells: Cells) -> bool:
+def _has_training_columns(document: Document, cells: Table) -> bool:
     """Whether each column that is there equals its training column, from top to bottom."""
     if document.origin is None or not len(cells):
         return False
-    new = checksums(by_name(cells, cells.reading.names or []))["column_checks"]
+    new = checksums(by_name(cells, cells.column_types.names or []))["column_checks"]
     return bool(new.items() <= document.origin.checksums["column_checks"].items())
 
 
@@ -94,10 +94,10 @@ def overlap(old: Checks, new: Checks) -> bool:
 
 
 def _is_training_set(
-    model: FittedModel, sheet: Sheet, cells: Cells, y: Indices, group: list[str]
+    model: FittedModel, file: ParsedFile, cells: Table, y: Indices, group: list[str]
 ) -> bool:
     try:
-        groups = subject_numbers(replace(sheet, notes=[]), group) if model.grouped else None
+        groups = subject_numbers(replace(file, notes=[]), group) if model.grouped else None
         model.training_set(cells, model.classes[y], groups)
     except OtherRowsError as error:
         return error.reordered

@@ -49,7 +49,7 @@ class Metrics(Part):
     answered_only: bool = False
 
 
-class Table(Part):
+class Origin(Part):
     """The flags of ``scbounds fit``, and checksums of its table."""
 
     label: str
@@ -92,7 +92,7 @@ class Profile(Part):
     gaps: Floats
 
 
-class Reading(Part):
+class ColumnTypes(Part):
     version: Annotated[int, Meta(ge=1, le=VERSION)]
     categorical: list[CategoricalColumn]
     numeric: list[NumericColumn]
@@ -106,7 +106,7 @@ class Inputs(Part):
     digest: str
     unordered_digest: str | None
     grouped: bool
-    reading: Reading
+    reading: ColumnTypes
 
 
 class Estimator(Part):
@@ -195,7 +195,7 @@ class File(Part, kw_only=True):
     rates: Record | None = None
     metrics: Metrics | None = None
     stated: Stated
-    table: Table | None = None
+    table: Origin | None = None
     classes: Annotated[list[Label], Meta(min_length=2, max_length=100)]
     pipelines: Annotated[list[Pipeline], Meta(max_length=20)]
     learner: Learner

@@ -1,7 +1,7 @@
 """Subgroups that Python named, found again in a table file, which may spell them otherwise."""
 
 from scbounds.tables.cells import ALL, category, is_missing, key, number
-from scbounds.tables.reading import SAME
+from scbounds.tables.column_types import SAME
 from scbounds.tables.subgroups import Subgroups, subgroup_name
 
 

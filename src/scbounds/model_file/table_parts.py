@@ -13,12 +13,13 @@ from scbounds.core.training import Inputs
 from scbounds.learners.base.stored import check_constants, check_range, check_shape
 from scbounds.model_file import schema
 from scbounds.model_file.estimators import check_storable, read_estimator
-from scbounds.tables.cells import SPELLING_RULES, key
+from scbounds.model_file.migrations.reading import RULES, SPELLING_RULES, version_of
+from scbounds.tables.cells import key
+from scbounds.tables.column_types import Categories, ColumnTypes, NumberFormat, Profile
 from scbounds.tables.digest import Digest
-from scbounds.tables.encoding import feature_count
-from scbounds.tables.forms import show_columns
+from scbounds.tables.inputs import show_columns
 from scbounds.tables.own_types import GivenTypes, OwnTypes
-from scbounds.tables.reading import Categories, Notation, Profile, Reading
+from scbounds.tables.table import feature_count
 from scbounds.utils.errors import InconsistentModelError
 from scbounds.utils.records import Record
 
@@ -26,15 +27,15 @@ TRANSFORMERS = {kind.__name__: kind for kind in CELL_BY_CELL}
 
 
 def inputs_record(inputs: Inputs) -> Record:
-    reading, digest = inputs
-    profile = reading.profile and reading.profile._asdict()
+    column_types, digest = inputs
+    profile = column_types.profile and column_types.profile._asdict()
     return {
-        "features": reading.width,
-        "feature_names": reading.names,
+        "features": column_types.width,
+        "feature_names": column_types.names,
         "digest": digest.rows,
         "unordered_digest": digest.unordered,
         "grouped": digest.grouped,
-        "reading": _notation_record(reading) | {"profile": profile},
+        "reading": _column_types_record(column_types) | {"profile": profile},
     }
 
 
@@ -48,21 +49,21 @@ def read_inputs(stored: schema.Inputs, declared: Collection[str], where: str) ->
     ]
     check_range("a column of reading", columns, width)
     named = set(map(key, declared))
-    reading = Reading(
+    column_types = ColumnTypes(
         width,
         names,
         {each.column: _read_categories(each) for each in record.categorical},
-        {e.column: Notation(e.decimal, e.unit, e.text_is_missing) for e in record.numeric},
+        {e.column: NumberFormat(e.decimal, e.unit, e.text_is_missing) for e in record.numeric},
         _read_profile(record.profile, width) if record.profile else None,
-        record.version,
+        RULES[record.version],
         frozenset(c for c, name in enumerate(names or ()) if key(name) in named),
     )
-    if record.check != _notation_record(reading).get("check"):
+    if record.check != _column_types_record(column_types).get("check"):
         raise InconsistentModelError(
             f"{where}.reading",
             "was changed: its check does not fit its version, decimal marks, units and spellings",
         )
-    return Inputs(reading, Digest(stored.digest, stored.unordered_digest, stored.grouped))
+    return Inputs(column_types, Digest(stored.digest, stored.unordered_digest, stored.grouped))
 
 
 def preprocessor_record(preprocessor: Preprocessor) -> Record:
@@ -83,49 +84,54 @@ def preprocessor_record(preprocessor: Preprocessor) -> Record:
 
 def read_preprocessor(stored: schema.Pipeline, inputs: Inputs, features: int) -> Preprocessor:
     """`features` is the number of columns that the next part of the model takes."""
-    transformer, reading = read_estimator(stored.transformer, TRANSFORMERS), inputs.reading
+    transformer, column_types = (
+        read_estimator(stored.transformer, TRANSFORMERS),
+        inputs.column_types,
+    )
     draw = Pilot(clone(transformer), stored.size, stored.seed)
-    if _set_constants(transformer, stored.transformer.fitted, reading) != features:
+    if _set_constants(transformer, stored.transformer.fitted, column_types) != features:
         raise ValueError("its transformer does not give the features that the learner takes")
     check_shape("pilot", stored.pilot, None)
     check_range("pilot", stored.pilot, stored.rows)
     types = None
     if not isinstance(transformer, TableEncoder):
         # A scaler takes numbers alone.
-        types = OwnTypes({}) if reading.plain_values else GivenTypes()
+        types = OwnTypes({}) if column_types.plain_values else GivenTypes()
     return Preprocessor(draw, inputs, stored.rows, stored.pilot, transformer, types)
 
 
-def _set_constants(transformer: Any, fitted: Record, reading: Reading) -> int:
+def _set_constants(transformer: Any, fitted: Record, column_types: ColumnTypes) -> int:
     """Make a transformer a fitted one, and give the number of features that come out of it."""
     if isinstance(transformer, TableEncoder):
         if fitted.keys() != {"columns"}:
             raise ValueError("an encoder has the field columns, and no other")
-        check_constants(fitted["columns"], reading.kinds)
-        return feature_count(transformer.adopt(reading, fitted["columns"]).columns_)
-    show_columns(transformer, reading)
+        check_constants(fitted["columns"], column_types.kinds)
+        return feature_count(transformer.adopt(column_types, fitted["columns"]).columns_)
+    show_columns(transformer, column_types)
     scaler = schema.typed(fitted, schema.Scaler)
     for name in CELL_BY_CELL[type(transformer)]:
         if (values := getattr(scaler, name)) is not None:
-            check_shape(name, values, reading.width)
+            check_shape(name, values, column_types.width)
         setattr(transformer, f"{name}_", values)
-    return reading.width
+    return column_types.width
 
 
-def _notation_record(reading: Reading) -> Record:
-    """A table may be saved again in another notation, so it cannot vouch for this one.
+def _column_types_record(column_types: ColumnTypes) -> Record:
+    """The fields that say how to read each column.
 
-    The `check` shows an edit in its place.
+    A table may be saved again with other decimal marks, so only the `check` can show an edit.
     """
     record = {
-        "version": reading.version,
+        "version": version_of(column_types.rules),
         "categorical": [
-            {"column": c, "rule": rule, "spellings": spellings}
-            for c, (rule, spellings) in reading.categorical.items()
+            {"column": c, "rule": rule.name, "spellings": spellings}
+            for c, (rule, spellings) in column_types.categorical.items()
         ],
-        "numeric": [{"column": c, **each._asdict()} for c, each in reading.notations.items()],
+        "numeric": [
+            {"column": c, **each._asdict()} for c, each in column_types.number_formats.items()
+        ],
     }
-    if reading.voters_type_columns:
+    if column_types.voters_type_columns:
         record["check"] = hashlib.sha256(json.dumps(record).encode()).hexdigest()[:16]
     return record
 
@@ -135,9 +141,9 @@ def _read_categories(stored: schema.CategoricalColumn) -> Categories:
         raise ValueError(f"rule may not be {stored.rule!r:.40}")
     # Rules are printed in these spellings, so they must mean what they stand for.
     for name, spellings in stored.spellings.items():
-        if spellings != [name] and set(map(rule, spellings)) != {name}:
+        if spellings != [name] and set(map(rule.category, spellings)) != {name}:
             raise ValueError("spellings are not those of their categories")
-    return Categories(stored.rule, stored.spellings)
+    return Categories(rule, stored.spellings)
 
 
 def _read_profile(stored: schema.Profile, width: int) -> Profile:

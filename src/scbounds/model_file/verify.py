@@ -12,18 +12,24 @@ from scbounds.model_file.document import Document
 from scbounds.model_file.estimators import estimator_record
 from scbounds.model_file.migrations.decimal_marks import borrowed_marks
 from scbounds.model_file.migrations.presets import declared_model
+from scbounds.model_file.migrations.reading import version_of
 from scbounds.model_file.migrations.results import certifier_of_version, results_of_fit
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.files.checksums import split_rows
+from scbounds.tables.files.labelled_rows import (
+    LabelledRows,
+    TableOptions,
+    parse_table,
+    why_left_out,
+)
 from scbounds.tables.files.numbers import NumberColumn
-from scbounds.tables.files.sheet import Layout, Sheet, naming, read_sheet
+from scbounds.tables.files.parsed_file import Layout, ParsedFile, naming, read_file
 from scbounds.tables.files.typed import file_columns
-from scbounds.tables.files.user_table import TableOptions, UserTable, parse_table, why_left_out
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.labels import label_key
-from scbounds.tables.reading import Reading
 from scbounds.tables.subgroups import Subgroups
 from scbounds.utils.differences import Difference, compare
 from scbounds.utils.errors import BAD_VALUE, DataError
@@ -42,13 +48,13 @@ class Verdict:
 
 def verify(document: Document, path: Path, layout: Layout, options: TableOptions) -> Verdict:
     """`options` are those of the document's origin, or else name the labels and the groups."""
-    reading, origin = document.model.reading, document.origin
+    column_types, origin = document.model.column_types, document.origin
     with naming(path):
-        sheet = read_sheet(path, layout, [options.label], reading.version)
+        file = read_file(path, layout, [options.label], column_types.rules)
         # A dropped column may be withheld, as the names of patients would be.
-        drop, keep = (list(filter(sheet.has, names)) for names in (options.drop, options.keep))
+        drop, keep = (list(filter(file.has, names)) for names in (options.drop, options.keep))
         options = replace(options, drop=drop, keep=keep)
-        if origin and (unshared := _unshared(origin.checksums, sheet, options)):
+        if origin and (unshared := _unshared(origin.checksums, file, options)):
             return Verdict(
                 [
                     Difference(
@@ -56,9 +62,9 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
                     )
                 ]
             )
-        names = _model_columns(sheet, reading, options)
+        names = _model_columns(file, column_types, options)
         try:
-            table = parse_table(sheet, options, (names, reading))
+            table = parse_table(file, options, (names, column_types))
         except HazardError as error:
             what = f"shows a hazard, so fit the model again. {str(error).rstrip('.')}"
             return Verdict([Difference("the table", what)])
@@ -68,17 +74,17 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
         return Verdict(found, table.notes)
     with quiet():
         verdict = _verify_model(document, table, options)
-    notes = [*table.notes, *verdict.notes, *_other_decimal_marks(sheet, names, reading)]
-    if verdict.verified and not reading.plain_values:
+    notes = [*table.notes, *verdict.notes, *_other_decimal_marks(file, names, column_types)]
+    if verdict.verified and not column_types.plain_values:
         fitted_on = as_fitted(table, document.model.method.takes_groups and document.version > 1)
-        unsound = list(borrowed_marks(verdict.verified.model, sheet, names, fitted_on.lines))
+        unsound = list(borrowed_marks(verdict.verified.model, file, names, fitted_on.lines))
         verdict = Verdict(unsound) if unsound else verdict
     return replace(
         verdict, notes=notes, unlabelled=max(table.unlabelled, origin.unlabelled if origin else 0)
     )
 
 
-def as_fitted(table: UserTable, takes_groups: bool) -> UserTable:
+def as_fitted(table: LabelledRows, takes_groups: bool) -> LabelledRows:
     """A learner that needs independent rows gets one random row of each subject."""
     return table if takes_groups else table.one_row_each()
 
@@ -97,10 +103,10 @@ def result_differences(
     ]
 
 
-def _verify_model(document: Document, table: UserTable, options: TableOptions) -> Verdict:
+def _verify_model(document: Document, table: LabelledRows, options: TableOptions) -> Verdict:
     model, origin = document.model, document.origin
     stored, found = (
-        [label_key(c, model.reading.version) for c in each]
+        [label_key(c, model.column_types.rules) for c in each]
         for each in (model.classes, table.classes)
     )
     if sorted(stored) != sorted(found) or (origin and stored != found):
@@ -125,7 +131,7 @@ def _verify_model(document: Document, table: UserTable, options: TableOptions) -
     return Verdict([], verified=replace(document, model=rebuilt, results=results))
 
 
-def _unlike_fit(document: Document, origin: Origin, table: UserTable) -> Iterator[Difference]:
+def _unlike_fit(document: Document, origin: Origin, table: LabelledRows) -> Iterator[Difference]:
     """The flags of ``scbounds fit`` fix every option, whatever the file says."""
     model = document.model
     pilots, learner = declared_model(document.version, origin.learner, table.seed, origin.settings)
@@ -133,8 +139,10 @@ def _unlike_fit(document: Document, origin: Origin, table: UserTable) -> Iterato
     yield from compare("pipelines", stored, list(map(_pilot_record, pilots)))
     yield from compare("learner", *(plain(estimator_record(e)) for e in (model.estimator, learner)))
     for inputs in model.all_inputs:
-        yield from compare("reading.version", inputs.reading.version, document.version)
-    if document.version > 1 and model.reading.profile is None:
+        yield from compare(
+            "reading.version", version_of(inputs.column_types.rules), document.version
+        )
+    if document.version > 1 and model.column_types.profile is None:
         yield Difference("reading.profile", "is missing")
 
 
@@ -154,38 +162,46 @@ def _recomputed(
     return results_of_fit(stored, document.version, certifier, subgroups, delta)
 
 
-def _model_columns(sheet: Sheet, reading: Reading, options: TableOptions) -> list[str]:
+def _model_columns(file: ParsedFile, column_types: ColumnTypes, options: TableOptions) -> list[str]:
     """A model without column names takes those that have no other role, and maybe --by too."""
     others = [options.label, *options.group]
-    if not reading.names and len(sheet.columns) - len(others) - len(options.by) >= reading.width:
+    if (
+        not column_types.names
+        and len(file.columns) - len(others) - len(options.by) >= column_types.width
+    ):
         others += options.by
-    return file_columns(sheet, reading, others)
+    return file_columns(file, column_types, others)
 
 
-def _other_decimal_marks(sheet: Sheet, names: list[str], reading: Reading) -> Iterator[str]:
+def _other_decimal_marks(
+    file: ParsedFile, names: list[str], column_types: ColumnTypes
+) -> Iterator[str]:
     """The table may have been saved again, or an older file edited, which no check would show."""
-    for c, notation in reading.notations.items() if reading.version == 2 else ():
-        marks = NumberColumn(sheet, names[c], notation.text_is_missing, "").marks
-        if notation.decimal and marks and notation.decimal not in marks:
+    if version_of(column_types.rules) != 2:
+        return
+    number_column = column_types.rules.number_column or NumberColumn
+    for c, number_format in column_types.number_formats.items():
+        marks = number_column(file, names[c], number_format.text_is_missing, "").marks
+        if number_format.decimal and marks and number_format.decimal not in marks:
             yield (
                 f"The model file gives column {quoted(names[c])} the decimal mark "
-                f"{notation.decimal!r}, and this table has another. New rows get the model's."
+                f"{number_format.decimal!r}, and this table has another. New rows get the model's."
             )
 
 
-def _unshared(stored: Record, sheet: Sheet, options: TableOptions) -> list[str]:
-    unused = {key(sheet.find(name, "--drop")) for name in options.drop}
-    if sheet.version > 1:
-        unused |= set(map(key, sheet.unnamed))
-    if sheet.version > 3:
-        unused |= {key(name) for name in sheet.columns if why_left_out(sheet, name)}
+def _unshared(stored: Record, file: ParsedFile, options: TableOptions) -> list[str]:
+    unused = {key(file.find(name, "--drop")) for name in options.drop}
+    if version_of(file.rules) > 1:
+        unused |= set(map(key, file.unnamed))
+    if file.rules.leaves_out_columns:
+        unused |= {key(name) for name in file.columns if why_left_out(file, name)}
     return sorted(
         stored["column_checks"].keys()
-        ^ (sheet.names.keys() - (unused - stored["column_checks"].keys()))
+        ^ (file.names.keys() - (unused - stored["column_checks"].keys()))
     )
 
 
-def _table(stored: Record, table: UserTable) -> Iterator[Difference]:
+def _table(stored: Record, table: LabelledRows) -> Iterator[Difference]:
     before, now = stored["column_checks"], table.checksums["column_checks"]
     if before.keys() != now.keys():
         names = listed(sorted(before.keys() ^ now.keys()))

@@ -22,7 +22,7 @@ from scbounds.core.vote import Vote
 from scbounds.learners.base.stored import check_range, check_shape
 from scbounds.model_file import schema
 from scbounds.model_file.row_pool import pool_rows, unpool_rows
-from scbounds.tables.reading import Reading
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.utils.arrays import Labels
 from scbounds.utils.differences import compare
 from scbounds.utils.errors import InconsistentModelError, ModelFileError
@@ -120,7 +120,7 @@ def read_vote(
     method: Method,
     posterior: Posterior,
     classes: Labels,
-    reading: Reading,
+    column_types: ColumnTypes,
     data: TrainingSet | None,
 ) -> Vote:
     """`data` is needed for a user's estimators, which are fitted again."""
@@ -134,29 +134,31 @@ def read_vote(
     if not isinstance(method, WithTarget) if stored.threshold is not None else needs_threshold:
         raise ValueError("its threshold does not suit the learner")
     if isinstance(method, Compression):
-        classifiers = _read_of_scheme(stored, method, posterior, reading, count)
+        classifiers = _read_of_scheme(stored, method, posterior, column_types, count)
         return Vote(classifiers, posterior.weights, count, method.abstains, stored.class_shares)
     assert isinstance(method, Subsets)
     listed = schema.typed(stored.voters, list[schema.OnSubset])
     if data is None:
-        classifiers = tuple(_read_on_subset(each, method, reading, count) for each in listed)
+        classifiers = tuple(_read_on_subset(each, method, column_types, count) for each in listed)
     else:
-        classifiers = _fitted_again(listed, Builder.of(method, data, classes, reading), posterior)
+        classifiers = _fitted_again(
+            listed, Builder.of(method, data, classes, column_types), posterior
+        )
     if isinstance(method, WithTarget):
         classifiers = (Thresholded(classifiers[0], method.abstains, stored.threshold),)
     return Vote(classifiers, posterior.weights, count)
 
 
 def _read_of_scheme(
-    stored: Any, method: Compression, posterior: Posterior, reading: Reading, classes: int
+    stored: Any, method: Compression, posterior: Posterior, column_types: ColumnTypes, classes: int
 ) -> tuple[Any, ...]:
     if not sum(stored.class_shares) or (classes > 2 and not all(stored.class_shares)):
         raise ValueError("class_shares must be positive")
-    unpool_rows(stored.voters, stored.rows, reading.width)
+    unpool_rows(stored.voters, stored.rows, column_types.width)
     if kind := method.scheme_type.stored_as:
         classifiers = schema.typed(stored.voters, tuple[kind, ...])  # type: ignore[valid-type]
         for classifier in classifiers:
-            classifier.check(reading, classes)  # type: ignore[attr-defined]
+            classifier.check(column_types, classes)  # type: ignore[attr-defined]
         return classifiers
     scheme, built = method.make_scheme(np.empty((0, 0))), []
     listed = schema.typed(stored.voters, list[schema.OwnRows])
@@ -169,7 +171,7 @@ def _read_of_scheme(
 
 
 def _read_on_subset(
-    stored: schema.OnSubset, method: Subsets, reading: Reading, classes: int
+    stored: schema.OnSubset, method: Subsets, column_types: ColumnTypes, classes: int
 ) -> OnSubset:
     check_range("seen", stored.seen, classes)
     if not stored.seen or (np.diff(stored.seen) <= 0).any():
@@ -177,7 +179,7 @@ def _read_on_subset(
     model = None
     if stored.model is not None:
         model = schema.typed(stored.model, method.scheme.stored_as)
-        model.check(reading, len(stored.seen))
+        model.check(column_types, len(stored.seen))
     return OnSubset(stored.seen, model, classes, digest=stored.digest)
 
 

@@ -1,8 +1,12 @@
-"""What one cell means: a missing value, a number or a category."""
+"""What one cell means: a missing value, a number or a category.
 
+Certificates trust this file: each rule reads one cell, so no row changes how another is read.
+"""
+
+import math
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +21,8 @@ MISSING = MAYBE_MISSING | {
 ALL = "all"
 # Squared distances between larger numbers would overflow.
 LARGEST = 1e100
+# Fewer different values than this are taken for categories, and not for subjects or measurements.
+MANY = 20
 # A number as programs write it, which pandas reads as one unless its column has a word.
 NUMERAL = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 FLAGS = {"true": 1.0, "false": 0.0}
@@ -57,19 +63,22 @@ class Number(NamedTuple):
         return self.point is not None and self.comma is not None and self.point != self.comma
 
     def value(self, decimal: str) -> float:
-        first, second = (self.point, self.comma) if decimal == "." else (self.comma, self.point)
-        return first if first is not None else second or 0.0
+        """The value with this decimal mark, or with the other one if only that gives a number."""
+        preferred, other = (self.point, self.comma) if decimal == "." else (self.comma, self.point)
+        if preferred is not None:
+            return preferred
+        return other or 0.0
 
 
 def tidy(text: str) -> str:
-    """Without stray spaces and invisible marks."""
+    """The text without stray spaces and invisible marks."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
     return " ".join(text.split())
 
 
 def key(text: str) -> str:
-    """Two names of a column are equal if their keys are."""
+    """The text without letter case and stray spaces, by which names are compared."""
     return _narrow(text).casefold()
 
 
@@ -98,7 +107,7 @@ def category(text: str) -> str:
 
 
 def category_or_number(text: str) -> str:
-    """The same, and "1.50" is "1.5", as it would be if no other row had made the column text."""
+    """A category in which "1.50" is "1.5", as it is if no other row makes the column text."""
     name = category(text)
     if name.casefold() in FLAGS:
         return name.casefold()
@@ -109,7 +118,7 @@ def category_or_number(text: str) -> str:
 
 
 def folded_category(text: str) -> str:
-    """The rule of format version 1, which ignores all letter case and takes None for a gap."""
+    """A coarser category, for ids. It ignores all letter case, and takes None for a gap."""
     return "" if is_missing(text) else _plain_number(key(text))
 
 
@@ -119,27 +128,39 @@ def _plain_number(name: str) -> str:
     return re.sub(r"^(-?[0-9]+),([0-9]+)$", r"\1.\2", name)
 
 
-# How the cells of a categorical column may be read. A model file names its rule, so none may
-# change. GUESSED is for a column that no user declared, which other rows could have made numeric.
-USUAL, GUESSED, EXACT = "usual", "own cells", "exact"
-# Only stored models have these two.
-FORMERLY_GUESSED, FOLDED = "guessed", "folded"
-SPELLING_RULES: dict[str, Callable[[str], str]] = {
-    USUAL: category,
-    GUESSED: category_or_number,
-    FORMERLY_GUESSED: category,
-    EXACT: tidy,
-    FOLDED: folded_category,
-}
+def is_numeral(text: str) -> bool:
+    """Whether the text is a finite number, as programs write one."""
+    return bool(NUMERAL.fullmatch(text)) and math.isfinite(float(text))
 
 
-def declared_rule(categories: Collection[str]) -> str:
-    """Categories that are declared apart stay apart, even if the usual rule would merge them."""
-    return EXACT if len(set(map(category, categories))) < len(set(categories)) else USUAL
+def _is_number(name: str) -> bool:
+    """Whether a category may be a number. An array that holds a number turns True into 1."""
+    return name in FLAGS or is_numeral(name) or number(name) is not None
+
+
+def _never_a_number(name: str) -> bool:
+    """In a column that is declared to hold categories, 1 and 2 are categories too."""
+    return False
+
+
+class SpellingRule(NamedTuple):
+    """How the cells of a categorical column are read. Model files name it, so none may change."""
+
+    name: str
+    category: Callable[[str], str]
+    # A voter takes the column as numbers if this holds of each category on its own rows.
+    is_number: Callable[[str], bool] = _never_a_number
+
+
+USUAL = SpellingRule("usual", category)
+EXACT = SpellingRule("exact", tidy)
+# For a column that no user declared, which other rows could have made numeric.
+GUESSED = SpellingRule("own cells", category_or_number, _is_number)
 
 
 @lru_cache(maxsize=2**16, typed=True)
 def number(text: str) -> Number | None:
+    """The number in a cell such as 1,234.5, $12 or 12%, or None if it holds none."""
     if isinstance(text, Exact):
         return Number(float(text), float(text)) if abs(float(text)) <= LARGEST else None
     if plain := _PLAIN.fullmatch(text):  # Nearly every cell: kept quick.
@@ -166,16 +187,10 @@ def _value(digits: str, mark: str, unit: str) -> float | None:
 
 
 def is_too_large(text: str) -> bool:
-    return bool(re.fullmatch(r"[+-]?[0-9.,]+(e\+?[0-9]{2,4})?", key(text)) and _beyond(key(text)))
-
-
-def _beyond(digits: str) -> bool:
-    plain = digits.replace(",", ".")
-    return (
-        plain.count(".") < 2
-        and any(map(str.isdigit, plain.partition("e")[0]))
-        and abs(float(plain)) > LARGEST
-    )
+    """Whether a cell would be a number, if it were not beyond `LARGEST`."""
+    digits = key(text).replace(",", ".")
+    found = re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e\+?[0-9]{2,4})?", digits)
+    return found is not None and abs(float(digits)) > LARGEST
 
 
 def exact_number(value: float) -> str:
@@ -196,12 +211,13 @@ def pasteable(flag: str, value: object) -> str:
 
 
 def listed(texts: Iterable[object], most: int = 8) -> str:
+    """The first few of a user's texts, quoted for a message."""
     every = list(texts)
     more = f" and {len(every) - most:,} more" if len(every) > most else ""
     return ", ".join(map(quoted, every[:most])) + more
 
 
 def same_word(first: str, second: str) -> bool:
-    """YAML reads yes, true and on as one value, so a config cannot say which was written."""
+    """Whether two words may be one in a config, since YAML reads yes, true and on alike."""
     words = {key(first), key(second)}
     return len(words) == 1 or words <= {"yes", "true", "on"} or words <= {"no", "false", "off"}

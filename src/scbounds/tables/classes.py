@@ -1,4 +1,7 @@
-"""From a user's y and groups to positions among the classes and the subjects."""
+"""From a user's y and groups to positions among the classes and the subjects.
+
+Certificates trust this file: errors are counted against these positions.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""Data frames and arrays as cells."""
+"""Data frames and arrays as typed tables.
+
+Certificates trust this file: a column's dtype, which all rows gave it, changes no cell's meaning.
+"""
 
 from collections import Counter
 from decimal import Decimal
@@ -9,17 +12,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_any_real_numeric_dtype
 
-from scbounds.tables.cells import (
-    EXACT,
-    FORMERLY_GUESSED,
-    GUESSED,
-    NUMERAL,
-    SPELLING_RULES,
-    USUAL,
-    declared_rule,
-)
-from scbounds.tables.encoding import Cells, as_numbers
-from scbounds.tables.reading import Categories, Reading
+from scbounds.tables.cells import EXACT, GUESSED, NUMERAL
+from scbounds.tables.column_types import Categories, ColumnTypes
+from scbounds.tables.table import Table, as_numbers
 from scbounds.utils.arrays import Floats, Indices
 
 
@@ -40,7 +35,7 @@ def with_names(X: Any) -> Any:
 
     if len(getattr(X, "shape", ())) != 2:  # One column, such as a list of texts.
         return X
-    table = pa.table(X)
+    arrow = pa.table(X)
     # Not every version of Arrow converts polars' own types for text and categories.
     columns = [
         column.to_pandas()
@@ -48,69 +43,69 @@ def with_names(X: Any) -> Any:
         else pd.Series(
             column.to_pylist(), dtype="category" if pa.types.is_dictionary(column.type) else object
         )
-        for column in table.columns
+        for column in arrow.columns
     ]
-    return pd.concat(columns, axis=1, keys=table.column_names) if columns else pd.DataFrame()
+    return pd.concat(columns, axis=1, keys=arrow.column_names) if columns else pd.DataFrame()
 
 
-def _with_plain_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """pandas may lose what sparse columns leave out, unless that is 0 in every column."""
-    kinds = set(table.dtypes)
+def _with_plain_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make sparse columns dense, since pandas may lose what they leave out unless that is 0."""
+    kinds = set(frame.dtypes)
     sparse = [kind for kind in kinds if isinstance(kind, pd.SparseDtype)]
     if not sparse or sum(kind.fill_value == 0 for kind in sparse) == len(kinds):
-        return table
-    return table.apply(lambda c: c.sparse.to_dense() if isinstance(c.dtype, pd.SparseDtype) else c)
+        return frame
+    return frame.apply(lambda c: c.sparse.to_dense() if isinstance(c.dtype, pd.SparseDtype) else c)
 
 
-def column_names(table: pd.DataFrame) -> list[str] | None:
-    """Labels such as 1 and 2 are names too, unless they only count the columns from 0."""
-    labels = list(table.columns)
+def column_names(frame: pd.DataFrame) -> list[str] | None:
+    """The names of the columns as text, or None if their labels only count them from 0."""
+    labels = list(frame.columns)
     return None if labels == list(range(len(labels))) else list(map(str, labels))
 
 
-def reading_of(table: pd.DataFrame, strict: bool = True) -> Reading:
-    """No dtype counts as declared. A voter takes as numbers any column that shows it no word.
+def column_types_of(frame: pd.DataFrame, strict: bool = True) -> ColumnTypes:
+    """Find which columns of a frame hold categories, and how these are spelled.
 
+    No dtype counts as declared, so a voter takes as numbers any column that shows it no word.
     Without `strict` the table is only described, for an estimator that reads it by its own rules.
     """
-    reading = Reading(table.shape[1], column_names(table))
-    for c, dtype in enumerate(table.dtypes):
-        if is_any_real_numeric_dtype(dtype) or (strict and _holds_numbers(table.iloc[:, c])):
+    column_types = ColumnTypes(frame.shape[1], column_names(frame))
+    for c, dtype in enumerate(frame.dtypes):
+        if is_any_real_numeric_dtype(dtype) or (strict and _holds_numbers(frame.iloc[:, c])):
             continue
-        codes, spellings = _spellings(table.iloc[:, c])
-        rule = GUESSED if reading.plain_values else _rule_of_version_3(table.iloc[:, c])
-        rule = rule if strict else EXACT
-        if (
-            rule == GUESSED
-            and any(spellings)
-            and all(map(NUMERAL.fullmatch, filter(None, spellings)))
-        ):
+        codes, spellings = _spellings(frame.iloc[:, c])
+        rule = column_types.rules.spelling_of(frame.iloc[:, c]) if strict else EXACT
+        filled = [spelling for spelling in spellings if spelling]
+        if rule == GUESSED and filled and all(map(NUMERAL.fullmatch, filled)):
             continue
+        sizes = np.bincount(codes, minlength=len(spellings)).tolist()
         counts: Counter[str] = Counter()
-        for spelling, count in zip(
-            spellings, np.bincount(codes, minlength=len(spellings)), strict=True
-        ):
-            counts[spelling] += int(count)
-        reading.categorical[c] = Categories.of(rule, +counts)
-    return reading
+        for spelling, size in zip(spellings, sizes, strict=True):
+            counts[spelling] += size
+        # The unary plus drops the spellings that no row has.
+        column_types.categorical[c] = Categories.of(rule, +counts)
+    return column_types
 
 
-def cells_of(table: pd.DataFrame, reading: Reading) -> Cells:
-    """A word in a numeric column is a gap, as it would be to a voter if a counted row had it."""
-    kinds = [dtype.kind for dtype in table.dtypes]
-    numeric = [c for c in range(reading.width) if c not in reading.categorical]
-    objects = [c for c in numeric if reading.plain_values and kinds[c] in "OSU"]
-    as_text = {c for c in objects if not _are_numbers(table.iloc[:, c])}
+def table_of(frame: pd.DataFrame, column_types: ColumnTypes) -> Table:
+    """The frame as a table of these types.
+
+    A word in a numeric column is a gap, as it would be to a voter if a counted row had it.
+    """
+    kinds = [dtype.kind for dtype in frame.dtypes]
+    numeric = [c for c in range(column_types.width) if c not in column_types.categorical]
+    objects = [c for c in numeric if column_types.plain_values and kinds[c] in "OSU"]
+    as_text = {c for c in objects if not _are_numbers(frame.iloc[:, c])}
     numeric = [c for c in numeric if c not in as_text]
-    values, names = np.empty(table.shape), {}
-    values[:, numeric] = _numbers(table.iloc[:, numeric] if len(numeric) < len(kinds) else table)
+    values, names = np.empty(frame.shape), {}
+    values[:, numeric] = _numbers(frame.iloc[:, numeric] if len(numeric) < len(kinds) else frame)
     for c in as_text:
-        codes, spellings = _spellings(table.iloc[:, c])
-        values[:, c] = as_numbers(list(map(SPELLING_RULES[GUESSED], spellings)))[codes]
-    for c in sorted(reading.categorical):
-        values[:, c], spellings = _spellings(table.iloc[:, c])
-        names[c] = list(map(SPELLING_RULES[reading.categorical[c].rule], spellings))
-    return Cells(values, names, reading)
+        codes, spellings = _spellings(frame.iloc[:, c])
+        values[:, c] = as_numbers(list(map(GUESSED.category, spellings)))[codes]
+    for c in sorted(column_types.categorical):
+        values[:, c], spellings = _spellings(frame.iloc[:, c])
+        names[c] = list(map(column_types.categorical[c].rule.category, spellings))
+    return Table(values, names, column_types)
 
 
 def texts_of(column: pd.Series) -> list[str]:
@@ -128,23 +123,16 @@ def _spellings(column: pd.Series) -> tuple[Indices, list[str]]:
     return codes % (len(seen) + 1), [*map(str, seen), ""]
 
 
-def _rule_of_version_3(column: pd.Series) -> str:
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return declared_rule(list(map(str, column.dtype.categories)))
-    mixed = column.dtype == object and any(map(_is_number_type, set(map(type, column.dropna()))))
-    return FORMERLY_GUESSED if mixed else USUAL
-
-
-def _is_number_type(kind: type) -> bool:
+def is_number_type(kind: type) -> bool:
     return issubclass(kind, Real | Decimal) and kind is not bool
 
 
 def _are_numbers(column: pd.Series) -> bool:
-    return all(map(_is_number_type, set(map(type, column.dropna()))))
+    return all(map(is_number_type, set(map(type, column.dropna()))))
 
 
 def _holds_numbers(column: pd.Series) -> bool:
-    """Objects must be all numbers, or all something else."""
+    """Whether a column of objects holds only numbers. Numbers beside anything else are refused."""
     if column.dtype.kind in "mM":
         raise ValueError(
             f"Column {column.name!r} holds dates or durations. Turn them into numbers."
@@ -152,7 +140,7 @@ def _holds_numbers(column: pd.Series) -> bool:
     if column.dtype != object:
         return False
     types = set(map(type, column.dropna()))
-    numbers = set(filter(_is_number_type, types))
+    numbers = set(filter(is_number_type, types))
     # A voter that got the stray word would take each number for a category.
     if numbers and any(issubclass(kind, str) for kind in types):
         word = next(cell for cell in column if isinstance(cell, str))
@@ -168,12 +156,12 @@ def _holds_numbers(column: pd.Series) -> bool:
     return bool(numbers) and numbers == types
 
 
-def _numbers(table: pd.DataFrame) -> Floats:
-    if any(dtype.kind == "O" for dtype in table.dtypes):
-        table = table.astype(object).where(table.notna(), np.nan)
+def _numbers(frame: pd.DataFrame) -> Floats:
+    if any(dtype.kind == "O" for dtype in frame.dtypes):
+        frame = frame.astype(object).where(frame.notna(), np.nan)
     try:
-        return table.to_numpy(float, na_value=np.nan)
+        return frame.to_numpy(float, na_value=np.nan)
     except (TypeError, ValueError) as error:
-        if table.shape[1] == 1:
-            raise ValueError(f"Column {table.columns[0]!r} must be numeric: {error}") from error
-    return np.hstack([_numbers(table.iloc[:, [c]]) for c in range(table.shape[1])])
+        if frame.shape[1] == 1:
+            raise ValueError(f"Column {frame.columns[0]!r} must be numeric: {error}") from error
+    return np.hstack([_numbers(frame.iloc[:, [c]]) for c in range(frame.shape[1])])

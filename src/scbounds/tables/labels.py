@@ -1,4 +1,7 @@
-"""When two labels are one class, and which class is the positive one."""
+"""When two labels are one class, and which class is the positive one.
+
+Certificates trust this file: it says which errors are the misses.
+"""
 
 from collections.abc import Hashable, Iterable
 from typing import Any
@@ -6,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.tables.cells import category, folded_category, key, listed, quoted
-from scbounds.tables.reading import READING_VERSION
+from scbounds.tables.cells import key, listed, quoted
+from scbounds.tables.rules import TODAY, ParsingRules
 from scbounds.utils.arrays import Indices
 from scbounds.utils.errors import DataError
 
@@ -20,9 +23,9 @@ _NEGATIVE_AND_POSITIVE = {
 }
 
 
-def label_key(label: object, version: int = READING_VERSION) -> str:
-    """Two labels are one class if their keys are equal."""
-    return (category if version > 1 else folded_category)(str(label)) or key(str(label))
+def label_key(label: object, rules: ParsingRules = TODAY) -> str:
+    """The key by which labels are compared. Two are one class if their keys are equal."""
+    return rules.class_of(str(label)) or key(str(label))
 
 
 def positive_position(classes: NDArray[Any], positive: Any) -> int:

@@ -2,6 +2,8 @@
 
 pandas infers a column's dtype, and its list of categories, from all rows. Either could tell a
 voter about the rows that test it. So the voter gets a fresh table of plain values.
+
+Certificates trust this file: no dtype that other rows gave reaches a voter.
 """
 
 import math
@@ -109,7 +111,7 @@ def plain_value(cell: Any) -> Any:
 
 @lru_cache(maxsize=2**16)
 def _plain_text(text: str) -> float | str:
-    """One word in a column makes `read_csv` leave all of its other cells as text."""
+    """The number in a text, if any. One word makes `read_csv` leave a whole column as text."""
     bare = text.strip().lower()
     if NUMERAL.fullmatch(bare) or (bare.lstrip("+-") in _NOT_FINITE and bare[1:2] not in "+-"):
         return float(bare)

@@ -1,4 +1,7 @@
-"""A table by columns, for very wide ones. A column of zeros and ones takes one bit for each row."""
+"""A table by columns, for very wide ones. A column of zeros and ones takes one bit for each row.
+
+Certificates trust this file: how a column is held never changes its values.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -7,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from scbounds.tables.encoding import Cells
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Flags, Floats, Indices
 from scbounds.utils.compiled import compiled
 from scbounds.utils.errors import UnsuitableSampleError
@@ -21,7 +24,7 @@ BLOCK = 2**18
 
 @dataclass(frozen=True, eq=False)
 class Packed:
-    """How a column is held never changes its values, so a rule cannot tell."""
+    """Columns of zeros and ones as bits, and all other columns as floats."""
 
     total: int
     # Bit t % 64 of bits[t // 64, c] says whether row t has a 1 in column c.
@@ -32,15 +35,15 @@ class Packed:
     # The categories whose positions a column of text holds.
     names: dict[int, list[str]] = field(default_factory=dict)
     # The same table as the guards read it, unless it is too large for them.
-    cells: Cells | None = None
+    table: Table | None = None
     # The rows that this object shows, if not all.
     rows: Indices | None = None
 
     @classmethod
     def of(cls, X: Any) -> Self:
-        """From cells, a sparse matrix, or an array of any type of number."""
-        if isinstance(X, Cells):
-            return replace(cls._dense(X.values, list(X.names)), names=X.names, cells=X)
+        """From a typed table, a sparse matrix, or an array of any type of number."""
+        if isinstance(X, Table):
+            return replace(cls._dense(X.values, list(X.names)), names=X.names, table=X)
         return cls._sparse(sparse.csc_array(X)) if sparse.issparse(X) else cls._dense(X, [])
 
     @classmethod
@@ -49,11 +52,8 @@ class Packed:
         if X.dtype.itemsize == 1:  # One compiled loop then serves booleans and bytes.
             _pack(X.view(np.uint8), bits, other)
         else:
-            _pack(
-                X if X.dtype.kind in "iu" or X.dtype in ("f4", "f8") else X.astype(float),
-                bits,
-                other,
-            )
+            is_compiled_for = X.dtype.kind in "iu" or X.dtype in ("f4", "f8")
+            _pack(X if is_compiled_for else X.astype(float), bits, other)
         other[text] = True
         return cls._with_others(X, bits, other, lambda block: X[:, block].T)
 
@@ -95,22 +95,21 @@ class Packed:
 
     def __getitem__(self, rows: Indices | slice) -> Self:
         shown = np.arange(self.total) if self.rows is None else self.rows
-        return replace(self, rows=shown[rows], cells=None)
+        return replace(self, rows=shown[rows], table=None)
 
     def copy(self) -> Self:
-        """For a search. The arrays are read-only, and too large to copy."""
+        """A copy for a search. It shares the arrays, which are read-only and too large to copy."""
         arrays: Any = {name: getattr(self, name).view() for name in ("bits", "others", "values")}
         names = {c: list(each) for c, each in self.names.items()}
-        return replace(self, **arrays, names=names, cells=None)
+        return replace(self, **arrays, names=names, table=None)
 
     def column(self, c: int) -> Floats:
         rows = np.arange(self.total) if self.rows is None else self.rows
         at = int(np.searchsorted(self.others, c))
         if at < len(self.others) and self.others[at] == c:
             return self.values[at, rows]
-        return (self.bits[rows // 64, c] >> (rows % 64).astype(np.uint64) & np.uint64(1)).astype(
-            float
-        )
+        shifted = self.bits[rows // 64, c] >> (rows % 64).astype(np.uint64)
+        return (shifted & np.uint64(1)).astype(float)
 
 
 def _empty(shape: tuple[int, ...]) -> tuple[Words, Flags]:
@@ -123,11 +122,9 @@ def _pack(X: NDArray[Any], bits: Words, other: Flags) -> None:
     for first in range(0, X.shape[1], 512):
         odd = other[first : first + 512]
         for t in range(len(X)):
-            row, words, shift = (
-                X[t, first : first + 512],
-                bits[t // 64, first : first + 512],
-                np.uint64(t % 64),
-            )
+            row = X[t, first : first + 512]
+            words = bits[t // 64, first : first + 512]
+            shift = np.uint64(t % 64)
             for c in range(len(row)):
                 words[c] |= np.uint64(row[c] == 1) << shift
                 odd[c] |= (row[c] != 0) & (row[c] != 1)

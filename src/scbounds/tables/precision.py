@@ -1,4 +1,7 @@
-"""Numbers that have been through single precision, as the decimals that they stood for."""
+"""Numbers that have been through single precision, as the decimals that they stood for.
+
+Certificates trust this file: the rule reads one cell's value, and never its column's dtype.
+"""
 
 import numpy as np
 
@@ -11,7 +14,7 @@ _POWERS = np.array([float(10**power) for power in range(23)])
 
 
 def as_written(values: Floats) -> Floats:
-    """Each cell on its own. The result is the same array if no cell changes.
+    """Undo the rounding to single precision. The result is the same array if no cell changes.
 
     As a float32, 0.1 is 0.10000000149, and would cross a border that lies on 0.1. The rule reads
     the value and not its type, so it also holds after the cell was widened to a float64.
@@ -23,7 +26,9 @@ def as_written(values: Floats) -> Floats:
             single = block.astype(np.float32)
         # Whole numbers, and short binary fractions such as 3/256, are exact as they are.
         rounded = (single == block) & (single.view(np.uint32) & 0xFFF != 0)
-        if rounded.any() and (rounded := rounded & (block != np.rint(block))).any():
+        if rounded.any():
+            rounded &= block != np.rint(block)
+        if rounded.any():
             result = values.copy() if result is values else result
             result[first : first + step][rounded] = _short_decimals(block[rounded])
     return result

@@ -1,4 +1,7 @@
-"""Subgroups of the rows, from the values of one or more columns."""
+"""Subgroups of the rows, from the values of one or more columns.
+
+Certificates trust this file: a row's own cell decides which subgroup it is in.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scbounds.tables.cells import ALL, category, number, quoted
+from scbounds.tables.cells import ALL, USUAL, category, number, quoted
+from scbounds.tables.column_types import Categories
 from scbounds.tables.frames import texts_of, with_names
-from scbounds.tables.reading import Categories
 from scbounds.utils.arrays import Flags
 from scbounds.utils.errors import DataError
 from scbounds.utils.warning import warn
@@ -36,7 +39,7 @@ def subgroups_of(columns: Mapping[str, Sequence[str]]) -> Subgroups:
                 f"{quoted(name or 'by')} has {count:,} values, and the limit is {MOST_SUBGROUPS} "
                 "subgroups. Cut it into a few ranges that you fix beforehand."
             )
-        spelled = Categories.of("usual", dict(zip(distinct, np.bincount(codes), strict=True)))
+        spelled = Categories.of(USUAL, dict(zip(distinct, np.bincount(codes), strict=True)))
         for key in sorted(set(keys)):
             value = spelled.shown(key) if key else "missing"
             found[name, value] = np.array([each == key for each in keys])[codes]
@@ -46,7 +49,7 @@ def subgroups_of(columns: Mapping[str, Sequence[str]]) -> Subgroups:
 def subgroup_notes(columns: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """Where the subgroups may not be the ones that the user had in mind."""
     for name, cells in columns.items():
-        spelled, column = Categories.of("usual", Counter(cells)), f"Column {quoted(name or 'by')}"
+        spelled, column = Categories.of(USUAL, Counter(cells)), f"Column {quoted(name or 'by')}"
         if spelled.merged:
             merged = "; ".join(" and ".join(map(quoted, each[:4])) for each in spelled.merged[:3])
             yield f"{column} has spellings that were read as one: {merged}."
@@ -63,14 +66,9 @@ def subgroups_named(by: Any, rows: int, X: Any = None) -> Subgroups:
     if by is None:
         return {}
     by, X = with_names(by), with_names(X)
-    named = [by] if isinstance(by, str) else by
     has = getattr(X, "columns", ())
-    if isinstance(by, str) or (
-        isinstance(by, list)
-        and 0 < len(by) != rows
-        and all(isinstance(n, str) for n in by)
-        and len(has)
-    ):
+    if isinstance(by, str) or (len(has) > 0 and _lists_names(by, rows)):
+        named = [by] if isinstance(by, str) else by
         if missing := [name for name in named if name not in has]:
             raise ValueError(
                 f"by names {quoted(missing[0])}, which is no column of X. Pass a value for each "
@@ -87,3 +85,10 @@ def subgroups_named(by: Any, rows: int, X: Any = None) -> Subgroups:
     found = subgroups_of(columns)
     warn(subgroup_notes(columns))
     return found
+
+
+def _lists_names(by: Any, rows: int) -> bool:
+    """Whether `by` is a list of texts that cannot be a value for each row."""
+    if not isinstance(by, list) or len(by) in (0, rows):
+        return False
+    return all(isinstance(name, str) for name in by)

@@ -11,15 +11,15 @@ from scbounds.learners.balls.rule_list import RuleList
 from scbounds.learners.base.views import column_constants, drawn_voters, estimator_of, rule_kind
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, quoted
-from scbounds.tables.encoding import UNUSED
-from scbounds.tables.files.user_table import UserTable
-from scbounds.tables.reading import CATEGORICAL, Notation
+from scbounds.tables.column_types import CATEGORICAL, NumberFormat
+from scbounds.tables.files.labelled_rows import LabelledRows
+from scbounds.tables.table import UNUSED
 from scbounds.utils.records import Record
 
 CELLS = ("true_negatives", "false_positives", "false_negatives", "true_positives")
 
 
-def summarise(document: Document, table: UserTable, certifier: Certifier) -> Record:
+def summarise(document: Document, table: LabelledRows, certifier: Certifier) -> Record:
     model, confusion = document.model, certifier.confusion()
     binary = len(table.classes) == 2
     return {
@@ -97,19 +97,19 @@ def _picks(certifier: Certifier) -> Record:
     return {"start": len(certifier.data.y) - counts.m, "picked": picked, "still_wrong": wrong}
 
 
-def _columns(model: FittedModel, table: UserTable) -> list[Record]:
+def _columns(model: FittedModel, table: LabelledRows) -> list[Record]:
     """Describe each column, with the constants of the model's encoder or first voter."""
-    reading, constants = model.reading, column_constants(model)
+    column_types, constants = model.column_types, column_constants(model)
     if model.preprocessors:
         constants = model.preprocessors[0].transformer.columns_
     columns, missing = [], table.X.gaps().sum(axis=0).tolist()
-    for c, kind in enumerate(reading.kinds):
+    for c, kind in enumerate(column_types.kinds):
         own = constants[c] if constants else {"kind": kind}
-        column = {"name": reading.name(c), "missing": missing[c]} | own | {"kind": kind}
+        column = {"name": column_types.name(c), "missing": missing[c]} | own | {"kind": kind}
         if own["kind"] == UNUSED:
             column["ignored"] = True
         elif own["kind"] == CATEGORICAL:
-            categories = reading.categorical[c]
+            categories = column_types.categorical[c]
             every = sorted(set(table.X.spelled(c)))
             known = column.get("categories", every)
             column["categories"] = [name and categories.shown(name) for name in known]
@@ -117,7 +117,7 @@ def _columns(model: FittedModel, table: UserTable) -> list[Record]:
                 name and categories.shown(name) for name in every if name not in known
             ]
         else:
-            column["decimal"] = reading.notations.get(c, Notation()).decimal
+            column["decimal"] = column_types.number_formats.get(c, NumberFormat()).decimal
         columns.append(column)
     return columns
 
@@ -134,7 +134,7 @@ def rules_without_rows(model: FittedModel) -> list[str]:
     return estimator_of(model).describe().splitlines()
 
 
-def _rules(model: FittedModel, table: UserTable) -> list[str] | None:
+def _rules(model: FittedModel, table: LabelledRows) -> list[str] | None:
     if not (machine := balls_of(model)):
         return rules_without_rows(model) or None
     lines = [table.lines[row] for row in (model.compression_sets() or [])[0]]

@@ -43,7 +43,7 @@ class RuleLearner(Learner):
 
     def deciding_rules(self, model: FittedModel, rows: Rows) -> NDArray[Any]:
         (machine,), (own,) = model.vote.classifiers, model.compression_sets() or []
-        texts = self.rule_texts(model, own.tolist(), model.inputs.reading.name)
+        texts = self.rule_texts(model, own.tolist(), model.inputs.column_types.name)
         # The last text is that of the default, which fires on every row.
         fired = np.array([*self.fired_rules(machine, rows), np.ones(len(rows), bool)])
         return np.array(texts, object)[fired.argmax(axis=0)]
@@ -70,7 +70,7 @@ class RuleLearner(Learner):
     def rule_lines(self, rows: Sequence[int], names: Any) -> list[str]:
         """`rows` and `names` are the caller's numbers of the compression rows, and its features."""
         (machine,) = fitted_model(self).vote.classifiers
-        name = fitted_model(self).reading.name if names is None else names.__getitem__
+        name = fitted_model(self).column_types.name if names is None else names.__getitem__
         texts = self.rule_texts(fitted_model(self), rows, name)
         if not machine.rules:
             return [f"A{texts[0][1:]}."]

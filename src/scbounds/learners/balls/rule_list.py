@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from scbounds.plugin import (
+    ColumnTypes,
     Flags,
     Floats,
     Indices,
     Metric,
     Part,
-    Reading,
     Sign,
     Stored,
     check_range,
@@ -59,9 +59,9 @@ class RuleList(Stored, frozen=True, tag="rule_list"):
             scores = rule.output * np.maximum(depth, rule.output * scores)
         return np.nan_to_num(scores, posinf=1e300, neginf=-1e300)
 
-    def check(self, reading: Reading, classes: int) -> None:
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
         check_range("a rule", [(rule.centre, rule.border) for rule in self.rules], len(self.rows))
-        if len(self.rules) * reading.width > MOST_CELLS + 2 * self.rows.size:
+        if len(self.rules) * column_types.width > MOST_CELLS + 2 * self.rows.size:
             raise ValueError("its rules name the same rows too often for a fitted model")
 
 

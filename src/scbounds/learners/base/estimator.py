@@ -24,14 +24,14 @@ from scbounds.core.posterior import Proposal
 from scbounds.core.training import Training
 from scbounds.core.vote import Ballots
 from scbounds.tables.classes import as_labels
-from scbounds.tables.encoding import Cells
-from scbounds.tables.forms import as_cells, read_cells, show_columns
-from scbounds.tables.frame_notes import frame_notes
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.drift import drift_signs
 from scbounds.tables.hazards.frames import check_same_order
+from scbounds.tables.hazards.notes import frame_notes
+from scbounds.tables.inputs import as_table, read_typed, show_columns
 from scbounds.tables.narrowed import Narrowed
-from scbounds.tables.reading import Reading
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats, Indices, Labels
 from scbounds.utils.randomness import resolve_seed, stream
 from scbounds.utils.records import Record
@@ -164,7 +164,7 @@ class Certifiable(HasFittedModel, Estimator):
         seeded = self._with_seed()
         method = seeded.make_method()
         with quiet() as speaks:
-            training = Training.read(method.form.read, method.classes, X, y, groups)
+            training = Training.read(method.reader, method.classes, X, y, groups)
             if speaks:
                 check_input(X, y, groups, training)
                 self.check_classes(training.classes)
@@ -174,7 +174,7 @@ class Certifiable(HasFittedModel, Estimator):
     def adopt(self, model: FittedModel) -> Self:
         """Take this model as the fitted one."""
         self._fitted, self.classes_ = model, model.classes
-        show_columns(self, model.reading)
+        show_columns(self, model.column_types)
         if self._has_seed():
             self.seed_ = model.method.seed
         return self
@@ -209,13 +209,13 @@ class Certifiable(HasFittedModel, Estimator):
         model = self.__fitted_model__()
         with quiet() as speaks:
             if part := _narrowed(model, X):
-                given, reading = read_cells(X[part.reading.names], part.reading)
+                given, column_types = read_typed(X[part.column_types.names], part.column_types)
                 rows = model.rows(part.widened(given))
             else:
                 rows = given = model.rows(X)
-                reading = model.reading
+                column_types = model.column_types
             if stops_on_drift(on_drift) and speaks:
-                check_drift(given, reading, None if part else model.vote.columns_read())
+                check_drift(given, column_types, None if part else model.vote.columns_read())
             return question(model, rows)
 
     def ballots(self, X: ArrayLike, on_drift: str) -> Ballots:
@@ -229,10 +229,10 @@ class Certifiable(HasFittedModel, Estimator):
 
 def _narrowed(model: FittedModel, X: Any) -> Narrowed | None:
     """A frame may hold just the columns that the model reads. Any other set is likely a slip."""
-    if not isinstance(X, pd.DataFrame) or X.shape[1] >= model.reading.width:
+    if not isinstance(X, pd.DataFrame) or X.shape[1] >= model.column_types.width:
         return None
     part = model.narrowed(lambda name: False)
-    return part if part and {*X.columns} == {*(part.reading.names or ())} else None
+    return part if part and {*X.columns} == {*(part.column_types.names or ())} else None
 
 
 def refuse_others(arguments: dict[str, Any]) -> None:
@@ -250,7 +250,7 @@ def refuse_others(arguments: dict[str, Any]) -> None:
 def check_input(X: Any, y: Any, groups: Any, training: Training) -> None:
     check_same_order(X=X, y=y, groups=groups)
     # The command line passes cells, and has said already how it read them.
-    if not isinstance(X, Cells) and isinstance(training.rows, Cells):
+    if not isinstance(X, Table) and isinstance(training.rows, Table):
         warn(frame_notes(training.rows, training.groups))
 
 
@@ -259,9 +259,9 @@ def stops_on_drift(on_drift: str) -> bool:
     return on_drift == "raise"
 
 
-def check_drift(rows: Rows, reading: Reading, read: set[int] | None) -> None:
-    cells = as_cells(rows, reading)
-    if cells is not None and (signs := drift_signs(cells, reading, read)):
+def check_drift(rows: Rows, column_types: ColumnTypes, read: set[int] | None) -> None:
+    cells = as_table(rows, column_types)
+    if cells is not None and (signs := drift_signs(cells, column_types, read)):
         raise HazardError(
             f"{' '.join(signs)} The certificate does not cover such rows. To predict all the same, "
             "pass on_drift='ignore'."

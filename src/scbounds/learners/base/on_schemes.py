@@ -15,7 +15,7 @@ from scbounds.core.posterior import Proposal
 from scbounds.core.scheme import Scheme
 from scbounds.learners.base.estimator import Certifiable
 from scbounds.learners.base.search import Search, merged
-from scbounds.tables.forms import COLUMNS, NUMBERS
+from scbounds.tables.inputs import read_numbers, read_packed
 from scbounds.utils.arrays import Flags, Floats, Labels
 
 DEFAULT_BOUNDS = {"single": "binomial_tail", "vote": "factor_two", "abstaining": "corollary12"}
@@ -147,7 +147,7 @@ class CompressedClassifier(Certifiable):
 
     def make_method(self) -> Method:
         return Compression(
-            form=COLUMNS if self.reads_columns() else NUMBERS,
+            reader=read_packed if self.reads_columns() else read_numbers,
             kind=self.kind(),
             bound=self.default_bound(),
             seed=self.given_seed(),

@@ -15,11 +15,11 @@ from scbounds.guarantees.hazards import check_rows
 from scbounds.learners.base import options
 from scbounds.learners.base.estimator import Certifiable, refuse_others
 from scbounds.learners.base.selection import best_voter
-from scbounds.tables.encoding import Cells
-from scbounds.tables.forms import Form
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
+from scbounds.tables.inputs import Reader
 from scbounds.tables.labels import require_positive
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats, Labels
 from scbounds.utils.warning import quiet
 
@@ -81,7 +81,7 @@ class SubsetClassifier(Certifiable):
         stated = Statements.of(independent, keep, fresh)
         model = self.fit_model(X, y, groups)._fitted.with_statements(stated)
         # The command line passes cells, which have been through the list of hazards.
-        if model.target_bounds and not isinstance(X, Cells):
+        if model.target_bounds and not isinstance(X, Table):
             try:
                 self.check_fresh(stated)
                 check_rows(model, X, y, groups)
@@ -149,10 +149,10 @@ class SubsetClassifier(Certifiable):
         tags.input_tags.allow_nan = tags.input_tags.string = self.has_own_models()
         return tags
 
-    def method_options(self, form: Form) -> dict[str, Any]:
+    def method_options(self, reader: Reader) -> dict[str, Any]:
         """The fields that every method on subsets has."""
         return {
-            "form": form,
+            "reader": reader,
             "kind": "single",
             "bound": "binomial_tail",
             "seed": self.random_state,

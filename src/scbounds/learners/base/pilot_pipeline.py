@@ -22,7 +22,7 @@ from scbounds.learners.base.estimator import (
     stops_on_drift,
 )
 from scbounds.tables.classes import several_classes, two_classes
-from scbounds.tables.forms import show_columns
+from scbounds.tables.inputs import show_columns
 from scbounds.utils.arrays import Flags, Floats, Indices
 from scbounds.utils.randomness import child_seed, resolve_seed, skipping
 from scbounds.utils.warning import quiet
@@ -291,7 +291,7 @@ class PilotPipeline(HasFittedModel, Estimator):
         )
         self.transformer_, self.pilot_indices_ = preprocessor.transformer, preprocessor.pilot
         self.seed_ = preprocessor.draw.seed
-        show_columns(self, preprocessor.inputs.reading)
+        show_columns(self, preprocessor.inputs.column_types)
         return self
 
     def _ask(self, method: str, X: ArrayLike, on_drift: str, *arguments: Any) -> Any:
@@ -299,7 +299,7 @@ class PilotPipeline(HasFittedModel, Estimator):
         with quiet() as speaks:
             table = self._preprocessor.table(X)
             if stops_on_drift(on_drift) and speaks:
-                check_drift(table, self._preprocessor.inputs.reading, None)
+                check_drift(table, self._preprocessor.inputs.column_types, None)
             return getattr(self.estimator_, method)(self._preprocessor.transform(table), *arguments)
 
 

@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.tables.encoding import UNUSED
-from scbounds.tables.reading import CATEGORICAL, NUMERIC, Reading
+from scbounds.tables.column_types import CATEGORICAL, NUMERIC, ColumnTypes
+from scbounds.tables.table import UNUSED
 from scbounds.utils.arrays import Indices
 
 # A label as the paper has it.
@@ -38,7 +38,7 @@ class Stored(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True, 
         """A line of labels for each. Override it to share work, but give the very same labels."""
         return np.array([classifier.predict(X) for classifier in classifiers])
 
-    def check(self, reading: Reading, classes: int) -> None:
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
         """Raise a ValueError unless fields that came from a file fit together, and fit a table."""
 
 

@@ -12,7 +12,7 @@ from scbounds.core.subsets import Subsets
 from scbounds.learners.base.estimator import RuleKind
 from scbounds.learners.base.on_subsets import SubsetClassifier, scorer_of
 from scbounds.learners.base.pilot_pipeline import PilotPipeline
-from scbounds.tables.encoding import Constants
+from scbounds.tables.table import Constants
 from scbounds.utils.records import Record
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from scbounds.learners.menu.scheme import Menu
-from scbounds.plugin import FOR_MENU, Method, SubsetClassifier, Subsets
+from scbounds.plugin import Method, SubsetClassifier, Subsets, read_for_menu
 
 
 class CertifiedClassifier(SubsetClassifier):
@@ -66,4 +66,4 @@ class CertifiedClassifier(SubsetClassifier):
         self.random_state = random_state
 
     def make_method(self) -> Method:
-        return Subsets(**self.method_options(FOR_MENU), scheme=Menu())
+        return Subsets(**self.method_options(read_for_menu), scheme=Menu())

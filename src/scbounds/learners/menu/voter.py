@@ -7,12 +7,12 @@ from scbounds.learners.menu.kernels import KernelMix
 from scbounds.learners.menu.svm import GaussianSVM
 from scbounds.learners.trees.stored import Trees
 from scbounds.plugin import (
-    Cells,
+    ColumnTypes,
     Constants,
     Floats,
     Indices,
-    Reading,
     Stored,
+    Table,
     check_constants,
     check_shape,
     feature_count,
@@ -30,22 +30,22 @@ class MenuVoter(Stored, frozen=True, tag="menu"):
     model: MenuModel
     costs: Floats
 
-    def predict(self, X: Cells) -> Indices:
+    def predict(self, X: Table) -> Indices:
         return self.scores(X).argmax(axis=1)
 
-    def scores(self, X: Cells) -> Floats:
+    def scores(self, X: Table) -> Floats:
         return self._raw(X) * self.costs
 
-    def shares(self, X: Cells) -> Floats:
+    def shares(self, X: Table) -> Floats:
         # Kernel machines may overshoot.
         scores = np.maximum(self._raw(X), 1e-12)
         return scores / scores.sum(axis=1, keepdims=True)
 
-    def _raw(self, X: Cells) -> Floats:
+    def _raw(self, X: Table) -> Floats:
         blocks = (X.take(slice(first, first + BLOCK)) for first in range(0, len(X), BLOCK))
         return np.vstack([self.model.scores(block.encode(self.columns)) for block in blocks])
 
-    def check(self, reading: Reading, classes: int) -> None:
-        check_constants(self.columns, reading.kinds)
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
+        check_constants(self.columns, column_types.kinds)
         check_shape("costs", self.costs, classes)
         self.model.check_shapes(feature_count(self.columns), classes)

@@ -13,6 +13,7 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.learners.scm.scheme import TYPES
 from scbounds.plugin import (
+    ColumnTypes,
     ExpectedCounts,
     Flags,
     Floats,
@@ -21,7 +22,6 @@ from scbounds.plugin import (
     Message,
     Metric,
     RandomScheme,
-    Reading,
     Sign,
     Stored,
     Voter,
@@ -50,7 +50,7 @@ class SoftConjunction(Stored, frozen=True, tag="soft_conjunction"):
             kept *= keep_probability(d, a, b, is_ball)
         return self.sign * (2 * kept - 1)
 
-    def check(self, reading: Reading, classes: int) -> None:
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
         check_shape("is_ball", self.is_ball, len(self.centres))
         if len(self.intervals) != len(self.centres):
             raise ValueError("intervals has the wrong shape")

@@ -13,8 +13,6 @@ from sklearn.utils.metaestimators import available_if
 from scbounds.bounds.checks import is_number
 from scbounds.learners.pick_to_learn.scheme import SVM_ROWS, OneEstimator, OneSVM, rows_of
 from scbounds.plugin import (
-    FOR_MENU,
-    FOR_SCORER,
     Certifiable,
     FittedModel,
     Floats,
@@ -25,6 +23,8 @@ from scbounds.plugin import (
     fitted_model,
     options,
     progress,
+    read_for_menu,
+    read_for_scorer,
 )
 
 
@@ -171,7 +171,7 @@ class PickToLearn(Certifiable):
         batch, max_picks = _size("batch", self.batch), _size("max_picks", self.max_picks)
         is_svm = self.has_own_models()
         return Picking(
-            form=FOR_MENU if is_svm else FOR_SCORER,
+            reader=read_for_menu if is_svm else read_for_scorer,
             kind="single",
             bound="campi_garatti",
             seed=self.random_state,

@@ -12,11 +12,11 @@ import numpy as np
 
 from scbounds.plugin import (
     ABSTAIN,
+    ColumnTypes,
     Floats,
     Indices,
     Message,
     Metric,
-    Reading,
     Scheme,
     Stored,
     Voter,
@@ -45,8 +45,8 @@ class Ball(Stored, frozen=True, tag="ball"):
         labels = np.array([[ball.label] for ball in classifiers], np.int8)
         return cast(Indices, (d <= radii) * (labels - ABSTAIN) + ABSTAIN)
 
-    def check(self, reading: Reading, classes: int) -> None:
-        check_shape("rows", self.rows, 1, reading.width)
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
+        check_shape("rows", self.rows, 1, column_types.width)
         if self.label not in range(classes):
             raise ValueError("a voter outputs a class that the model lacks")
 

@@ -11,8 +11,6 @@ from scbounds.learners.rules.scheme import OneTree, Rules
 from scbounds.learners.rules.text import MARK, conditions
 from scbounds.learners.rules.tree import MOST_RULES
 from scbounds.plugin import (
-    FOR_MENU,
-    Cells,
     Counter,
     FittedModel,
     Indices,
@@ -20,12 +18,14 @@ from scbounds.plugin import (
     Record,
     SubsetClassifier,
     Subsets,
+    Table,
     ThresholdCertificate,
     TrainingSet,
     WithTarget,
     check_shape,
     fitted_model,
     options,
+    read_for_menu,
     scorer_of,
     target_certificate,
 )
@@ -168,7 +168,7 @@ class RuleClassifier(SubsetClassifier):
     def make_method(self) -> Method:
         if (most := options.count("max_rules", self.max_rules, 1)) > MOST_RULES:
             raise ValueError(f"max_rules must be at most {MOST_RULES}, got {self.max_rules}.")
-        shared, targets = self.method_options(FOR_MENU), self._targets()
+        shared, targets = self.method_options(read_for_menu), self._targets()
         if not targets:
             return Subsets(**shared, scheme=Rules(most))
         if len(targets) > 1 or self.miss_cost != 1:
@@ -178,7 +178,7 @@ class RuleClassifier(SubsetClassifier):
         tree = Subsets(**shared, scheme=OneTree(most, GROWN_ON))
         return WithTarget.around(tree, name, rate, self.delta)
 
-    def deciding_rules(self, model: FittedModel, rows: Cells) -> NDArray[Any]:
+    def deciding_rules(self, model: FittedModel, rows: Table) -> NDArray[Any]:
         texts = _rules(model)
         return np.array([texts[leaf] for leaf in _leaves(model, rows).tolist()], object)
 
@@ -195,7 +195,7 @@ class RuleClassifier(SubsetClassifier):
         return {"coverage": coverage}
 
 
-def _leaves(model: FittedModel, rows: Cells) -> Indices:
+def _leaves(model: FittedModel, rows: Table) -> Indices:
     voter = scorer_of(model)
     return voter.model.leaves(rows) if voter.model else np.zeros(len(rows), np.int64)
 
@@ -214,6 +214,6 @@ def _rules(model: FittedModel) -> dict[int, str]:
             label = int(second - first > threshold)
         start = "always"
         if path:
-            start = f"if {conditions(path, model.reading, voter.model.as_numbers)},"
+            start = f"if {conditions(path, model.column_types, voter.model.as_numbers)},"
         texts[leaf] = f"{start} predict {labels[label]!r}"
     return texts

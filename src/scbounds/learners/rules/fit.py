@@ -17,10 +17,10 @@ from scbounds.learners.trees.ensembles import boosting, forest
 from scbounds.learners.trees.grower import Shape, Tree, grow, stream_of
 from scbounds.plugin import (
     MOST_CATEGORIES,
-    Cells,
     Constants,
     Floats,
     Indices,
+    Table,
     TrainingSet,
     compiled,
     lasting_key,
@@ -68,7 +68,7 @@ def fit_rules(own: TrainingSet, key: int, max_rules: int, *costs: Floats) -> Rul
 
 def _with_made_up_rows(
     own: TrainingSet, key: int, constants: Constants
-) -> tuple[Cells, Floats, Floats]:
+) -> tuple[Table, Floats, Floats]:
     """The real rows and then the made-up ones, with their weighted class shares and weights."""
     (n, width), encoded = own.X.shape, own.X.encode(constants)
     count = max(n, min(MADE_UP, MADE_UP_CELLS // encoded.shape[1]))

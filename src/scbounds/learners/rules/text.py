@@ -1,28 +1,31 @@
 """The way to a tree's leaf in words, with one condition for each column."""
 
 from scbounds.learners.rules.tree import Path
-from scbounds.plugin import FLAGS, Categories, Reading, exact_number
+from scbounds.plugin import FLAGS, Categories, ColumnTypes, exact_number
 
 OR_GAP, MARK = " (or is missing)", "*"
 
 
-def conditions(path: Path, reading: Reading, as_numbers: tuple[int, ...]) -> str:
+def conditions(path: Path, column_types: ColumnTypes, as_numbers: tuple[int, ...]) -> str:
     texts = []
     for c in dict.fromkeys(question.column for question, _ in path):
-        own, name = [step for step in path if step[0].column == c], reading.name(c)
-        in_words = c in reading.categorical and c not in as_numbers
-        text = f"{name} {_among(own, reading)}" if in_words else _between(own, name)
-        is_retyped = c in reading.categorical and c in as_numbers
-        if is_retyped and reading.categorical[c].spellings.keys() <= {"", *FLAGS}:
-            text = _true_or_false(own, name, reading.categorical[c]) or text
+        own, name = [step for step in path if step[0].column == c], column_types.name(c)
+        in_words = c in column_types.categorical and c not in as_numbers
+        text = f"{name} {_among(own, column_types)}" if in_words else _between(own, name)
+        is_retyped = c in column_types.categorical and c in as_numbers
+        if is_retyped and column_types.categorical[c].spellings.keys() <= {"", *FLAGS}:
+            text = _true_or_false(own, name, column_types.categorical[c]) or text
         # Where training showed no gap, a mark keeps the rule short.
-        whole = reading.profile is not None and not reading.profile.gaps[c]
+        whole = column_types.profile is not None and not column_types.profile.gaps[c]
         texts.append(text.removesuffix(OR_GAP) + MARK if whole and text.endswith(OR_GAP) else text)
     return " and ".join(texts)
 
 
-def _among(path: Path, reading: Reading) -> str:
-    shown, answers = reading.categorical[path[0][0].column].quoted, {q.category: a for q, a in path}
+def _among(path: Path, column_types: ColumnTypes) -> str:
+    shown, answers = (
+        column_types.categorical[path[0][0].column].quoted,
+        {q.category: a for q, a in path},
+    )
     words = {name: shown(name) if name else "missing" for name in answers}
     if chosen := [words[name] for name in answers if answers[name]]:
         return f"is {chosen[0]}"

@@ -8,13 +8,13 @@ import numpy as np
 from scbounds.learners.trees.stored import check_nodes
 from scbounds.plugin import (
     SAME,
-    Cells,
+    ColumnTypes,
     Flags,
     Floats,
     Indices,
     Part,
-    Reading,
     Stored,
+    Table,
     check_range,
     check_shape,
 )
@@ -31,7 +31,7 @@ class Question(Part, frozen=True):
     # The answer that a gap gives to a threshold.
     gap_answer: bool = False
 
-    def answers(self, X: Cells) -> Flags:
+    def answers(self, X: Table) -> Flags:
         cells = X.values[:, self.column]
         if self.category is None:
             return np.where(np.isnan(cells), self.gap_answer, cells > self.threshold)
@@ -56,7 +56,7 @@ class RuleTree(Stored, frozen=True, tag="rule_tree"):
     # The columns that it reads as numbers, even if other rows have words in them.
     as_numbers: tuple[int, ...] = ()
 
-    def leaves(self, X: Cells) -> Indices:
+    def leaves(self, X: Table) -> Indices:
         X = X.with_numbers([c for c in self.as_numbers if c in X.names])
         nodes = np.zeros(len(X), np.int64)
         for node, question in enumerate(self.questions):
@@ -65,13 +65,13 @@ class RuleTree(Stored, frozen=True, tag="rule_tree"):
                 nodes[here] = self.children[node, question.answers(X)[here].astype(int)]
         return nodes
 
-    def shares(self, X: Cells) -> Floats:
+    def shares(self, X: Table) -> Floats:
         return self.values[self.leaves(X)]
 
-    def scores(self, X: Cells) -> Floats:
+    def scores(self, X: Table) -> Floats:
         return self.shares(X) * self.costs
 
-    def predict(self, X: Cells) -> Indices:
+    def predict(self, X: Table) -> Indices:
         return self.scores(X).argmax(axis=1)
 
     def rules(self) -> Iterator[tuple[int, Path, int]]:
@@ -87,7 +87,7 @@ class RuleTree(Stored, frozen=True, tag="rule_tree"):
     def columns_read(self) -> set[int]:
         return {question.column for question in self.questions if question}
 
-    def check(self, reading: Reading, classes: int) -> None:
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
         if not 0 < (nodes := len(self.questions)) < 2 * MOST_RULES:
             raise ValueError("questions are too few or too many")
         check_shape("children", self.children, nodes, 2)
@@ -97,11 +97,13 @@ class RuleTree(Stored, frozen=True, tag="rule_tree"):
             raise ValueError("children do not fit the questions")
         check_shape("shares", self.values, nodes, classes)
         check_shape("costs", self.costs, classes)
-        check_range("a column", [*self.columns_read(), *self.as_numbers], reading.width)
+        check_range("a column", [*self.columns_read(), *self.as_numbers], column_types.width)
         for question in filter(None, self.questions):
             if question.column in self.as_numbers:
                 suits = not question.category
             else:
-                suits = question.column in reading.categorical and question.category is not None
+                suits = (
+                    question.column in column_types.categorical and question.category is not None
+                )
             if not suits:
                 raise ValueError("a category does not suit its column")

@@ -13,8 +13,6 @@ from scbounds.bounds.checks import check_choice, is_number
 from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
 from scbounds.learners.menu.scheme import Menu
 from scbounds.plugin import (
-    FOR_ESTIMATOR,
-    FOR_MENU,
     Candidates,
     Estimators,
     FittedEstimator,
@@ -27,6 +25,8 @@ from scbounds.plugin import (
     check_paired,
     fitted_model,
     options,
+    read_for_estimator,
+    read_for_menu,
     vote_weights,
 )
 
@@ -206,7 +206,7 @@ class Subsampling(SubsetClassifier):
 
     def make_method(self) -> Method:
         self._check_options()
-        shared = self.method_options(FOR_MENU if self.has_own_models() else FOR_ESTIMATOR)
+        shared = self.method_options(read_for_menu if self.has_own_models() else read_for_estimator)
         if self.voting == "vote":
             shared |= {"kind": "vote", "bound": self.bound}
         if self.has_own_models():

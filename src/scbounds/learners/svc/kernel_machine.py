@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from scbounds.plugin import Floats, Indices, Kernel, Reading, Stored, check_shape, gram
+from scbounds.plugin import ColumnTypes, Floats, Indices, Kernel, Stored, check_shape, gram
 
 # Rows per block, so that the table of kernel values stays small.
 BLOCK = 256
@@ -29,7 +29,7 @@ class KernelMachine(Stored, frozen=True, tag="kernel_machine"):
     def predict_many(cls, classifiers: Sequence[Self], X: Floats) -> Indices:
         return (cls._scores_of(classifiers, X) > 0).astype(np.int64)
 
-    def check(self, reading: Reading, classes: int) -> None:
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
         check_shape("coefficients", self.coefficients, len(self.rows))
 
     @classmethod

@@ -18,12 +18,12 @@ from scbounds.learners.threshold_scm.scheme import (
 )
 from scbounds.learners.threshold_scm.search import Scanner, ThresholdSearch
 from scbounds.plugin import (
+    ColumnTypes,
     FittedModel,
     Flags,
     Floats,
     Indices,
     Packed,
-    Reading,
     Record,
     Sample,
     Scheme,
@@ -135,7 +135,7 @@ class ThresholdSCM(RuleLearner):
         if len(lists) != len(model.vote.classifiers[0].rules):
             raise ValueError("equivalent_columns are not the rules'")
         for columns in lists:
-            check_range("equivalent_columns", columns, model.inputs.reading.width)
+            check_range("equivalent_columns", columns, model.inputs.column_types.width)
         return {"equivalent_columns": [np.array(columns, np.int64) for columns in lists]}
 
     def fired_rules(self, machine: Any, rows: Packed) -> list[Flags]:
@@ -148,14 +148,14 @@ class ThresholdSCM(RuleLearner):
         usual, other = map(repr, model.classes.tolist()[:: -machine.default])
         texts = [
             f"{'else if' if number else 'if'} {name(rule.column)} "
-            f"{_test_text(rule, model.inputs.reading)}, predict {other}"
+            f"{_test_text(rule, model.inputs.column_types)}, predict {other}"
             for number, rule in enumerate(machine.rules)
         ]
         return [*texts, f"{'else' if texts else 'always'} predict {usual}"]
 
     def rule_lines(self, rows: Sequence[int], names: Any) -> list[str]:
         (machine,) = fitted_model(self).vote.classifiers
-        name = fitted_model(self).reading.name if names is None else names.__getitem__
+        name = fitted_model(self).column_types.name if names is None else names.__getitem__
         lines = self.rule_texts(fitted_model(self), rows, name)
         for number, alike in enumerate(self.equivalent_columns_):
             if len(alike):
@@ -168,12 +168,12 @@ class ThresholdSCM(RuleLearner):
         return lines
 
 
-def _test_text(rule: ColumnRule, reading: Reading) -> str:
+def _test_text(rule: ColumnRule, column_types: ColumnTypes) -> str:
     verb = "is not" if rule.negated else "is"
     if rule.test == IS_ONE:
         return f"{verb} 1"
     if rule.test == EQUALS:
-        shown = reading.categorical[rule.column].quoted(str(rule.value))
+        shown = column_types.categorical[rule.column].quoted(str(rule.value))
         return f"{verb} {shown}" if rule.value else "is present" if rule.negated else "is missing"
     gap = " or is missing" if rule.test == ABOVE_OR_GAP else ""
     return f"{'≤' if rule.negated else '>'} {exact_number(float(rule.value))}{gap}"

@@ -15,6 +15,7 @@ from scbounds.bounds.combinatorics import log_zeta
 from scbounds.learners.scm.scheme import TYPES
 from scbounds.plugin import (
     SAME,
+    ColumnTypes,
     Flags,
     Floats,
     Indices,
@@ -22,7 +23,6 @@ from scbounds.plugin import (
     Message,
     Packed,
     Part,
-    Reading,
     Scheme,
     Sign,
     Stored,
@@ -73,8 +73,8 @@ class ColumnRules(Stored, frozen=True, tag="column_rules"):
     def columns_read(self) -> set[int]:
         return {rule.column for rule in self.rules}
 
-    def check(self, reading: Reading, classes: int) -> None:
-        check_range("a rule's column", [rule.column for rule in self.rules], reading.width)
+    def check(self, column_types: ColumnTypes, classes: int) -> None:
+        check_range("a rule's column", [rule.column for rule in self.rules], column_types.width)
         for rule in self.rules:
             if rule.test not in PRIORS or isinstance(rule.value, str) != (rule.test == EQUALS):
                 raise ValueError(f"{rule.test!r:.40} is no test, or does not suit its value")

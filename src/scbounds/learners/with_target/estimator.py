@@ -11,8 +11,6 @@ from sklearn.utils.metaestimators import available_if
 from scbounds.bounds.checks import is_number
 from scbounds.learners.menu.scheme import OneBlend
 from scbounds.plugin import (
-    FOR_MENU,
-    FOR_SCORER,
     TARGETS,
     Estimators,
     Flags,
@@ -26,6 +24,8 @@ from scbounds.plugin import (
     WithTarget,
     check_estimator,
     fitted_model,
+    read_for_menu,
+    read_for_scorer,
     target_certificate,
 )
 
@@ -180,8 +180,8 @@ class CertifiedThreshold(SubsetClassifier):
             raise ValueError(f"size must be a number between 0 and 1, got {self.size!r}.")
         size = float(self.size)
         if self.estimator is None:
-            return Subsets(**self.method_options(FOR_MENU), scheme=OneBlend(size))
-        shared = self.method_options(FOR_SCORER)
+            return Subsets(**self.method_options(read_for_menu), scheme=OneBlend(size))
+        shared = self.method_options(read_for_scorer)
         if isinstance(self.estimator, FrozenEstimator):
             return Subsets(**shared, scheme=Frozen((self.estimator,)))
         check_estimator(self.estimator)

@@ -7,7 +7,7 @@ import numpy as np
 from scbounds.core.model import FittedModel
 from scbounds.model_file.migrations.leaks import LEAK
 from scbounds.tables.cells import Number, number, quoted
-from scbounds.tables.files.sheet import Sheet
+from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.utils.arrays import Indices
 from scbounds.utils.differences import Difference
 
@@ -16,18 +16,21 @@ NOTHING, UNCLEAR = "", "?"
 
 
 def borrowed_marks(
-    model: FittedModel, sheet: Sheet, names: list[str], lines: list[int]
+    model: FittedModel, file: ParsedFile, names: list[str], lines: list[int]
 ) -> Iterator[Difference]:
     """`lines` are those of the rows that the model was fitted on."""
-    reading, read = model.reading, None if model.preprocessors else model.vote.columns_read()
-    marks = {c: each.decimal for c, each in reading.notations.items() if each.decimal}
-    usual = sheet.usual_decimal or "."
+    column_types, read = (
+        model.column_types,
+        None if model.preprocessors else model.vote.columns_read(),
+    )
+    marks = {c: each.decimal for c, each in column_types.number_formats.items() if each.decimal}
+    usual = file.usual_decimal or "."
     # A mark that --decimal gives is declared.
-    if not marks or sheet.decimal:
+    if not marks or file.decimal:
         return
-    at = {line: row for row, line in enumerate(sheet.lines)}
+    at = {line: row for row, line in enumerate(file.lines)}
     rows = [at[line] for line in lines]
-    shown = {c: np.array([_shown(number(t)) for t in sheet.columns[names[c]]])[rows] for c in marks}
+    shown = {c: np.array([_shown(number(t)) for t in file.columns[names[c]]])[rows] for c in marks}
     anywhere = {mark for column in shown.values() for mark in np.unique(column)}
     doubtful = [c for c in marks if UNCLEAR in shown[c] and marks[c] in anywhere]
     for own in _own_rows(model) if doubtful else ():

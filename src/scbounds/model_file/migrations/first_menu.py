@@ -19,7 +19,8 @@ from scbounds.learners.menu.scheme import Menu, Share, spread
 from scbounds.learners.menu.voter import MenuModel
 from scbounds.learners.trees.grower import Tree
 from scbounds.learners.trees.stored import Trees, single
-from scbounds.tables.reading import Reading
+from scbounds.model_file.migrations.reading import RULES
+from scbounds.tables.column_types import ColumnTypes
 from scbounds.utils.arrays import Floats, Indices
 from scbounds.utils.randomness import child_seed
 
@@ -48,9 +49,13 @@ class FirstMenu(Menu):
         return PARTS[model]
 
 
-def as_released(method: Method, reading: Reading) -> Method:
+def as_released(method: Method, column_types: ColumnTypes) -> Method:
     """A table that was read by the rules of version 1 was given to the first edition."""
-    if isinstance(method, Subsets) and type(method.scheme) is Menu and reading.version == 1:
+    if (
+        isinstance(method, Subsets)
+        and type(method.scheme) is Menu
+        and column_types.rules == RULES[1]
+    ):
         return replace(method, scheme=FirstMenu())
     return method
 

@@ -17,11 +17,12 @@ from scbounds.core.own_rows import TrainingSet
 from scbounds.core.picking import Picking
 from scbounds.core.subsets import Builder, Subsets, one_thread
 from scbounds.core.training import Training
-from scbounds.tables.cells import EXACT, declared_rule, number, quoted
-from scbounds.tables.encoding import Cells
-from scbounds.tables.forms import as_cells
+from scbounds.model_file.migrations.reading import declared_rule
+from scbounds.tables.cells import EXACT, number, quoted
+from scbounds.tables.inputs import as_table
 from scbounds.tables.own_types import plain_value
 from scbounds.tables.packed import Packed
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Indices
 from scbounds.utils.errors import BAD_VALUE
 
@@ -38,26 +39,30 @@ def leaks(model: FittedModel, X: Any, y: Any, groups: Any) -> Iterator[str]:
 
 
 def _causes(model: FittedModel, X: Any, y: Any, groups: Any) -> Iterator[str]:
-    if all(inputs.reading.plain_values for inputs in model.all_inputs):
+    if all(inputs.column_types.plain_values for inputs in model.all_inputs):
         return
     for each in model.preprocessors:
-        training = Training.labelled(each.table(X), each.inputs.reading, model.classes, y, None)
-        if not training.reading.plain_values and isinstance(training.rows, Cells):
+        training = Training.labelled(
+            each.table(X), each.inputs.column_types, model.classes, y, None
+        )
+        if not training.column_types.plain_values and isinstance(training.rows, Table):
             yield from _empty_columns(training, each.pilot)
             yield from _borrowed_types(training.rows, each.pilot)
         X, y = each.passed_on(X, y, model.classes)
-    rows, reading = model.method.form.read(X, model.inputs.reading)
-    if not reading.plain_values:
-        yield from _of_voters(Training.labelled(rows, reading, model.classes, y, groups), model)
+    rows, column_types = model.method.reader(X, model.inputs.column_types)
+    if not column_types.plain_values:
+        yield from _of_voters(
+            Training.labelled(rows, column_types, model.classes, y, groups), model
+        )
 
 
 def _of_voters(training: Training, model: FittedModel) -> Iterator[str]:
     X, method, posterior = training.rows, model.method, model.posterior
     sets = [np.array(voter.rows, np.int64) for voter in posterior.voters]
-    if isinstance(X, Packed) and X.cells is not None:
+    if isinstance(X, Packed) and X.table is not None:
         # A rule on one column names its test in its message, and pays for that.
         for rows, classifier in zip(sets, model.vote.classifiers, strict=True):
-            yield from _borrowed_spellings(X.cells.take(rows), classifier.columns_read())
+            yield from _borrowed_spellings(X.table.take(rows), classifier.columns_read())
     if not isinstance(method, Subsets):
         return
     if isinstance(method, Picking):
@@ -69,39 +74,40 @@ def _of_voters(training: Training, model: FittedModel) -> Iterator[str]:
     data = TrainingSet(X, training.y, training.groups)
     for j, rows in voters:
         yield from _empty_columns(training, rows)
-        if isinstance(X, Cells):
+        if isinstance(X, Table):
             yield from _borrowed_types(X, rows)
         elif isinstance(X, pd.DataFrame) and isinstance(method.scheme, Estimators):
-            builder = Builder.of(method, data, model.classes, training.reading)
+            builder = Builder.of(method, data, model.classes, training.column_types)
             yield from _borrowed_dtypes(builder, j, rows)
 
 
 def _empty_columns(training: Training, rows: Indices) -> Iterator[str]:
     """Up to version 2, an empty column was one of categories, and a single number changed that."""
-    reading = training.reading
-    if not reading.voters_type_columns and (cells := as_cells(training.rows, reading)):
+    column_types = training.column_types
+    if not column_types.voters_type_columns and (cells := as_table(training.rows, column_types)):
         gaps = cells.gaps()
         for c in np.flatnonzero(gaps[rows].all(axis=0) & ~gaps.all(axis=0)).tolist():
-            if c not in reading.declared:
-                yield f"column {quoted(reading.name(c))} is empty on a voter's own rows"
+            if c not in column_types.declared:
+                yield f"column {quoted(column_types.name(c))} is empty on a voter's own rows"
 
 
-def _borrowed_types(cells: Cells, rows: Indices) -> Iterator[str]:
-    own, reading = cells.take(rows), cells.reading
+def _borrowed_types(cells: Table, rows: Indices) -> Iterator[str]:
+    own, column_types = cells.take(rows), cells.column_types
     # The voter took the others as numbers, or ignored them.
     columns = cells.names.keys() - own.without_words()
-    for c in sorted(columns - reading.declared):
+    for c in sorted(columns - column_types.declared):
         if all(map(number, own.present(c))) and not all(map(number, cells.present(c))):
-            yield f"column {quoted(reading.name(c))} has words only on other rows"
+            yield f"column {quoted(column_types.name(c))} has words only on other rows"
     yield from _borrowed_spellings(own, columns)
 
 
-def _borrowed_spellings(own: Cells, columns: set[int]) -> Iterator[str]:
-    reading = own.reading
-    for c in sorted((columns & own.names.keys()) - reading.declared):
+def _borrowed_spellings(own: Table, columns: set[int]) -> Iterator[str]:
+    column_types = own.column_types
+    for c in sorted((columns & own.names.keys()) - column_types.declared):
         spellings = set(own.spelled(c)) - {""}
-        if reading.categorical[c].rule == EXACT and declared_rule(spellings) != EXACT:
-            yield f"only other rows kept the spellings of column {quoted(reading.name(c))} apart"
+        if column_types.categorical[c].rule == EXACT and declared_rule(spellings) != EXACT:
+            name = quoted(column_types.name(c))
+            yield f"only other rows kept the spellings of column {name} apart"
 
 
 def _borrowed_dtypes(builder: Builder, voter: int, rows: Indices) -> Iterator[str]:

@@ -6,9 +6,10 @@ A step never mends a file. Where it drops a field that repeats another, the two 
 from collections.abc import Iterable
 from typing import Any
 
+from scbounds.model_file.migrations.reading import FOLDED
 from scbounds.model_file.schema import VERSION
-from scbounds.tables.cells import FOLDED, key
-from scbounds.tables.reading import CATEGORICAL, NUMERIC
+from scbounds.tables.cells import key
+from scbounds.tables.column_types import CATEGORICAL, NUMERIC
 from scbounds.utils.errors import InconsistentModelError
 from scbounds.utils.randomness import skipping
 from scbounds.utils.records import Record
@@ -58,7 +59,7 @@ def _add_reading(inputs: Record, encodings: Iterable[Any], lenient: list[str]) -
         for c, name in enumerate(inputs["feature_names"] or ())
         if _words(name) in forced
     ]
-    categorical = [{"column": c, "rule": FOLDED, "spellings": known[c]} for c in sorted(known)]
+    categorical = [{"column": c, "rule": FOLDED.name, "spellings": known[c]} for c in sorted(known)]
     reading = {"version": 1, "categorical": categorical, "numeric": numeric}
     _add(inputs, reading=reading, unordered_digest=None, grouped=False)
 

@@ -13,7 +13,7 @@ from scbounds.learners.base.estimator import Estimator
 from scbounds.learners.menu.blend import fit_parts, kernel_part
 from scbounds.learners.menu.voter import MenuVoter
 from scbounds.learners.subsampling.estimator import Subsampling
-from scbounds.tables.encoding import Cells
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats
 
 
@@ -56,5 +56,5 @@ class BestOfMenu(Estimator):
         return self.classes_[self.voter_.predict(_cells(X))]
 
 
-def _cells(X: Floats) -> Cells:
-    return Cells.of_numbers(np.asarray(X, float))
+def _cells(X: Floats) -> Table:
+    return Table.of_numbers(np.asarray(X, float))

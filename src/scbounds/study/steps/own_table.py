@@ -9,7 +9,7 @@ import numpy as np
 
 from scbounds.core.encoder import TableEncoder
 from scbounds.study.datasets.prepared import MOST_CLASSES, PreparedData
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import draw_pilot
 
@@ -48,7 +48,7 @@ def prepare(
     names, multiclass = tuple(f"x{n}" for n in range(X.shape[1])), len(table.classes) > 2
     y = table.y[rest] if multiclass else 2 * table.y[rest] - 1
     PreparedData(X, y.astype(np.int8), names, multiclass).write(out)
-    facts = {"rows": len(table.y), "pilot": len(pilot), "columns": table.X.reading.width}
+    facts = {"rows": len(table.y), "pilot": len(pilot), "columns": table.X.column_types.width}
     facts |= {"unlabelled": table.unlabelled}
     facts |= {"independent": entry.get("independent", False), "keep": entry.get("keep", [])}
     named = {"key": out.stem, "classes": table.classes, "notes": table.notes}

@@ -1,11 +1,8 @@
 """Weka's ARFF files. Neither SciPy nor liac-arff reads all of this small grammar."""
 
-import csv
-import io
 import re
 
 import numpy as np
-import pandas as pd
 
 from scbounds.tables.cells import LARGEST, Exact, quoted
 from scbounds.tables.files import limits
@@ -13,11 +10,10 @@ from scbounds.tables.files.columns import (
     DATES,
     TEXT,
     Column,
-    Table,
+    RawColumns,
     as_text,
     number_column,
 )
-from scbounds.tables.files.formats import readable
 from scbounds.utils.errors import DataError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -29,7 +25,7 @@ _ATTRIBUTE = re.compile(
 )
 
 
-def read_arff(text: str, version: int) -> Table:
+def read_arff(text: str) -> RawColumns:
     head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
     attributes = [_attribute(each) for each in re.findall(r"(?im)^[ \t]*(@attribute.*)", head)]
     if not (attributes and body):
@@ -42,10 +38,10 @@ def read_arff(text: str, version: int) -> Table:
     rows = [_row(line, record, zeros) for line, record in records.items()]
     lines = list(records)
     columns = [
-        _column(*attribute, [row[c] for row in rows], lines, version)
+        _column(*attribute, [row[c] for row in rows], lines)
         for c, attribute in enumerate(attributes)
     ]
-    return Table(columns, lines)
+    return RawColumns(columns, lines)
 
 
 def _attribute(line: str) -> tuple[str, str, str]:
@@ -79,14 +75,13 @@ def _row(line: int, record: str, zeros: list[str]) -> list[str]:
     if sparse := record[0] == "{" and re.fullmatch(r"\{(.*)\}\s*", _without_comment(record)):
         cells = list(zeros)
         for pair in _values(sparse[1]):
-            if not (found := re.fullmatch(r"(\d{1,9})\s+(.+)", pair)) or int(found[1]) >= len(
-                cells
-            ):
+            found = re.fullmatch(r"(\d{1,9})\s+(.+)", pair)
+            if not found or int(found[1]) >= len(cells):
                 raise DataError(f"Line {line} has {quoted(pair)}, which fits no attribute.")
             cells[int(found[1])] = found[2]
         return cells
     cells = _values(record)
-    if len(cells) == 1 < len(zeros):  # Spaces alone may part values too.
+    if len(cells) == 1 and len(zeros) > 1:  # Spaces alone may part values too.
         cells = re.findall(rf"{_QUOTED}|\S+", cells[0])
     if len(cells) != len(zeros):
         raise DataError(
@@ -96,9 +91,7 @@ def _row(line: int, record: str, zeros: list[str]) -> list[str]:
     return cells
 
 
-def _column(
-    name: str, kind: str, rest: str, cells: list[str], lines: list[int], version: int
-) -> Column:
+def _column(name: str, kind: str, rest: str, cells: list[str], lines: list[int]) -> Column:
     texts = {cell: _unquoted(cell) for cell in dict.fromkeys(cells) if cell != "?"}
     spelled = [texts.get(cell, "") for cell in cells]
     if kind in ("string", "date"):
@@ -116,28 +109,6 @@ def _column(
         return Column(name, spelled, TEXT)
     # A long id would lose digits as a float.
     long = {cell: Exact(texts[cell]) for cell, x in numbers.items() if 2**53 <= abs(x) <= LARGEST}
-    if long and version > 3:
+    if long:
         return Column(name, [long.get(cell) or as_text(numbers.get(cell)) for cell in cells])
     return number_column(name, np.array([numbers.get(cell, np.nan) for cell in cells]))
-
-
-def read_as_version_2(text: str) -> Table:
-    """Earlier models know names and categories by SciPy's spelling, which keeps some quotes."""
-    from scipy.io import arff
-
-    # SciPy takes categories in ASCII only, so other letters pass through it as escapes.
-    escaped = re.sub(r"[^\0-\x7f]|~", lambda found: f"~{ord(found[0]):x}~", text)
-    # It also lifts the limit on a CSV cell's length, for the whole process.
-    longest = csv.field_size_limit()
-    with readable("an ARFF file with numeric and nominal attributes, and no sparse rows"):
-        try:
-            records, about = arff.loadarff(io.StringIO(escaped))
-        finally:
-            csv.field_size_limit(longest)
-    columns = ([name, *pd.Series(records[name].tolist())] for name in about.names())
-    spelled = ([_unescaped(as_text(cell)) for cell in column] for column in columns)
-    return Table([Column(name, cells) for name, *cells in spelled])
-
-
-def _unescaped(cell: str) -> str:
-    return re.sub(r"~(\w+)~", lambda found: chr(int(found[1], 16)), cell) if "~" in cell else cell

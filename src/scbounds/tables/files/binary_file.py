@@ -1,6 +1,7 @@
 """Parquet files, and the typed columns of Arrow, through which other binary formats pass too."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,13 +12,22 @@ from pyarrow import parquet, types
 
 from scbounds.tables.cells import Exact
 from scbounds.tables.files import limits
-from scbounds.tables.files.columns import TEXT, Column, Declared, Table, as_text, number_column
+from scbounds.tables.files.columns import TEXT, Column, Metadata, RawColumns, as_text, number_column
 from scbounds.tables.files.formats import readable
 
-_LISTS = Declared(refusal="holds lists or records. Give each of their items a column of its own")
+_LISTS = Metadata(refusal="holds lists or records. Give each of their items a column of its own")
 
 
-def read_parquet(data: bytes, version: int) -> Table:
+# pandas stores an index that has no name under a name that starts so.
+UNNAMED_INDEX = "__index_level_"
+
+
+def read_parquet(data: bytes) -> RawColumns:
+    return with_index_first(parquet_columns(data, arrow_column))
+
+
+def parquet_columns(data: bytes, convert: Callable[[str, Any, str], Column]) -> list[Column]:
+    """The file's columns. `convert` takes each one's name, its array, and its dtype in pandas."""
     with readable("a Parquet file"):
         about = parquet.read_metadata(pa.BufferReader(data))
         limits.check_shape(about.num_rows, about.num_columns)
@@ -34,27 +44,35 @@ def read_parquet(data: bytes, version: int) -> Table:
         # A period is stored as a count, and only what pandas adds to the file says of what.
         described = (schema.pandas_metadata or {}).get("columns", ())
         dtypes = {each["field_name"]: str(each["numpy_type"]) for each in described}
-        row_names, columns = [], []
-        for name, chunked in zip(schema.names, table.columns, strict=True):
-            cells = chunked.combine_chunks()
-            if version > 3 and dtypes.get(name, "").startswith("period["):
-                cells = _period_starts(cells, dtypes[name])
-            column = arrow_column(name, cells, version)
-            if not name.startswith("__index_level_"):
-                columns.append(column)
-            elif version > 1:  # The unnamed index of pandas.
-                row_names.append(column._replace(name=""))
-    return Table(row_names + columns)
+        return [
+            convert(name, chunked.combine_chunks(), dtypes.get(name, ""))
+            for name, chunked in zip(schema.names, table.columns, strict=True)
+        ]
 
 
-def arrow_column(name: str, cells: Any, version: int) -> Column:
-    kind = cells.type
-    if version > 3 and (types.is_timestamp(kind) or types.is_date(kind)):
+def with_index_first(columns: list[Column]) -> RawColumns:
+    """Put the unnamed index of pandas where a CSV file has it: first, and without a name."""
+    index = [each._replace(name="") for each in columns if each.name.startswith(UNNAMED_INDEX)]
+    others = [each for each in columns if not each.name.startswith(UNNAMED_INDEX)]
+    return RawColumns(index + others)
+
+
+def arrow_column(name: str, cells: Any, pandas_dtype: str = "") -> Column:
+    """A column from an Arrow array of any type."""
+    if pandas_dtype.startswith("period["):
+        cells = _period_starts(cells, pandas_dtype)
+    if types.is_timestamp(cells.type) or types.is_date(cells.type):
         return Column(name, _dates(cells.to_numpy(zero_copy_only=False)))
-    if version > 3 and types.is_decimal(kind):
+    if types.is_decimal(cells.type):
         # A long id would lose digits as a float.
         return Column(name, ["" if x is None else _digits(f"{x:f}") for x in cells.to_pylist()])
-    if types.is_float32(kind) or types.is_decimal(kind):
+    return numbers_or_text(name, cells)
+
+
+def numbers_or_text(name: str, cells: Any) -> Column:
+    """A column of numbers if the Arrow array holds floats or integers, and else one of text."""
+    kind = cells.type
+    if types.is_float32(kind):
         # By way of text, so that a single-precision 0.1 is 0.1.
         cells = cells.cast(pa.string()).cast(pa.float64())
     if types.is_integer(cells.type) and cells.null_count:
@@ -75,7 +93,7 @@ def _digits(decimal: str) -> Exact:
 
 
 def _dates(values: NDArray[np.datetime64]) -> list[str]:
-    """NumPy spells years that Python's dates cannot hold. Times with a zone are in UTC."""
+    """Dates as text, in UTC if they have a zone. NumPy spells years that Python cannot hold."""
     texts = np.datetime_as_string(values).tolist()
     return [re.sub(r"NaT|(T00:00:00)?(\.0+)?$", "", text).replace("T", " ") for text in texts]
 

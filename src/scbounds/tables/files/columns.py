@@ -1,4 +1,4 @@
-"""A file's columns: their cells, and what their format declares about them."""
+"""A file's columns as its reader gives them: their cells, and what the format says of them."""
 
 import datetime
 import math
@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from scbounds.tables.cells import LARGEST, Exact
 from scbounds.utils.arrays import Floats
-from scbounds.utils.errors import DataError
 
 
-class Declared(NamedTuple):
+class Metadata(NamedTuple):
     """What a format says of a column that does not hold plain numbers.
 
     Some program may have inferred that from all rows, so it never settles how a cell is read.
@@ -27,15 +26,19 @@ class Declared(NamedTuple):
 
 
 class Column(NamedTuple):
+    """One column of a file, with each cell as text."""
+
     name: str
     cells: Sequence[str]
-    declared: Declared | None = None
+    metadata: Metadata | None = None
     # In a workbook: in how many places its cells are merged, and whether it is hidden.
     merged: int = 0
     hidden: bool = False
 
 
-class Table(NamedTuple):
+class RawColumns(NamedTuple):
+    """What the reader of one format gives. Names may still be blank, or repeat."""
+
     columns: list[Column]
     # Each row's line in the file, if the format has lines.
     lines: list[int] | None = None
@@ -43,7 +46,7 @@ class Table(NamedTuple):
     usual_decimal: str | None = None
 
 
-TEXT, DATES = Declared(), Declared(dates=True)
+TEXT, DATES = Metadata(), Metadata(dates=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,7 @@ class StoredNumbers(Sequence[str]):
 
 
 def number_column(name: str, values: NDArray[Any]) -> Column:
-    """A number past the limit makes the column text, whose reader then names it."""
+    """A column of stored numbers. One past the limit makes it text, so that an error names it."""
     cells = StoredNumbers(values)
     return Column(name, list(cells) if (abs(values.astype(float)) > LARGEST).any() else cells)
 
@@ -76,13 +79,6 @@ def take(cells: Sequence[str], rows: list[int]) -> Sequence[str]:
     if isinstance(cells, StoredNumbers):
         return StoredNumbers(cells.values[rows])
     return [cells[row] for row in rows]
-
-
-def stop_or_warn(problem: str, version: int, notes: list[str]) -> None:
-    """Models up to version 3 read such a file with a warning, and have to go on reading it."""
-    if version > 3:
-        raise DataError(problem)
-    notes.append(problem)
 
 
 def as_text(value: Any) -> str:

@@ -104,6 +104,7 @@ def format_of(data: bytes) -> str:
 
 @contextmanager
 def readable(kind: str) -> Iterator[None]:
+    """Turn a library's failure to read a file of this kind into a `DataError`."""
     try:
         yield
     except (DataError, MemoryError, KeyboardInterrupt, SystemExit):
@@ -116,7 +117,7 @@ def readable(kind: str) -> Iterator[None]:
 
 
 def _only_member(archive: zipfile.ZipFile) -> bytes | None:
-    """None for a workbook."""
+    """The contents of the one file in a zip archive, or None if the archive is a workbook."""
     names = [n for n in archive.namelist() if not (n.endswith("/") or n.startswith("__MACOSX"))]
     if "[Content_Types].xml" in names:
         if "xl/workbook.bin" in names:

@@ -4,18 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from scbounds.tables.cells import LARGEST, is_missing, is_too_large, number, quoted, tidy
+from scbounds.tables.cells import LARGEST, MANY, is_missing, is_too_large, number, quoted, tidy
+from scbounds.tables.column_types import CATEGORICAL, NUMERIC
 from scbounds.tables.files.times import is_date
-from scbounds.tables.reading import CATEGORICAL, NUMERIC
 
 _MEASURE = re.compile(r"[<>~≤≥(]? ?-?[\d.,]+ ?[^\d]{0,8}")
-# Fewer different values than this are taken for categories, and not for subjects or measurements.
-MANY = 20
 
 
 def guess_kind(cells: Mapping[str, int]) -> tuple[str, str]:
-    """From each cell's count: the kind, and what makes it neither, to end a sentence about it.
+    """Guess from each cell's count whether a column is numeric or categorical.
 
+    The second text ends a sentence on why it may be neither, and is "" if there is no doubt.
     Words must outnumber numbers, so that a stray one is no category.
     """
     counts, words = Counter(cells), {}
@@ -41,7 +40,8 @@ def doubt_about_text(counts: Mapping[str, int], convert: str) -> str:
     """Why a column that is declared as text may not be meant as categories, or ""."""
     kind, doubt = guess_kind(counts)
     words = [cell for cell in counts if not (number(cell) or is_missing(cell))]
-    if not doubt and kind == NUMERIC and len(counts) > (len(words) + 3 if words else MANY):
+    most_grades = len(words) + 3 if words else MANY
+    if not doubt and kind == NUMERIC and len(counts) > most_grades:
         such = f"beside text such as {quoted(words[0])}" if words else "written as text"
         return f"holds numbers, {such}. Convert it with {convert}"
     return doubt

@@ -1,4 +1,7 @@
-"""A file's columns of numbers: their decimal marks, their units, and text among them."""
+"""A file's columns of numbers: their decimal marks, their units, and text among them.
+
+Certificates trust this file: other rows may cause a refusal, but change no cell's value.
+"""
 
 import re
 from collections.abc import Iterable
@@ -7,10 +10,10 @@ from functools import lru_cache
 import numpy as np
 
 from scbounds.tables.cells import Exact, Number, is_missing, number, quoted, tidy
+from scbounds.tables.column_types import NumberFormat
 from scbounds.tables.files import times
-from scbounds.tables.files.columns import stop_or_warn, stored_numbers
-from scbounds.tables.files.sheet import Sheet
-from scbounds.tables.reading import Notation
+from scbounds.tables.files.columns import stored_numbers
+from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.utils.arrays import Floats
 from scbounds.utils.errors import DataError
 
@@ -18,7 +21,7 @@ _UNITS = {"": "plain numbers", times.HOURS: "times such as 14:30:00", times.DAYS
 
 
 def value_of(cell: str, found: Number, decimal: str | None) -> float:
-    """Unless a mark is given, the one separator of a cell such as 1,234 is its decimal mark."""
+    """A cell's value. Unless a mark is given, the one separator in 1,234 is the decimal mark."""
     return found.value(decimal or ("," if "," in cell else "."))
 
 
@@ -26,14 +29,14 @@ class NumberColumn:
     """The distinct cells of one column. Text is an error, unless it is to count as missing."""
 
     def __init__(
-        self, sheet: Sheet, name: str, text_is_missing: bool, advice: str, dates: bool = False
+        self, file: ParsedFile, name: str, text_is_missing: bool, advice: str, dates: bool = False
     ) -> None:
-        self.sheet, self.name, self.text_is_missing = sheet, name, text_is_missing
+        self.file, self.name, self.text_is_missing = file, name, text_is_missing
         self.dates = dates
         self.numbers: dict[str, Number] = {}
-        self.stored, words = stored_numbers(sheet.columns[name]), []
-        for cell in dict.fromkeys(sheet.columns[name] if self.stored is None else ()):
-            if found := self._number(cell):
+        self.stored, words = stored_numbers(file.columns[name]), []
+        for cell in dict.fromkeys(file.columns[name] if self.stored is None else ()):
+            if found := self.number_in(cell):
                 self.numbers[cell] = found
             elif not is_missing(cell):
                 words.append(cell)
@@ -47,7 +50,7 @@ class NumberColumn:
                 f"Column {quoted(name)} is numeric, but {self._where(words[0])}. {advice}"
             )
         if words:
-            sheet.notes.append(
+            file.notes.append(
                 f"Text in column {quoted(name)} counts as missing: {self._where(words[0])}."
             )
         units = {found.unit: cell for cell, found in reversed(self.numbers.items())}
@@ -57,16 +60,13 @@ class NumberColumn:
         self.unit = next(iter(units), "")
         if self.unit == times.HOURS:
             self._check_clocks()
-        # The cells that have two readings, such as 1.234, and the marks that the others need.
+        # The cells that have two meanings, such as 1.234, and the marks that the others need.
         self.unclear = [cell for cell, found in self.numbers.items() if found.ambiguous]
-        self.marks = {
-            "," if n.point is None else "."
-            for n in self.numbers.values()
-            if None in (n.point, n.comma)
-        }
+        self.marks = {"," for found in self.numbers.values() if found.point is None}
+        self.marks |= {"." for found in self.numbers.values() if found.comma is None}
 
     def values(self, decimal: str | None) -> Floats:
-        """NaN is missing. Only the unclear cells depend on the decimal mark."""
+        """Each row's number, or NaN. Only the unclear cells depend on the decimal mark."""
         values = self.stored
         if values is None:
             # The type counts, since a workbook may hold 1.234 both as a number and as text.
@@ -76,56 +76,53 @@ class NumberColumn:
                 found = found or self.numbers.get(cell)
                 return value_of(cell, found, decimal) if found else np.nan
 
-            values = np.fromiter(map(read, self.sheet.columns[self.name]), float)
+            values = np.fromiter(map(read, self.file.columns[self.name]), float)
         # Adding zero turns -0.0 into 0.0.
         return values + 0.0
 
     def guess_decimal(self, marks_elsewhere: set[str]) -> str | None:
-        """The user's mark. Without one, other cells may cause a refusal, but change no value."""
-        mark = self._shown_decimal(marks_elsewhere)
-        # Up to version 3, other cells did settle the mark.
-        if self.sheet.decimal or self.sheet.version < 4:
-            return mark
+        """The user's decimal mark, or None. Other cells may cause a refusal, and nothing else."""
+        if self.file.decimal:
+            return self.file.decimal
+        mark = self.shown_decimal(marks_elsewhere)
         if others := [cell for cell in self.unclear if not (mark and mark in cell)]:
-            raise self._ambiguity(others[0])
+            raise self.ambiguity(others[0])
         return None
 
-    def _shown_decimal(self, marks_elsewhere: set[str]) -> str | None:
+    def shown_decimal(self, marks_elsewhere: set[str]) -> str | None:
         """The mark that this column shows, or else that the others do. None if there is none."""
         marks = self.marks or marks_elsewhere
-        if self.sheet.decimal or len(marks) == 1:
-            return self.sheet.decimal or next(iter(marks))
+        if len(marks) == 1:
+            return next(iter(marks))
         if not self.unclear:
             return None
-        if marks or self.sheet.usual_decimal == "," or any("," in cell for cell in self.unclear):
-            raise self._ambiguity()
-        if self.sheet.version > 1 and self._has_large_whole_numbers():
-            raise self._ambiguity()
+        if marks or self.file.usual_decimal == "," or any("," in cell for cell in self.unclear):
+            raise self.ambiguity()
+        if self.has_large_whole_numbers():
+            raise self.ambiguity()
         return "."
 
-    def recorded_decimal(self, notation: Notation, marks_elsewhere: set[str]) -> str | None:
+    def recorded_decimal(
+        self, number_format: NumberFormat, marks_elsewhere: set[str]
+    ) -> str | None:
         """The training table's mark. Other cells may cause a refusal, but never another mark."""
-        if self.sheet.decimal or not self.unclear:
-            return self.sheet.decimal
-        if notation.decimal is None and self.sheet.version > 3:
+        if self.file.decimal or not self.unclear:
+            return self.file.decimal
+        if number_format.decimal is None:
             return self.guess_decimal(marks_elsewhere)
-        if notation.decimal is None:
-            if self.guess_decimal(marks_elsewhere) != "." or any(
-                "," in cell for cell in self.unclear
-            ):
-                raise self._ambiguity()
-            return "."
-        if (self.marks or marks_elsewhere) - {
-            notation.decimal
-        } and notation.decimal not in self.marks:
-            raise self._ambiguity()
-        is_shown = self.marks or marks_elsewhere
-        if self.sheet.usual_decimal not in (None, notation.decimal) and not is_shown:
-            stop_or_warn(str(self._ambiguity()), self.sheet.version, self.sheet.notes)
-        return notation.decimal
+        shown = self.marks or marks_elsewhere
+        if shown - {number_format.decimal} and number_format.decimal not in self.marks:
+            raise self.ambiguity()
+        if not shown and self.file.usual_decimal not in (None, number_format.decimal):
+            self.unlike_training(self.ambiguity())
+        return number_format.decimal
+
+    def unlike_training(self, error: DataError) -> None:
+        """Stop, since the column seems to be written otherwise than in the training table."""
+        raise error
 
     def check_unit(self, recorded: str) -> None:
-        """A spreadsheet may drop a currency's sign or store 12% as 0.12. Times keep theirs."""
+        """Refuse another unit than in training, but for a $ or a % that a spreadsheet dropped."""
         units = {self.unit, recorded}
         has_values = self.numbers or (self.stored is not None and not np.isnan(self.stored).all())
         if has_values and len(units) > 1 and (all(units) or units & {times.HOURS, times.DAYS}):
@@ -134,32 +131,33 @@ class NumberColumn:
                 f"Column {quoted(self.name)} holds {now}, and held {before} in training. Convert "
                 "it to match."
             )
-            stop_or_warn(problem, self.sheet.version, self.sheet.notes)
+            self.unlike_training(DataError(problem))
 
     def padded_code(self) -> str | None:
         """A cell such as 007, which is likelier a code than a measurement."""
         return next((cell for cell in self.numbers if re.fullmatch(r"0[0-9]+", tidy(cell))), None)
 
-    def _number(self, cell: str) -> Number | None:
+    def number_in(self, cell: str) -> Number | None:
+        """The number, date or time that a cell holds, or None."""
         if self.dates and (days := times.days(cell)) is not None:
             return Number(days, days, times.DAYS)
         # Among dates, a number such as 02012020 is no count of days.
-        if not self.dates and ((found := number(cell)) or self.sheet.version < 4):
+        if not self.dates and (found := number(cell)):
             return found
         hours = times.hours(cell)
         return None if hours is None else Number(hours, hours, times.HOURS)
 
     def _check_clocks(self) -> None:
-        """Beside 1:02:10, the cell 59:30 may well be minutes and seconds."""
-        forms = {cell.count(":"): cell for cell in reversed(self.numbers)}
-        if forms.keys() >= {1, 2}:
+        """Refuse 59:30 beside 1:02:10, where it may well be minutes and seconds."""
+        by_colons = {cell.count(":"): cell for cell in reversed(self.numbers)}
+        if by_colons.keys() >= {1, 2}:
             raise DataError(
-                f"In column {quoted(self.name)}, {self._where(forms[1])}, and "
-                f"{self._where(forms[2])}. Write all with hours, minutes and seconds."
+                f"In column {quoted(self.name)}, {self._where(by_colons[1])}, and "
+                f"{self._where(by_colons[2])}. Write all with hours, minutes and seconds."
             )
 
-    def _has_large_whole_numbers(self) -> bool:
-        """As when 730 stands beside 2.834, and no cell has fewer or more than three places."""
+    def has_large_whole_numbers(self) -> bool:
+        """Whether a number such as 730 stands beside 2.834, whose point may then mark thousands."""
         whole = [
             n.value(".")
             for c, n in self.numbers.items()
@@ -168,7 +166,7 @@ class NumberColumn:
         least = min(abs(self.numbers[cell].value(".")) for cell in self.unclear)
         return any(abs(value) >= 100 or abs(value) > 10 * least for value in whole)
 
-    def _ambiguity(self, cell: str | None = None) -> DataError:
+    def ambiguity(self, cell: str | None = None) -> DataError:
         cell = cell or self.unclear[0]
         both = self.numbers[cell]
         return DataError(
@@ -178,7 +176,7 @@ class NumberColumn:
 
     def _where(self, cell: str) -> str:
         return (
-            f"line {self.sheet.lines[self.sheet.columns[self.name].index(cell)]} has {quoted(cell)}"
+            f"line {self.file.lines[self.file.columns[self.name].index(cell)]} has {quoted(cell)}"
         )
 
 

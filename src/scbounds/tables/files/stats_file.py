@@ -4,19 +4,19 @@ import datetime
 import io
 import warnings
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from scbounds.tables.cells import is_missing, pasteable, quoted
+from scbounds.tables.column_types import NUMERIC
 from scbounds.tables.files import limits
 from scbounds.tables.files.binary_file import arrow_column
-from scbounds.tables.files.columns import Column, Declared, Table, as_text
+from scbounds.tables.files.columns import Column, Metadata, RawColumns, as_text
 from scbounds.tables.files.formats import readable
 from scbounds.tables.files.guesses import guess_kind
-from scbounds.tables.reading import NUMERIC
 from scbounds.utils.errors import DataError
 
 # The formats that pyreadstat reads, each by the function of that name.
@@ -26,9 +26,17 @@ BY_PYREADSTAT = {
     "sas7bdat": "a SAS file",
     "xport": "a SAS transport file",
 }
+# It takes a column's name, its cells, the labels of its codes, and the notes for the user.
+Convert = Callable[[str, Any, Mapping[Any, str], list[str]], Column]
 
 
-def read_stata(data: bytes, version: int, notes: list[str]) -> Table:
+def labelled_column(name: str, cells: Any, labels: Mapping[Any, str], notes: list[str]) -> Column:
+    """A column from a pandas series whose codes may have labels."""
+    plain = arrow_column(name, pa.array(cells))
+    return with_labels(plain, cells, labels, notes) if labels else plain
+
+
+def read_stata(data: bytes, notes: list[str], convert: Convert = labelled_column) -> RawColumns:
     with readable("a Stata file"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # About the encoding of old files.
         reader: Any = pd.read_stata(io.BytesIO(data), iterator=True)
@@ -39,15 +47,19 @@ def read_stata(data: bytes, version: int, notes: list[str]) -> Table:
             limits.check_shape(rows, width)
             table, labels = reader.read(convert_categoricals=False), reader.value_labels()
         columns = [
-            _column(str(name), cells, labels.get(chosen, {}), version, notes)
+            convert(str(name), cells, labels.get(chosen, {}), notes)
             for (name, cells), chosen in zip(table.items(), sets, strict=True)
         ]
-    return Table(columns)
+    return RawColumns(columns)
 
 
 def read_spss_or_sas(
-    data: bytes, kind: str, encoding: str | None, version: int, notes: list[str]
-) -> Table:
+    data: bytes,
+    kind: str,
+    encoding: str | None,
+    notes: list[str],
+    convert: Convert = labelled_column,
+) -> RawColumns:
     try:
         import pyreadstat
     except ImportError:
@@ -72,8 +84,8 @@ def read_spss_or_sas(
             seconds, _ = read(usecols=timed, disable_datetime_conversion=True)
             table[timed] = seconds[timed].apply(pd.to_timedelta, unit="s")
         labels = about.variable_value_labels
-        return Table(
-            [_column(n, cells, labels.get(n, {}), version, notes) for n, cells in table.items()]
+        return RawColumns(
+            [convert(n, cells, labels.get(n, {}), notes) for n, cells in table.items()]
         )
 
 
@@ -81,17 +93,10 @@ def _holds_times(cells: Any) -> bool:
     return cells.dtype == object and any(isinstance(cell, datetime.time) for cell in cells)
 
 
-def _column(
-    name: str, cells: Any, labels: Mapping[Any, str], version: int, notes: list[str]
-) -> Column:
-    """A code with a label is that label, and any other cell is as in a column without labels."""
-    array = pa.array(cells)
-    plain = arrow_column(name, array, version)
-    if not labels:
-        return plain
-    codes = cells.tolist()
-    unlabelled = plain.cells if version > 3 else map(as_text, codes)
-    texts = [labels.get(code, text) for code, text in zip(codes, unlabelled, strict=True)]
+def with_labels(plain: Column, cells: Any, labels: Mapping[Any, str], notes: list[str]) -> Column:
+    """Replace each code that has a label by that label. Other cells stay as in `plain`."""
+    name, codes = plain.name, cells.tolist()
+    texts = [labels.get(code, text) for code, text in zip(codes, plain.cells, strict=True)]
     used = {code: labels[code] for code in dict.fromkeys(codes) if code in labels}
     words = {code: label for code, label in used.items() if not is_missing(label)}
     if shared := [label for label, count in Counter(words.values()).items() if count > 1]:
@@ -101,10 +106,10 @@ def _column(
         )
     # Only its cells can tell a column with a code left unlabelled from one of measurements.
     if not words or len(used) == cells.nunique() or guess_kind(Counter(texts))[0] != NUMERIC:
-        return Column(name, texts, Declared(labels=used))
+        return Column(name, texts, Metadata(labels=used))
     refusal = (
         f"holds numbers, of which {as_text(max(words))} is labelled {quoted(words[max(words)])}. "
         f"To count that as a gap, pass {pasteable('--numeric', name)}. To count it as a number, "
         "save the column without its labels"
     )
-    return Column(name, texts, Declared(refusal=refusal))
+    return Column(name, texts, Metadata(refusal=refusal))

@@ -4,14 +4,14 @@ import contextlib
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, pairwise
 
 import chardet
 
 from scbounds.tables.cells import is_missing, key, number, quoted
 from scbounds.tables.files import limits
-from scbounds.tables.files.grid import Grid, Row
+from scbounds.tables.files.text_rows import Row, TextRows
 from scbounds.utils.errors import DataError
 
 # In order of preference: a comma is the likeliest to be part of a cell.
@@ -25,9 +25,8 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
 _END = "\ufdd0"  # A noncharacter, which no text holds.
 
 
-def decode(data: bytes, encoding: str | None, version: int, notes: list[str]) -> str:
-    # Models up to version 3 took anything else for Windows-1252.
-    otherwise = "utf-8" if version > 3 else "cp1252"
+def detect_encoding(data: bytes, otherwise: str = "utf-8") -> str:
+    """The encoding of Unicode that the bytes are in, or `otherwise` if they are in none."""
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
@@ -35,7 +34,12 @@ def decode(data: bytes, encoding: str | None, version: int, notes: list[str]) ->
         no_match_encoding=otherwise,
         compat_names=False,
     )
-    name = encoding or found["encoding"] or "utf-8"
+    return found["encoding"] or "utf-8"
+
+
+def decode(data: bytes, encoding: str | None) -> str:
+    """The file's text, in the encoding that the user named or else in the one that it shows."""
+    name = encoding or detect_encoding(data)
     try:
         text = data.decode(name)
     except (LookupError, UnicodeError):
@@ -44,11 +48,6 @@ def decode(data: bytes, encoding: str | None, version: int, notes: list[str]) ->
             "cp1252 for Western European text from Windows or --encoding cp1251 for Cyrillic, or "
             "save it as 'CSV UTF-8'."
         ) from None
-    if not encoding and name == "cp1252" and (word := re.search(r"\w{0,20}[^\0-\x7f]\w*", text)):
-        notes.append(
-            f"The file is not UTF-8, and was read as Windows-1252. If {quoted(word[0])} looks "
-            "wrong, name its encoding, as in --encoding cp1251."
-        )
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise DataError(
@@ -59,17 +58,26 @@ def decode(data: bytes, encoding: str | None, version: int, notes: list[str]) ->
     return text.lstrip("\ufeff").removesuffix("\x1a")
 
 
-def split(text: str, separator: str | None, wanted: set[str], version: int) -> Grid:
-    """`wanted` holds the keys of column names that the header should have."""
+def without_quoting(rows: list[Row], text: str, separator: str) -> list[Row]:
+    """Take off single quotes around cells, and the apostrophes that `predict` puts before some."""
+    rows = without_single_quotes(rows, text, separator)
+    if _ESCAPE.search(text):
+        return [(line, list(map(unescaped, cells))) for line, cells in rows]
+    return rows
+
+
+def split(
+    text: str,
+    separator: str | None,
+    wanted: set[str],
+    clean: Callable[[list[Row], str, str], list[Row]] = without_quoting,
+) -> TextRows:
+    """Split text into rows of cells. `wanted` holds the keys of names that the header has."""
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):
         text, separator = text[hint.end() :], separator or hint[1]
     separator = {"tab": "\t", "\\t": "\t", "space": " "}.get(separator or "", separator)
     if separator is None:
-        fits = {mark: _fit(text[:2_000_000], mark, wanted) for mark in SEPARATORS + " "}
-        separator = max(SEPARATORS, key=fits.__getitem__)
-        # R's write.table separates cells by spaces.
-        if fits[" "][0] > fits[separator][0] == 0 and separator not in text.partition("\n")[0]:
-            separator = " "
+        separator = _likeliest_separator(text, wanted)
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
     lines = max(text.count("\n"), text.count("\r"))
@@ -91,13 +99,19 @@ def split(text: str, separator: str | None, wanted: set[str], version: int) -> G
         raise DataError(f"A quotation mark on line {rows[-1][0]} is never closed.")
     if '"' in text:
         _refuse_swallowed_rows(rows, separator)
-    if version > 1 and "'" in text:
-        rows = _without_single_quotes(rows, text, separator)
-    if version > 3 and _ESCAPE.search(text):
-        rows = [(line, list(map(unescaped, cells))) for line, cells in rows]
+    rows = clean(rows, text, separator)[:-1]
     # Semicolons come from places where 1.234 is more than a thousand.
-    usual = "," if text.count(";") >= (len(rows) - 1) / 2 else "." if separator == "," else None
-    return Grid(rows[:-1], usual_decimal=usual)
+    if text.count(";") >= len(rows) / 2:
+        return TextRows(rows, usual_decimal=",")
+    return TextRows(rows, usual_decimal="." if separator == "," else None)
+
+
+def _likeliest_separator(text: str, wanted: set[str]) -> str:
+    fits = {mark: _fit(text[:2_000_000], mark, wanted) for mark in SEPARATORS + " "}
+    best = max(SEPARATORS, key=fits.__getitem__)
+    # R's write.table separates cells by spaces.
+    only_spaces_find_names = fits[" "][0] > 0 and fits[best][0] == 0
+    return " " if only_spaces_find_names and best not in text.partition("\n")[0] else best
 
 
 def unescaped(cell: str) -> str:
@@ -105,7 +119,11 @@ def unescaped(cell: str) -> str:
     return cell[1:] if _ESCAPE.match(cell) else cell
 
 
-def _without_single_quotes(rows: list[Row], text: str, separator: str) -> list[Row]:
+def without_single_quotes(rows: list[Row], text: str, separator: str) -> list[Row]:
+    """The rows with 'a' read as a. The text is split again if such quotes make the rows even."""
+    if "'" not in text:
+        return rows
+
     def widths(found: list[Row]) -> int:
         return len({len(cells) for _, cells in found[:-1] if cells})
 
@@ -137,11 +155,16 @@ def _fit(text: str, separator: str, wanted: set[str]) -> tuple[int, float]:
     except csv.Error:
         return 0, 0
     names = max((len(wanted.intersection(map(key, cells))) for cells in rows), default=0)
-    return names, max(Counter(map(len, rows)).values(), default=0) or (separator == ",") / 2
+    if not rows:  # A single column, which is split by commas if nothing else fits.
+        return 0, 0.5 if separator == "," else 0
+    return names, max(Counter(map(len, rows)).values())
 
 
 def _refuse_swallowed_rows(rows: list[Row], separator: str) -> None:
-    """Two stray marks in one column enclose a whole row's separators for each line break."""
+    """Refuse a quoted cell that holds whole rows, as two stray marks in one column make.
+
+    Such a cell has a whole row's separators for each of its line breaks.
+    """
     plain = [cells for (line, cells), (following, _) in pairwise(rows) if following == line + 1]
     for (line, cells), (following, _) in pairwise(rows):
         enclosed = (len(cells) - 1) * (following - line - 1)

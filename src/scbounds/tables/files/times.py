@@ -1,4 +1,7 @@
-"""Durations, times of day and dates as numbers. Each is read from its own cell alone."""
+"""Durations, times of day and dates as numbers.
+
+Certificates trust this file: each is read from its own cell alone.
+"""
 
 import re
 from collections.abc import Iterable
@@ -28,8 +31,8 @@ _TIME = (
     r"(?:z|utc|gmt|(?P<zone>[+-]\d\d):?(?P<zone_minutes>[0-5]\d)?|(?P<unknown_zone>[a-z]{3,4}))?)?"
 )
 _DATES = [
-    re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{form}{_TIME}")
-    for form in (
+    re.compile(rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?{pattern}{_TIME}")
+    for pattern in (
         rf"(?P<year>\d{{4}}|\d{{5,6}}(?=-\d\d-\d\d))[-/.]{_MONTH}[-/.]{_DAY}",
         r"(?P<year>(?:19|20)\d\d)-(?P<month>0[1-9]|1[0-2])",
         rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
@@ -68,13 +71,14 @@ def holds_dates(cells: Iterable[str]) -> bool:
 
 
 def days(cell: str) -> float | None:
-    """None unless the cell is a date that has exactly one reading, as 03/04/2020 has not."""
+    """The days since 1970. None if the cell is no date, or may be two, as 03/04/2020 may."""
     parts = _date_parts(cell)
     if parts is None or len(parts["year"]) < 4 or "unknown_zone" in parts:
         return None
     month = _MONTH_NUMBERS.get(parts["month"]) or int(parts["month"])
     day, time = int(parts.get("day", 1)), hours(parts.get("time", "0:00"))
-    if time is None or ("either_order" in parts and month != day <= 12):
+    may_be_swapped = "either_order" in parts and day <= 12 and day != month
+    if time is None or may_be_swapped:
         return None
     try:
         date = np.datetime64(f"{parts['year']}-{month:02}-{day:02}")
@@ -86,5 +90,5 @@ def days(cell: str) -> float | None:
 
 def _date_parts(cell: str) -> dict[str, str] | None:
     text = key(cell)
-    found = next(filter(None, (form.fullmatch(text) for form in _DATES)), None)
+    found = next(filter(None, (pattern.fullmatch(text) for pattern in _DATES)), None)
     return {name: part for name, part in found.groupdict().items() if part} if found else None

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from scbounds.tables.cells import key, pasteable
 from scbounds.tables.hazards import copies, giveaways, ids, subjects
+from scbounds.tables.hazards.inspected import Inspected, Sign
 from scbounds.tables.hazards.statements import Statements
-from scbounds.tables.hazards.table import Inspected, Sign
 from scbounds.utils.errors import DataError
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
+from scbounds.tables.cells import MANY
+from scbounds.tables.hazards.inspected import Inspected, Sign, distinct_values
 from scbounds.utils.arrays import Floats, Indices
 from scbounds.utils.randomness import lasting_numbers
 
@@ -16,7 +17,7 @@ LARGEST_CLUMP, JUMP = 100, 4
 
 
 def copied_rows(table: Inspected) -> Iterator[Sign]:
-    """Coarse columns give equal rows by chance, and as many if each column is shuffled."""
+    """Far more equal rows than by chance, which is measured by shuffling each column."""
     if table.features is None:
         return
     values, y = table.features.values[table.rows], table.y[table.rows]
@@ -52,10 +53,9 @@ def clumped_rows(table: Inspected) -> Iterator[Sign]:
         # Exact copies have their own test, which allows for coarse columns.
         distances[distances == 0] = np.inf
         nearest = np.sort(np.partition(distances, most)[: most + 1])
-        if np.isfinite(nearest[-1]) and len(
-            at := np.flatnonzero(nearest[1:] > JUMP * nearest[:-1])
-        ):
-            clumps.append(at[-1] + 2)
+        jumps = np.flatnonzero(nearest[1:] > JUMP * nearest[:-1])
+        if np.isfinite(nearest[-1]) and len(jumps) > 0:
+            clumps.append(jumps[-1] + 2)
             differ += y[row] != y[distances.argmin()]
     if 2 * len(clumps) > min(PROBES, len(values)) and 4 * differ <= table.unlike * len(clumps):
         yield Sign(

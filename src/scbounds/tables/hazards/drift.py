@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import bdtrc
 
 from scbounds.tables.cells import listed
-from scbounds.tables.encoding import Cells
-from scbounds.tables.profile import finite_numbers, typical_sizes
-from scbounds.tables.reading import MAX_CATEGORIES, SAME, Profile, Reading
+from scbounds.tables.column_types import MAX_CATEGORIES, SAME, ColumnTypes, Profile
+from scbounds.tables.hazards.profile import finite_numbers, typical_sizes
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Flags, Floats
 
 # A table like the training table should be stopped about this seldom.
@@ -22,54 +22,54 @@ COMMON = 10
 MUCH = 0.25
 
 
-def drift_signs(cells: Cells, reading: Reading, read: set[int] | None) -> list[str]:
+def drift_signs(table: Table, types: ColumnTypes, read: set[int] | None) -> list[str]:
     """A sentence on each gross change in the columns that a model `read`s. None is all of them."""
-    if (profile := reading.profile) is None or not len(cells):
+    if (profile := types.profile) is None or not len(table):
         return []
-    counts = np.ones(reading.width, bool)
+    counts = np.ones(types.width, bool)
     if read is not None:
-        counts = np.isin(np.arange(reading.width), list(read))
-    gaps, signs = cells.gaps().sum(axis=0), list[str]()
-    share = gaps / len(cells)
-    grown = counts & _unlikely(gaps, len(cells), profile.gaps + 1 / profile.rows)
-    for c in reading.categorical:
+        counts = np.isin(np.arange(types.width), list(read))
+    gaps, signs = table.gaps().sum(axis=0), list[str]()
+    share = gaps / len(table)
+    grown = counts & _unlikely(gaps, len(table), profile.gaps + 1 / profile.rows)
+    for c in types.categorical:
         if counts[c]:
-            signs += _category_signs(cells, reading, c, has_more_gaps=grown[c])
+            signs += _category_signs(table, types, c, has_more_gaps=grown[c])
     if len(empty := np.flatnonzero(grown & (share > profile.gaps + MUCH))):
         signs.append(
-            f"{reading.called(empty)}: far more cells are missing than in training "
+            f"{types.called(empty)}: far more cells are missing than in training "
             f"({share[empty[0]]:.0%} against {profile.gaps[empty[0]]:.0%})."
         )
-    values = finite_numbers(cells)
+    values = finite_numbers(table)
     if len(far := np.flatnonzero(counts & _far(values, profile))):
         c = far[0]
         signs.append(
-            f"{reading.called(far)}: the values are far from those in training "
+            f"{types.called(far)}: the values are far from those in training "
             f"({np.nanmin(values[:, c]):.4g} to {np.nanmax(values[:, c]):.4g}, against "
             f"{profile.low[c]:.4g} to {profile.high[c]:.4g}). Check the units."
         )
     return signs
 
 
-def _category_signs(cells: Cells, reading: Reading, c: int, has_more_gaps: bool) -> Iterator[str]:
-    assert reading.profile is not None
-    known, seen = reading.categorical[c], Counter(cells.spelled(c))
+def _category_signs(table: Table, types: ColumnTypes, c: int, has_more_gaps: bool) -> Iterator[str]:
+    assert types.profile is not None
+    known, seen = types.categorical[c], Counter(table.spelled(c))
     del seen[""]
     unknown = sorted(name for name in seen if not {name, SAME.get(name)} & known.spellings.keys())
     count = np.array([sum(seen[name] for name in unknown)])
     # At worst, each known category was a new one when it first came up in training.
-    chance = (len(known.spellings) + 1) / reading.profile.rows
+    chance = (len(known.spellings) + 1) / types.profile.rows
     is_whole_list = any(known.spellings) and len(known.spellings) < MAX_CATEGORIES
-    if is_whole_list and count > MUCH * len(cells) and _unlikely(count, len(cells), chance):
+    if is_whole_list and count > MUCH * len(table) and _unlikely(count, len(table), chance):
         yield (
-            f"{reading.called([c])} has categories that the model does not know on {count[0]:,} "
+            f"{types.called([c])} has categories that the model does not know on {count[0]:,} "
             f"rows: {listed(unknown, 5)}. It knows "
             f"{listed(map(known.shown, filter(None, known.spellings)), 5)}."
         )
     lost = [name for name in list(known.spellings)[:COMMON] if name and name not in seen]
     if has_more_gaps and lost and seen:
         yield (
-            f"{reading.called([c])} no longer has the common category {known.quoted(lost[0])}, and "
+            f"{types.called([c])} no longer has the common category {known.quoted(lost[0])}, and "
             "has more gaps. If pandas took that word for a gap, read the file with "
             "keep_default_na=False and na_values=['']."
         )

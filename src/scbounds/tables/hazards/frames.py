@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from scbounds.tables.encoding import Cells
-from scbounds.tables.frames import cells_of, reading_of, texts_of, with_names
+from scbounds.tables.frames import column_types_of, table_of, texts_of, with_names
 from scbounds.tables.hazards.checklist import HazardError
-from scbounds.tables.hazards.table import Inspected
+from scbounds.tables.hazards.inspected import Inspected
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Indices
 
 # Of a larger table, evenly spaced columns are looked at. A frame's may each be a hazard by itself.
@@ -24,11 +24,11 @@ def inspected(X: Any, y: Indices, groups: Indices | None) -> Inspected:
             if not (values := X.index.get_level_values(level)).is_unique:
                 default = "id" if X.index.nlevels > 1 else "index"
                 index[str(name or default)] = texts_of(pd.Series(values))
-    return Inspected(y, groups, _cells(X), index)
+    return Inspected(y, groups, _features(X), index)
 
 
 def check_same_order(**arguments: Any) -> None:
-    """Rows are paired by position, where a user of pandas may count on their index."""
+    """Refuse arguments that have one index in different orders, since rows pair by position."""
     indexes = {
         name: value.index
         for name, value in arguments.items()
@@ -44,23 +44,23 @@ def check_same_order(**arguments: Any) -> None:
             )
 
 
-def _cells(X: Any) -> Cells | None:
+def _features(X: Any) -> Table | None:
     if isinstance(X, pd.DataFrame):
-        table = X.iloc[:, :: _step(X.shape, FRAME_CELLS)].copy(deep=False)
-        for c in np.flatnonzero([dtype.kind == "M" for dtype in table.dtypes]).tolist():
+        frame = X.iloc[:, :: _step(X.shape, FRAME_CELLS)].copy(deep=False)
+        for c in np.flatnonzero([dtype.kind == "M" for dtype in frame.dtypes]).tolist():
             # Only the order of dates matters here.
-            table.isetitem(c, table.iloc[:, c].rank(method="dense").to_numpy())
+            frame.isetitem(c, frame.iloc[:, c].rank(method="dense").to_numpy())
     elif sparse.issparse(X):
         X = sparse.csc_array(X)
         # Rows would look alike in columns that are nearly empty, so the fullest are taken.
         fullest = np.argsort(-np.diff(X.indptr))[: -(-X.shape[1] // _step(X.shape, ARRAY_CELLS))]
-        table = pd.DataFrame(X[:, np.sort(fullest)].toarray())
+        frame = pd.DataFrame(X[:, np.sort(fullest)].toarray())
     else:
         array = X if isinstance(X, np.ndarray) else np.array(X, object)
         if array.ndim != 2:
             return None
-        table = pd.DataFrame(array[:, :: _step(array.shape, ARRAY_CELLS)]).infer_objects()
-    return cells_of(table, reading_of(table, strict=False))
+        frame = pd.DataFrame(array[:, :: _step(array.shape, ARRAY_CELLS)]).infer_objects()
+    return table_of(frame, column_types_of(frame, strict=False))
 
 
 def _step(shape: tuple[int, ...], cells: int) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scbounds.tables.cells import quoted
+from scbounds.tables.cells import MANY, quoted
 from scbounds.tables.hazards.ids import is_id_name
-from scbounds.tables.hazards.table import MANY, Inspected, Sign, distinct_values
+from scbounds.tables.hazards.inspected import Inspected, Sign, distinct_values
 from scbounds.utils.arrays import Flags, Floats, Indices
 
 # A copy of the label has at most this many values for each class, and errs on at most this share
@@ -18,6 +18,7 @@ SAMPLE = 200
 
 
 def copy_of_label(table: Inspected) -> Iterator[Sign]:
+    """A column whose few values, or whose gaps, settle the label."""
     if table.features is None or not table.feature_names:
         return
     y, gaps = table.y, table.features.gaps()

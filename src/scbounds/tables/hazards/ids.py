@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from scbounds.tables.cells import folded_category, quoted
-from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.tables.cells import MANY, folded_category, quoted
+from scbounds.tables.hazards.inspected import Inspected, Sign
 
 # On its own, each of these words may also name a column of yes and no.
 _ROLES = (
@@ -31,7 +31,7 @@ _CODE = re.compile(r"[^\W\d]+[-_ /#]?\d{2,}[-\w]*|[0-9a-f-]{16,}")
 
 
 def subject_keys(cells: Sequence[str]) -> list[str]:
-    """Spellings that may mean one subject are one: merging too many only costs rows."""
+    """One key for all spellings that may mean one subject. Merging too many only costs rows."""
     keys = {cell: re.sub(r"^0+(?=\d)", "", folded_category(cell)) for cell in set(cells)}
     return [keys[cell] for cell in cells]
 
@@ -62,7 +62,7 @@ def looks_like_id(name: str, cells: Sequence[str]) -> bool:
 
 
 def repeated_id(table: Inspected) -> Iterator[Sign]:
-    """Rows that are known to be of one subject count once."""
+    """An id that is on several rows, other than those known to be one subject's."""
     subjects = range(len(table.y)) if table.groups is None else table.groups.tolist()
     for name, cells in _possible_ids(table):
         if name in table.row_names and len(set(cells)) >= MANY:
@@ -70,13 +70,15 @@ def repeated_id(table: Inspected) -> Iterator[Sign]:
             is_id = not _starts_again(cells)
         else:
             is_id = looks_like_id(name, cells)
-        if is_id and (finding := repeats(name, cells, subjects)):
+        if is_id and (finding := _repeats(name, cells, subjects)):
             yield Sign(finding, name)
 
 
 def id_left_blank(table: Inspected) -> Iterator[Sign]:
     """An id that seems to be written on each subject's first row only."""
-    for name, cells in _possible_ids(table) if table.groups is None else ():
+    if table.groups is not None:
+        return
+    for name, cells in _possible_ids(table):
         keys = subject_keys(cells)
         written = [cell for cell, key in zip(cells, keys, strict=True) if key]
         blank = len(cells) - len(written)
@@ -88,7 +90,7 @@ def id_left_blank(table: Inspected) -> Iterator[Sign]:
             )
 
 
-def repeats(name: str, cells: Sequence[str], subjects: Sequence[Hashable]) -> str:
+def _repeats(name: str, cells: Sequence[str], subjects: Sequence[Hashable]) -> str:
     """A sentence on the id that the most `subjects` share, or "" if none do."""
     keys = subject_keys(cells)
     pairs = dict.fromkeys(zip(keys, subjects, strict=True))
@@ -103,7 +105,7 @@ def repeats(name: str, cells: Sequence[str], subjects: Sequence[Hashable]) -> st
 
 
 def _possible_ids(table: Inspected) -> Iterator[tuple[str, Sequence[str]]]:
-    """A quick look at the names and the first cells rules out nearly every other column."""
+    """The columns that may be ids, by a quick look at their names and their first cells."""
     for name, cells in table.others.items():
         if name in table.row_names or is_id_name(name) or _starts_as_ids(cells):
             yield name, cells

@@ -9,7 +9,7 @@ from scbounds.tables.cells import listed
 
 @dataclass(frozen=True)
 class Statements:
-    """They are stored in the model file, and shown among the certificate's conditions."""
+    """A user's statements, which the model file stores and the certificate's conditions show."""
 
     independent: bool = False
     # The names of columns that are known before the label is, and do not come from it.

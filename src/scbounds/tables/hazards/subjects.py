@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from scipy.special import bdtr
 
-from scbounds.tables.cells import folded_category, number, quoted
-from scbounds.tables.hazards.table import MANY, Inspected, Sign
+from scbounds.tables.cells import MANY, folded_category, number, quoted
+from scbounds.tables.hazards.inspected import Inspected, Sign
 from scbounds.utils.arrays import Floats, Indices
 
 # A table of independent rows should be stopped this seldom, however many columns it has.
@@ -23,6 +23,7 @@ _ENDING = re.compile(r"[\W_][^\W_]+$|(?<=\d)[^\W\d_]+\d*$")
 
 
 def unnamed_subject(table: Inspected) -> Iterator[Sign]:
+    """A column whose equal cells nearly always have equal labels."""
     rows = table.rows[:SAMPLE]
     for name, cells in table.others.items():
         ranks = _ranks([cells[row] for row in rows.tolist()])
@@ -36,16 +37,17 @@ def unnamed_subject(table: Inspected) -> Iterator[Sign]:
         for c in features.names.keys() & range(first, first + step):
             block[c - first] = _ranks(features.names[c])[block[c - first].astype(int)]
         for c, counts in _suspects(table, block):
-            name = features.reading.name(first + c)
+            name = features.column_types.name(first + c)
             yield Sign(f"Column {quoted(name)} seems to name subjects: {counts}.", name)
 
 
 def subject_in_name(table: Inspected) -> Iterator[Sign]:
     """Each row has a name of its own, and the start of that name is its subject."""
     rows, texts = table.rows[:SAMPLE].tolist(), dict(table.others)
-    for c, names in {} if table.features is None else table.features.names.items():
-        if table.features is not None and len(names) >= 2 * MANY:
-            texts[table.features.reading.name(c)] = table.feature_as_text(c)
+    if (features := table.features) is not None:
+        for c, names in features.names.items():
+            if len(names) >= 2 * MANY:
+                texts[features.column_types.name(c)] = table.feature_as_text(c)
     for name, cells in texts.items():
         if number(example := cells[rows[0]]) or not _ENDING.search(example):
             continue

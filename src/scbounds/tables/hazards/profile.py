@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from scbounds.tables.encoding import Cells
-from scbounds.tables.reading import Profile
+from scbounds.tables.column_types import Profile
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats
 
 # The median size is taken on at most this many rows.
 SAMPLE = 500
 
 
-def profile_of(cells: Cells) -> Profile:
-    values = finite_numbers(cells)
+def profile_of(table: Table) -> Profile:
+    """Each column's range, typical size and share of gaps."""
+    values = finite_numbers(table)
     low, high = (np.nan_to_num(end.reduce(values, axis=0)) for end in (np.fmin, np.fmax))
-    return Profile(len(cells), low, high, typical_sizes(values), cells.gaps().mean(axis=0))
+    return Profile(len(table), low, high, typical_sizes(values), table.gaps().mean(axis=0))
 
 
-def finite_numbers(cells: Cells) -> Floats:
-    values = np.where(np.isinf(cells.values), np.nan, cells.values)
-    values[:, list(cells.names)] = np.nan
+def finite_numbers(table: Table) -> Floats:
+    """The table's values, with NaN for infinity and for categories."""
+    values = np.where(np.isinf(table.values), np.nan, table.values)
+    values[:, list(table.names)] = np.nan
     return values
 
 

@@ -1,4 +1,4 @@
-"""From a file as people save it to named columns."""
+"""From a file as people save it to named columns of text."""
 
 import difflib
 import gc
@@ -10,12 +10,11 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from scbounds.tables.cells import key, listed, number, quoted, same_word, tidy
+from scbounds.tables.cells import MANY, key, listed, number, quoted, same_word, tidy
 from scbounds.tables.files import arff, binary_file, formats, stats_file, text_file, workbook
-from scbounds.tables.files.columns import Column, Declared, Table
-from scbounds.tables.files.grid import NO_HEADER, TRANSPOSE, Grid
-from scbounds.tables.files.guesses import MANY
-from scbounds.tables.reading import READING_VERSION
+from scbounds.tables.files.columns import Column, Metadata, RawColumns
+from scbounds.tables.files.text_rows import NO_HEADER, TRANSPOSE, TextRows, refuse_more_header
+from scbounds.tables.rules import TODAY, ParsingRules
 from scbounds.utils.errors import DataError
 
 
@@ -32,23 +31,25 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ParsedFile:
+    """A file's columns by their names. The cells are still text, and no column has a type."""
+
     columns: dict[str, Sequence[str]]
     # Each row's line in the file.
     lines: list[int]
     # The decimal mark, if the user gave one, and the one to assume when no cell shows it.
     decimal: str | None
     usual_decimal: str | None
+    # What the user should know about how the file was read.
     notes: list[str]
-    # The version of the model file's format whose rules for reading apply.
-    version: int = READING_VERSION
+    rules: ParsingRules = TODAY
     # The leading columns without a name, those merged in many places, and those that are hidden.
     unnamed: list[str] = field(default_factory=list)
     merged: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
     # All columns whose header is blank.
     blank_header: list[str] = field(default_factory=list)
-    declared: dict[str, Declared] = field(default_factory=dict)
+    metadata: dict[str, Metadata] = field(default_factory=dict)
 
     def find(self, name: str, role: str) -> str:
         """The file's spelling of a column's name."""
@@ -94,7 +95,7 @@ def naming(path: str | Path) -> Iterator[None]:
 
 @contextmanager
 def _without_collecting() -> Iterator[None]:
-    """Python would search a million rows for cycles again and again, and they have none."""
+    """Pause the garbage collector, which would search a million rows for cycles in vain."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -105,58 +106,66 @@ def _without_collecting() -> Iterator[None]:
 
 
 @_without_collecting()
-def read_sheet(
-    path: str | Path, layout: Layout, wanted: Iterable[str], version: int = READING_VERSION
-) -> Sheet:
+def read_file(
+    path: str | Path, layout: Layout, wanted: Iterable[str], rules: ParsingRules = TODAY
+) -> ParsedFile:
     """Read any supported file. The `wanted` column names show where its header is."""
     if layout.decimal not in (None, ".", ","):
         raise DataError(f"--decimal takes '.' or ',', got {quoted(layout.decimal)}.")
     keys, notes = set(map(key, wanted)), list[str]()
-    found = _read_file(path, layout, keys, version, notes)
-    # Up to version 2 every format was guessed at like text, as it still is under --header.
-    if isinstance(found, Table) and (version < 3 or layout.header not in (None, 1)):
-        rows = zip(*([column.name, *column.cells] for column in found.columns), strict=True)
-        found = Grid(list(enumerate(map(list, rows), start=1)))
-    table = found.table(layout.header, keys, version, notes) if isinstance(found, Grid) else found
-    columns = _by_name(table.columns)
+    read = rules.read_columns or read_columns
+    raw = read(formats.unpacked(path), layout, keys, notes)
+    columns = _by_name(raw.columns)
     if merged := [name for name, column in columns.items() if column.merged]:
         notes.append(
             f"Merged cells in {listed(merged)} were read as the same value on each of their rows."
         )
     # pandas gives such a name to an index that it has read back from a file.
     unnamed = [*takewhile(lambda n: not columns[n].name or n.startswith("Unnamed: "), columns)]
-    return Sheet(
+    return ParsedFile(
         {name: column.cells for name, column in columns.items()},
-        table.lines or list(range(2, len(table.columns[0].cells) + 2)),
+        raw.lines or list(range(2, len(raw.columns[0].cells) + 2)),
         layout.decimal,
-        table.usual_decimal,
+        raw.usual_decimal,
         notes,
-        version,
+        rules,
         unnamed=unnamed if len(unnamed) < len(columns) else [],
         merged=[name for name in merged if columns[name].merged >= MANY],
         hidden=[name for name, column in columns.items() if column.hidden],
         blank_header=[name for name, column in columns.items() if not column.name],
-        declared={name: column.declared for name, column in columns.items() if column.declared},
+        metadata={name: column.metadata for name, column in columns.items() if column.metadata},
     )
 
 
-def _read_file(
-    path: str | Path, layout: Layout, wanted: set[str], version: int, notes: list[str]
-) -> Grid | Table:
-    data = formats.unpacked(path)
+def read_columns(data: bytes, layout: Layout, wanted: set[str], notes: list[str]) -> RawColumns:
+    """The columns in a file's contents. Where the format has only rows, find the header first."""
+    found = _read_format(data, layout, wanted, notes)
+    if isinstance(found, RawColumns):
+        if layout.header in (None, 1):
+            return found
+        found = TextRows.of(found)
+    raw = found.columns(layout.header, wanted, notes)
+    found.refuse_hidden_rows(raw)
+    refuse_more_header(raw, wanted)
+    return raw
+
+
+def _read_format(
+    data: bytes, layout: Layout, wanted: set[str], notes: list[str]
+) -> TextRows | RawColumns:
     kind = formats.format_of(data)
     if kind == "xlsx":
-        return workbook.read_workbook(data, layout.sheet, wanted, version, notes)
+        return workbook.Workbook(data).read(layout.sheet, wanted)
     if kind == "parquet":
-        return binary_file.read_parquet(data, version)
+        return binary_file.read_parquet(data)
     if kind == "stata":
-        return stats_file.read_stata(data, version, notes)
+        return stats_file.read_stata(data, notes)
     if kind in stats_file.BY_PYREADSTAT:
-        return stats_file.read_spss_or_sas(data, kind, layout.encoding, version, notes)
-    text = text_file.decode(data, layout.encoding, version, notes)
+        return stats_file.read_spss_or_sas(data, kind, layout.encoding, notes)
+    text = text_file.decode(data, layout.encoding)
     if kind == "arff":
-        return arff.read_arff(text, version) if version > 2 else arff.read_as_version_2(text)
-    return text_file.split(text, layout.separator, wanted, version)
+        return arff.read_arff(text)
+    return text_file.split(text, layout.separator, wanted)
 
 
 def _by_name(columns: list[Column]) -> dict[str, Column]:

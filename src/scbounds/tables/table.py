@@ -1,4 +1,8 @@
-"""A table of numbers and text, parsed once, and its encoding by constants from some of its rows."""
+"""The one typed table, and its encoding as numbers by constants from some of its rows.
+
+Certificates trust this file: a voter's constants, and whether it takes a column as numbers, come
+from its own rows alone.
+"""
 
 import math
 from collections import Counter
@@ -8,17 +12,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from scbounds.tables.cells import (
-    FLAGS,
-    FORMERLY_GUESSED,
-    GUESSED,
-    MAYBE_MISSING,
-    NUMERAL,
-    key,
-    number,
-)
+from scbounds.tables.cells import MAYBE_MISSING, is_numeral, key, number
+from scbounds.tables.column_types import CATEGORICAL, NUMERIC, SAME, ColumnTypes
 from scbounds.tables.precision import as_written
-from scbounds.tables.reading import CATEGORICAL, NUMERIC, SAME, Reading
 from scbounds.utils.arrays import Flags, Floats, Indices
 
 # For each column its kind, with centre, scale and fill, or with categories.
@@ -30,16 +26,20 @@ MOST_CATEGORIES = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
-    """Numbers with NaN for gaps, and in the other columns positions among their `names`."""
+class Table:
+    """Rows of numbers and categories.
+
+    A numeric column holds its numbers, with NaN for a gap. A categorical column `c` holds positions
+    in `names[c]`, in which "" is a gap.
+    """
 
     values: Floats
     names: dict[int, list[str]]
-    reading: Reading
+    column_types: ColumnTypes
 
     @classmethod
     def of_numbers(cls, values: Floats) -> Self:
-        return cls(values, {}, Reading(values.shape[1]))
+        return cls(values, {}, ColumnTypes(values.shape[1]))
 
     def __len__(self) -> int:
         return len(self.values)
@@ -48,10 +48,11 @@ class Cells:
     def shape(self) -> tuple[int, ...]:
         return self.values.shape
 
-    def take(self, rows: Indices | slice) -> "Cells":
-        return Cells(self.values[rows], self.names, self.reading)
+    def take(self, rows: Indices | slice) -> "Table":
+        return Table(self.values[rows], self.names, self.column_types)
 
     def spelled(self, c: int) -> list[str]:
+        """Each row's category in a column."""
         return [self.names[c][code] for code in self.values[:, c].astype(int).tolist()]
 
     def gaps(self) -> Flags:
@@ -64,31 +65,25 @@ class Cells:
         if np.isinf(self.values).any():
             raise ValueError("X contains infinity. Use a finite number, or NaN for a missing cell.")
 
-    def with_numbers(self, columns: Collection[int]) -> "Cells":
+    def with_numbers(self, columns: Collection[int]) -> "Table":
         """These columns of categories as numbers, in which any word but true or false is a gap."""
         if not columns:
             return self
         values, names = self.values.copy(), dict(self.names)
         for c in columns:
-            parsed = as_numbers(names.pop(c), self.reading.plain_values)
+            parsed = as_numbers(names.pop(c), self.column_types.plain_values)
             values[:, c] = parsed[self.values[:, c].astype(int)]
-        return Cells(values, names, self.reading)
+        return Table(values, names, self.column_types)
 
     def without_words(self) -> list[int]:
         """The columns of categories that these rows alone would not have shown to be such.
 
         Their type came from other rows, which a voter may not read. So it takes them as numbers.
         """
-        if not self.reading.voters_type_columns:
+        if not self.column_types.voters_type_columns:
             return []
-        found = []
-        for c in self.names:
-            present, rule = self.present(c), self.reading.categorical[c].rule
-            if rule == GUESSED:
-                present = [name for name in present if not _is_number(name)]
-            if not present or (rule == FORMERLY_GUESSED and all(map(number, present))):
-                found.append(c)
-        return found
+        categorical = self.column_types.categorical
+        return [c for c in self.names if all(map(categorical[c].rule.is_number, self.present(c)))]
 
     def present(self, c: int) -> list[str]:
         """The categories that these rows have in a column, but for those that may be gaps."""
@@ -96,7 +91,7 @@ class Cells:
         return [name for name in own if name and key(name) not in MAYBE_MISSING]
 
     def constants(self, most_categories: int | None = None) -> Constants:
-        """From these rows alone, which also decide each column's kind and its categories."""
+        """Each column's kind, with its scaling or its categories, from these rows alone."""
         self.check_finite()
         own = self.with_numbers(self.without_words())
         ranked, present = np.sort(own.values, axis=0), (~np.isnan(own.values)).sum(axis=0)
@@ -104,15 +99,15 @@ class Cells:
         for c in range(ranked.shape[1]):
             if c in own.names:
                 constants.append(_categories(own.spelled(c), most_categories))
-            elif not present[c] and self.reading.voters_type_columns:
+            elif not present[c] and self.column_types.voters_type_columns:
                 constants.append({"kind": UNUSED})
             else:
                 constants.append(_scaling(ranked[: present[c], c]))
         return constants
 
     def encode(self, constants: Constants) -> Floats:
-        """Each row on its own."""
-        starts = np.cumsum([0, *(len(c.get("categories", "1")) for c in constants)])
+        """Scale numbers, fill gaps and expand categories. Each row is encoded on its own."""
+        starts = np.cumsum([0, *map(_features_of, constants)])
         rows = np.zeros((len(self), starts[-1]))
         numeric = [c for c, column in enumerate(constants) if column["kind"] == NUMERIC]
         centre, scale, fill = (
@@ -131,27 +126,23 @@ class Cells:
 
 
 def feature_count(constants: Constants) -> int:
-    return sum(len(column.get("categories", "1")) for column in constants)
+    """How many features the encoded rows have."""
+    return sum(map(_features_of, constants))
+
+
+def _features_of(column: dict[str, Any]) -> int:
+    return len(column["categories"]) if "categories" in column else 1
 
 
 def as_numbers(names: list[str], plain_values: bool = True) -> Floats:
     """Categories as the cells of a numeric column, in which a word is a gap."""
     if not plain_values:
         return np.array(list(map(_as_number, names)))
-    return as_written(np.array([float(n) if _is_numeral(n) else _as_number(n) for n in names]))
-
-
-def _is_numeral(name: str) -> bool:
-    return bool(NUMERAL.fullmatch(name)) and math.isfinite(float(name))
-
-
-def _is_number(name: str) -> bool:
-    """An array turns True into 1 if any other row holds a number, so True is a number."""
-    return name in FLAGS or _is_numeral(name) or number(name) is not None
+    return as_written(np.array([float(n) if is_numeral(n) else _as_number(n) for n in names]))
 
 
 def _as_number(name: str) -> float:
-    """True is 1 in a numeric column. A gap here would let other rows change what a voter sees."""
+    """A category's number, or NaN. True is 1, as it is where other rows hold numbers."""
     found = number(name) or number(SAME.get(name, ""))
     return found.value(".") if found else np.nan
 

@@ -1,39 +1,26 @@
-"""How a model's table was read. New rows are read by this record, and never by their neighbours."""
+"""The names and types of a model's columns, as `fit` found them.
+
+Certificates trust this file: new rows are read by this record, and never by their neighbours.
+"""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from scbounds.tables.cells import SPELLING_RULES, quoted, tidy
+from scbounds.tables.cells import SpellingRule, quoted, tidy
+from scbounds.tables.rules import ParsingRules, rules_of_fits
 from scbounds.utils.arrays import Floats
 
 NUMERIC, CATEGORICAL = "numeric", "categorical"
 MAX_CATEGORIES = 1_000
-# The version of the rules by which tables are read today. A model keeps that of its own fit.
-READING_VERSION = 4
 # An array of numbers turns True into 1, which must not make it an unseen category.
 SAME = {"true": "1", "false": "0", "1": "true", "0": "false"}
 
 
-_VERSION_OF_FITS = ContextVar("version of fits", default=READING_VERSION)
-
-
-@contextmanager
-def as_in_version_3() -> Iterator[None]:
-    """For a stored model around a user's pipeline, which may have steps of this package."""
-    token = _VERSION_OF_FITS.set(3)
-    try:
-        yield
-    finally:
-        _VERSION_OF_FITS.reset(token)
-
-
-class Notation(NamedTuple):
+class NumberFormat(NamedTuple):
     """How a file wrote a column of numbers."""
 
     # None if no cell showed it.
@@ -45,21 +32,21 @@ class Notation(NamedTuple):
 class Categories(NamedTuple):
     """The rule that gives a cell its category, and each category's spellings, commonest first."""
 
-    rule: str
+    rule: SpellingRule
     spellings: dict[str, list[str]]
 
     @classmethod
-    def of(cls, rule: str, counts: Mapping[str, int]) -> Self:
+    def of(cls, rule: SpellingRule, counts: Mapping[str, int]) -> Self:
         spellings: dict[str, dict[str, None]] = {}
         for cell, _ in Counter(counts).most_common():
-            spellings.setdefault(SPELLING_RULES[rule](cell), {})[tidy(cell)] = None
+            spellings.setdefault(rule.category(cell), {})[tidy(cell)] = None
         return cls(rule, {name: list(spellings[name]) for name in list(spellings)[:MAX_CATEGORIES]})
 
     def shown(self, category: str) -> str:
         return self.spellings.get(category, [category])[0]
 
     def quoted(self, category: str) -> str:
-        """For a rule, which cannot tell True from 1, or False from 0."""
+        """A category as a rule names it. A rule cannot tell True from 1, or False from 0."""
         same = [name for name in (category, SAME.get(category)) if name in self.spellings]
         return " or ".join(repr(self.shown(name)) for name in filter(None, same or [category]))
 
@@ -79,31 +66,30 @@ class Profile(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
-    """Columns go by position, and are numeric unless they are listed as categorical."""
+class ColumnTypes:
+    """How to read each column. Columns go by position, and are numeric unless they are listed."""
 
     width: int
     names: list[str] | None = None
     categorical: dict[int, Categories] = field(default_factory=dict)
-    notations: dict[int, Notation] = field(default_factory=dict)
+    number_formats: dict[int, NumberFormat] = field(default_factory=dict)
     profile: Profile | None = None
-    # Version 1 recorded the kinds alone, and has rules of its own for reading a file.
-    version: int = field(default_factory=_VERSION_OF_FITS.get)
+    rules: ParsingRules = field(default_factory=rules_of_fits)
     # The columns that a stored model's flags named as categories. Its origin records them.
     declared: frozenset[int] = frozenset()
 
     @property
     def voters_type_columns(self) -> bool:
-        """Whether a voter's own rows settle how it takes a column. Up to version 2, all did."""
-        return self.version >= 3
+        """Whether a voter's own rows settle how it takes a column."""
+        return self.rules.voters_type_columns
 
     @property
     def plain_values(self) -> bool:
-        """Whether a cell means the same in a column of any type. Up to version 3, it did not."""
-        return self.version >= 4
+        """Whether a cell means the same in a column of any type."""
+        return self.rules.plain_values
 
     def only_of(self, read: Collection[int]) -> Self:
-        """Without the values of other columns. Their names and notations stay, to read a table."""
+        """The same without any value of the other columns. What it takes to read them stays."""
         categorical = {
             c: each if c in read else Categories(each.rule, {})
             for c, each in self.categorical.items()

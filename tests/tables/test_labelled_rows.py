@@ -13,7 +13,7 @@ from patient_tables import HEADER, as_text, changed, patients, with_column, writ
 
 from scbounds.tables.cells import number
 from scbounds.tables.files import limits
-from scbounds.tables.files.user_table import read_table
+from scbounds.tables.files.labelled_rows import read_table
 from scbounds.tables.hazards.ids import looks_like_id
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import kept_rows
@@ -35,7 +35,7 @@ def read(tmp_path_factory):
 
 
 def column(table, name):
-    c = table.X.reading.names.index(name)
+    c = table.X.column_types.names.index(name)
     return table.X.spelled(c) if c in table.X.names else table.X.values[:, c].tolist()
 
 
@@ -47,7 +47,7 @@ def test_columns_are_typed_and_labels_are_signs(read):
     table = read("a,b,outcome\n1.5,Red,no\nNA,,yes\n-2,red ,no\n")
     np.testing.assert_array_equal(column(table, "a"), [1.5, np.nan, -2])
     assert column(table, "b") == ["red", "", "red"]
-    assert table.X.reading.kinds == ["numeric", "categorical"]
+    assert table.X.column_types.kinds == ["numeric", "categorical"]
     assert (table.y.tolist(), table.classes, table.lines) == ([0, 1, 0], ["no", "yes"], [2, 3, 4])
 
 
@@ -293,7 +293,7 @@ def test_flags_settle_what_is_ambiguous(read):
     assert [column(read(thousands, decimal=mark), "a")[0] for mark in ".,"] == [1234, 1.234]
     stray = changed(ROWS, 5, "age", "old")
     assert read(stray, numeric=["age"]).digest == read(changed(ROWS, 5, "age", "")).digest
-    assert read(stray, categorical=["AGE"]).X.reading.kinds[0] == "categorical"
+    assert read(stray, categorical=["AGE"]).X.column_types.kinds[0] == "categorical"
     assert (
         column(read("a,outcome\nсиний,no\nb,yes\n".encode("cp1251"), encoding="cp1251"), "a")[0]
         == "синий"

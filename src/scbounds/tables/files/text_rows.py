@@ -1,14 +1,14 @@
-"""Text and workbooks give rows of text, in which the header and the table have yet to be found."""
+"""The rows of a text file or a worksheet, in which the header and the table have to be found."""
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import Self
 
-from scbounds.tables.cells import is_missing, key, number, quoted, tidy
+from scbounds.tables.cells import MANY, is_missing, key, number, quoted, tidy
 from scbounds.tables.files import limits
-from scbounds.tables.files.columns import Column, Table, stop_or_warn
-from scbounds.tables.files.guesses import MANY
+from scbounds.tables.files.columns import Column, RawColumns
 from scbounds.utils.errors import DataError
 
 NO_HEADER = "If it has no header, pass --header 0 and name columns by their number, from 1."
@@ -19,7 +19,9 @@ Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
-class Grid:
+class TextRows:
+    """Every row of a text file or a worksheet, with any titles and remarks."""
+
     rows: list[Row]
     usual_decimal: str | None = None
     # Cells merged down a column: the first line, the last line, and the column from 0.
@@ -28,8 +30,14 @@ class Grid:
     hidden: set[int] = field(default_factory=set)
     hidden_lines: set[int] = field(default_factory=set)
 
-    def table(self, line: int | None, wanted: set[str], version: int, notes: list[str]) -> Table:
-        """The header is on this `line`, or else where the `wanted` names are."""
+    @classmethod
+    def of(cls, raw: RawColumns) -> Self:
+        """The rows of a format that has columns, with their names on the first."""
+        rows = zip(*([column.name, *column.cells] for column in raw.columns), strict=True)
+        return cls(list(enumerate(map(list, rows), start=1)))
+
+    def columns(self, line: int | None, wanted: set[str], notes: list[str]) -> RawColumns:
+        """The columns below the header, which is on this `line` or where the `wanted` names are."""
         rows = [row for row in self.rows if any(map(tidy, row[1]))]
         if not rows:
             raise DataError("It is empty.")
@@ -39,24 +47,24 @@ class Grid:
             header = ["", *header]
         body = _even_rows(header, body, notes)
         merged, lines = _fill_merged(body, self.merged), [line for line, _ in body]
-        # They may have been ruled out, or a filter may have been left on, so neither guess is safe.
-        if unseen := self.hidden_lines.intersection(lines):
-            problem = (
-                f"{len(unseen):,} row(s) are hidden or filtered out, the first on line "
-                f"{min(unseen)}. Show them if they belong to the table, and else delete them."
-            )
-            stop_or_warn(problem, version, notes)
         columns = [
             Column(name, [row[c] for _, row in body], merged=merged[c], hidden=c in self.hidden)
             for c, name in enumerate(header)
         ]
-        if version > 2:
-            _refuse_more_header(columns, lines, wanted)
-        return Table(columns, lines, self.usual_decimal)
+        return RawColumns(columns, lines, self.usual_decimal)
+
+    def refuse_hidden_rows(self, found: RawColumns) -> None:
+        """Refuse hidden rows. They may have been ruled out, or a filter may have been left on."""
+        if unseen := self.hidden_lines.intersection(found.lines or ()):
+            raise DataError(
+                f"{len(unseen):,} row(s) are hidden or filtered out, the first on line "
+                f"{min(unseen)}. Show them if they belong to the table, and else delete them."
+            )
 
 
-def _refuse_more_header(columns: list[Column], lines: list[int], wanted: set[str]) -> None:
-    """Survey tools put questions and ids below the names: words that are on no other row."""
+def refuse_more_header(found: RawColumns, wanted: set[str]) -> None:
+    """Refuse first rows whose words are on no other row, such as the questions of a survey."""
+    columns, lines = found.columns, found.lines or []
     needed = [column.cells for column in columns if key(column.name) in wanted or not wanted]
 
     def is_header(row: int) -> bool:
@@ -76,7 +84,7 @@ def _refuse_more_header(columns: list[Column], lines: list[int], wanted: set[str
 
 
 def _lacks_name_for_rows(header: list[str], body: list[Row]) -> bool:
-    """R's write.table starts each row with its name, and leaves that column out of the header."""
+    """Whether each row starts with a name that has no header, as R's write.table writes them."""
     if not (header[-1] and {len(cells) for _, cells in body} == {len(header) + 1}):
         return False
     names = [tidy(cells[0]) for _, cells in body]
@@ -92,7 +100,8 @@ def _fill_merged(body: list[Row], merged: list[tuple[int, int, int]]) -> Counter
     lines, found, filled = [line for line, _ in body], Counter[int](), dict[int, int]()
     for first, last, c in sorted(merged):
         top, end = bisect_left(lines, first), bisect_right(lines, last)
-        if end > top >= filled.get(c, 0) and lines[top] == first and any(body[top][1][c : c + 1]):
+        starts_on_a_free_row = end > top and top >= filled.get(c, 0) and lines[top] == first
+        if starts_on_a_free_row and any(body[top][1][c : c + 1]):
             found[c], filled[c] = found[c] + 1, end
             for _, cells in body[top + 1 : end]:
                 cells[c] = body[top][1][c]
@@ -118,6 +127,7 @@ def _split_header(
 
 
 def _find_header(rows: list[Row], wanted: set[str]) -> int:
+    """The position of the row with the most wanted names, or else of the first wide row."""
     widths = [_filled(cells) for _, cells in rows]
     keys = [list(map(key, cells)) for _, cells in rows]
     found = [len(wanted.intersection(cells)) for cells in keys]
@@ -140,7 +150,7 @@ def _find_header(rows: list[Row], wanted: set[str]) -> int:
         raise DataError(
             f"Line {line} may be data. If it is the header, pass --header {line}. {NO_HEADER}"
         )
-    if any(width >= widths[at] > 2 for width in widths[:at]):
+    if widths[at] > 2 and any(width >= widths[at] for width in widths[:at]):
         raise DataError(
             f"The header seems to be on line {line}, below what look like rows. Pass "
             f"--header {line} to skip them."
@@ -149,7 +159,7 @@ def _find_header(rows: list[Row], wanted: set[str]) -> int:
 
 
 def _even_rows(header: list[str], body: list[Row], notes: list[str]) -> list[Row]:
-    """A row with a cell too many or too few has shifted values, so it is refused."""
+    """Skip remarks, and refuse a row with a cell too many or too few, whose values are shifted."""
     needed = max(c + 1 for c, name in enumerate(header) if name)
     names, kept, skipped = list(map(key, header)), [], []
     for row in body:

@@ -8,11 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from scbounds.tables.cells import exact_number
-from scbounds.tables.encoding import Cells
+from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats, Indices
-
-# Fewer different values than this are taken for categories, and not for subjects or measurements.
-MANY = 20
 
 
 class Sign(NamedTuple):
@@ -28,7 +25,7 @@ class Inspected:
     y: Indices
     groups: Indices | None
     # The columns that the model gets, if there is a model, and any others by their names.
-    features: Cells | None
+    features: Table | None
     others: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # Those of the others that are ids whatever they hold, such as row names.
     row_names: Sequence[str] = ()
@@ -50,8 +47,8 @@ class Inspected:
 
     @property
     def feature_names(self) -> list[str]:
-        """The columns of a bare array have none."""
-        return [] if self.features is None else self.features.reading.names or []
+        """The names of the model's columns. Those of a bare array have none."""
+        return [] if self.features is None else self.features.column_types.names or []
 
     def feature_as_text(self, c: int) -> list[str]:
         assert self.features is not None
