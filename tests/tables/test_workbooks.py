@@ -119,7 +119,7 @@ def test_hidden_rows_of_the_table_stop_all_but_an_old_model(saved, hiding):
     path = saved(rb'<row r="5"', b'<row r="5" ' + hiding)
     with pytest.raises(DataError, match=r"1 row\(s\) are hidden.*line 5. Show them"):
         read_table(path, label="outcome")
-    assert len(read_file(path, Layout(), ["outcome"], 3).lines) == 90
+    assert len(read_file(path, Layout(), ["outcome"], RULES[3]).lines) == 90
     assert is_clean(saved())
 
 
