@@ -6,6 +6,7 @@ pyproject.toml says which files are mutated, and which tests run. It fails below
 import argparse
 import random
 import secrets
+import shutil
 import subprocess
 import sys
 
@@ -30,6 +31,8 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=100)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     given = parser.parse_args()
+    # mutmut does not copy a changed data file again, nor remove a deleted module.
+    shutil.rmtree("build/mutants", ignore_errors=True)
     # mutmut has no command that only makes the mutants. It stops there if no name matches.
     output = mutmut("run", "none")
     if "nothing matches" not in output:

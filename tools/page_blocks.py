@@ -12,7 +12,7 @@ import yaml
 from scipy.stats import gmean
 
 from scbounds.bounds.registry import BOUNDS
-from scbounds.learners.registry import RECIPES
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS, KINDS
 from scbounds.study.claims.introduction import AVERAGES
@@ -144,7 +144,7 @@ def learners() -> str:
     default = yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))["learners"]
     rows = [
         (f"`{name}`", r.label, f"`{r.bounds[0]}`", "yes" * r.storable, "yes" * (name in default))
-        for name, r in RECIPES.items()
+        for name, r in LEARNERS.items()
     ]
     return _table(("Name", "Learner", "Bound", "In `fit`", "In the default run"), rows)
 
