@@ -2,6 +2,9 @@
 
 A bound's *level* is the chance that it fails. Each function here gives levels that add up to at
 most the δ that it is given. `tails.py` then multiplies a level by the prior of what was chosen.
+
+Two shares are elsewhere, since they are spent before there is a guarantee to state: among the
+cut-offs that a model tries when it abstains (`core/threshold.py`), and within Catoni's bound.
 """
 
 from collections import Counter
