@@ -195,28 +195,28 @@ def test_a_users_learner_may_fail_and_is_then_tried_again(capsys):
 
 
 @pytest.fixture
-def condensed():
+def my_pair():
     """The manual's example of a user's own scheme."""
-    page = (ROOT / "docs/workflow.md").read_text("utf-8")
-    (code,) = re.findall(r'title="condensed.py"\n(.*?)```', page, re.DOTALL)
-    Path("condensed.py").write_text(code)
-    return Path("condensed.py")
+    page = (ROOT / "docs/adding_a_learner.md").read_text("utf-8")
+    (code,) = re.findall(r'title="my_pair.py"\n(.*?)```', page, re.DOTALL)
+    Path("my_pair.py").write_text(code)
+    return Path("my_pair.py")
 
 
 @pytest.mark.parametrize(
     ("entry", "bounds", "fitted"),
     [
         (
-            {"estimator": ["condensed.py:alone"]},
+            {"estimator": ["my_pair.py:alone"]},
             "binomial_tail theorem3 theorem7",
             "SchemeClassifier",
         ),
-        ({"estimator": ["condensed.py:bagged"]}, "factor_two theorem3", "Bagging"),
-        ({"estimator": ["condensed.py:boosted"]}, "factor_two theorem3", "Boosting"),
+        ({"estimator": ["my_pair.py:bagged"]}, "factor_two theorem3", "Bagging"),
+        ({"estimator": ["my_pair.py:boosted"]}, "factor_two theorem3", "Boosting"),
         ({"estimator": ["scbounds.RCENetwork"]}, "corollary12 corollary11", "RCENetwork"),
-        ({"estimator": ["condensed.py:picked"]}, "campi_garatti", "PickToLearn"),
+        ({"estimator": ["my_pair.py:picked"]}, "campi_garatti", "PickToLearn"),
         (
-            {"estimator": ["condensed.py:bagged"], "options": {"n_estimators": 1}},
+            {"estimator": ["my_pair.py:bagged"], "options": {"n_estimators": 1}},
             "factor_two theorem3",
             "Bagging",
         ),
@@ -228,10 +228,10 @@ def condensed():
         ({"estimator": ["models.py:make"]}, "binomial_tail theorem3", "Subsampling"),
     ],
 )
-def test_an_estimator_that_can_be_certified_keeps_its_bounds(condensed, entry, bounds, fitted):
+def test_an_estimator_that_can_be_certified_keeps_its_bounds(my_pair, entry, bounds, fitted):
     more = "import scbounds\nboosted = scbounds.Boosting(alone, n_estimators=3)\n"
     more += "picked = scbounds.PickToLearn(KNeighborsClassifier(1))\n"
-    condensed.write_text(condensed.read_text() + more)
+    my_pair.write_text(my_pair.read_text() + more)
     run(learners=[], own={"mine": entry}, splits=1)
     opened = load_run(".")
     rows, fit = opened.tables["bounds"], opened.fit("disc", 0, "mine")
@@ -240,27 +240,27 @@ def test_an_estimator_that_can_be_certified_keeps_its_bounds(condensed, entry, b
         assert row.upper == pytest.approx(certify(fit.model, fit.X, fit.y, row.bound).upper)
 
 
-def test_a_scheme_whose_prior_sums_to_more_than_one_gets_no_bound(condensed):
-    greedy = "Nearest.log_prior = lambda self, m, y, message: 0.0\n"
-    condensed.write_text(condensed.read_text() + greedy)
-    run(learners=[], own={"mine": {"estimator": ["condensed.py:alone"]}})
+def test_a_scheme_whose_prior_sums_to_more_than_one_gets_no_bound(my_pair):
+    greedy = "Nearer.log_prior = lambda self, m, y, message: 0.0\n"
+    my_pair.write_text(my_pair.read_text() + greedy)
+    run(learners=[], own={"mine": {"estimator": ["my_pair.py:alone"]}})
     rows = read_results(Path("results/tables/bounds.csv"))
     assert set(rows.status) == {"failed"}
     assert rows.reason.str.contains("prior").all()
 
 
-def test_a_split_that_fails_has_the_bounds_of_the_others(condensed):
+def test_a_split_that_fails_has_the_bounds_of_the_others(my_pair):
     once = """
 import os
 def fails_once(X, y, weights):
     if not os.path.exists("failed"):
         os.mkdir("failed")
         raise MemoryError
-    return condense(X, y, weights)
+    return central_pair(X, y, weights)
 bagged.set_params(estimator__search=fails_once)
 """
-    condensed.write_text(condensed.read_text() + once)
-    run(learners=[], own={"mine": {"estimator": ["condensed.py:bagged"]}})
+    my_pair.write_text(my_pair.read_text() + once)
+    run(learners=[], own={"mine": {"estimator": ["my_pair.py:bagged"]}})
     rows = read_results(Path("results/tables/bounds.csv"))
     assert list(rows.status) == ["failed", "failed", "ok", "ok"]
     assert list(rows.bound) == ["factor_two", "theorem3"] * 2

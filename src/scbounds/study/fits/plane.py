@@ -28,7 +28,7 @@ def tables(seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     rce: Any = RCENetwork(border="own_class", centres="uncovered").fit(X, y)
     (conjunction,) = fitted_model(scm).vote.classifiers
     rules = [(conjunction.rows[rule.centre], rule.radius) for rule in conjunction.rules]
-    balls = [(ball.centre, ball.radius) for ball in fitted_model(rce).vote.classifiers]
+    balls = [(ball.rows[0], ball.radius) for ball in fitted_model(rce).vote.classifiers]
     rows = [_rows("SCM", scm, rules, X, y), _rows("RCE network", rce, balls, X, y)]
     grid = np.stack(np.meshgrid(TICKS, TICKS), axis=-1).reshape(-1, 2)
     outputs = {
