@@ -81,7 +81,7 @@ def speed(name: str, rows: int) -> dict[str, Any]:
         "cpu": median(times["cpu"]),
         # Within each pair of fits, since a shared machine's speed drifts.
         "gain": median(a / b for a, b in zip(times["one"], times["two"], strict=True)),
-        "same": fitted_model(one).posterior == fitted_model(two).posterior,
+        "same": fitted_model(one).fingerprint == fitted_model(two).fingerprint,
         "errors": int((one.predict(X) != y).sum()),
         "rules": min(len(voter.rules) for voter in fitted_model(one).vote.classifiers),
     }

@@ -8,7 +8,7 @@ from support import disc
 from scbounds import DecisionListMachine, SetCoveringMachine
 from scbounds.learners.balls.greedy_screen import Screen, integer_width
 from scbounds.learners.balls.neighbours import sort_neighbours
-from scbounds.plugin import contending_scores, search_of, tail_scores
+from scbounds.plugin import least_tail_scores, search_of, tail_scores
 from scbounds.utils.distance import METRICS, distances
 from scbounds.utils.threads import alone
 
@@ -97,7 +97,7 @@ def test_skipping_scores_keeps_the_least_of_each_group(m):
     groups, sizes = np.arange(600) % 30, rng.integers(0, 13, 600)
     k = rng.binomial(m, groups / 30)
     log_priors = -1 - sizes * math.log(m) * rng.uniform(0.9, 1, 600)
-    scores = contending_scores(groups, m - sizes, k, log_priors).reshape(-1, 30)
+    scores = least_tail_scores(groups, m - sizes, k, log_priors).reshape(-1, 30)
     expected = tail_scores(m - sizes, k, log_priors).reshape(-1, 30)
     assert np.array_equal(scores == scores.min(axis=0), expected == expected.min(axis=0))
     assert np.isinf(scores).any()

@@ -18,7 +18,6 @@ from scbounds.bounds.registry import BOUNDS
 from scbounds.bounds.single import binomial_tail
 from scbounds.core.counts import Counts
 from scbounds.core.model import fitted_model
-from scbounds.core.own_rows import TrainingSet
 from scbounds.learners.registry import LEARNERS
 from scbounds.study.claims import (
     CLAIMS,
@@ -107,11 +106,8 @@ def test_the_optimum_with_kl_of_q_is_a_minimum():
 
 def test_the_best_voter_is_the_best_of_all():
     X, y = disc(noise=0.15)
-    counts = (
-        Bagging(n_estimators=30, random_state=0)
-        .fit(X, y)
-        ._fitted.posterior.counts(TrainingSet(X, y))
-    )
+    model = fitted_model(Bagging(n_estimators=30, random_state=0).fit(X, y))
+    counts = model.counter.counts(model.training_set(X, y))
     alone = [counts.evidence(weights) for weights in np.eye(len(counts.sizes))]
     best, tail = averaging.best_voter(counts, 0.05)
     assert best.upper == min(theorem3(evidence).upper for evidence in alone)
@@ -125,7 +121,7 @@ def test_the_exact_risks_are_those_of_fresh_rows():
     tally = model._fitted.vote.ballots(X)
     measured = (1 - model.score(X, y), tally.gibbs_error(y), tally.gibbs_abstention())
     wrong = model.predict(X) != y
-    both = np.where(y > 0, tally.minus, tally.plus) ** 2
+    both = np.where(y > 0, *tally.weights) ** 2
     measured += (wrong[y > 0].mean(), wrong[y < 0].mean(), both.mean())
     assert coverage.truth(fitted_model(model), chance) == pytest.approx(measured, abs=0.006)
 

@@ -9,18 +9,26 @@ from typing import Any
 # What `scbounds fit` uses. Each format version freezes them in model_file/migrations/presets/.
 DEFAULT, MEMBERS, PILOT_ROWS = "certified", 100, 30
 # A target turns the default learner into the entry of this name.
-TARGETS, WITH_TARGET = ("max_miss_rate", "max_false_alarm_rate", "max_error_rate"), "with_target"
+WITH_TARGET = "with_target"
+TARGETS = ("max_miss_rate", "max_false_alarm_rate", "max_error_rate")
 SUBSAMPLING = "learners.subsampling.estimator.Subsampling"
 PICK_TO_LEARN = "learners.pick_to_learn.estimator.PickToLearn"
 OWN_SCHEME = "learners.own_scheme.estimator.SchemeClassifier"
 # The options that flags may set, and for which learners.
-SETTINGS = {"miss_cost": [DEFAULT, "rules"], "max_rules": ["rules"]}
-SETTINGS |= {name: [DEFAULT, "rules"] for name in (*TARGETS, "delta")}
-SETTINGS["max_error_rate"] = [DEFAULT]
+SETTINGS = {
+    "miss_cost": [DEFAULT, "rules"],
+    "max_rules": ["rules"],
+    "max_miss_rate": [DEFAULT, "rules"],
+    "max_false_alarm_rate": [DEFAULT, "rules"],
+    "max_error_rate": [DEFAULT],
+    "delta": [DEFAULT, "rules"],
+}
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One learner of registry.toml: how to build it, and which bounds the study reports."""
+
     label: str
     figure: str
     learner: str
@@ -42,7 +50,7 @@ class Entry:
 
     @property
     def modules(self) -> list[str]:
-        """Those that `build` imports."""
+        """The modules that `build` imports."""
         paths = [
             self.learner,
             self.ensemble,
@@ -58,6 +66,7 @@ class Entry:
         return [used, members if self.ensemble or self.members else None]
 
     def build(self, members: int, seed: int) -> Any:
+        """The unfitted estimator, with this seed and, if it is a vote, this many members."""
         model = _load(self.learner)(**self.options)
         if self.ensemble:
             model = _load(self.ensemble)(model, n_estimators=members)

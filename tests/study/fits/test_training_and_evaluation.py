@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
-from support import disc
+from support import disc, outputs
 
 from scbounds import PilotPipeline, certify, certify_rates
 from scbounds.learners.registry import LEARNERS
@@ -57,12 +57,11 @@ def test_learners_that_share_their_voters_get_what_they_would_alone():
 def test_the_gibbs_test_risk_charges_for_abstentions():
     model = LEARNERS["boosted_rce"].build(members=5, seed=3).fit(X, y)
     outcomes = [
-        TABLE.y[SPLIT.test] * b.outputs(TABLE.X[SPLIT.test]) for b in model._fitted.vote.classifiers
+        TABLE.y[SPLIT.test] * outputs(b, TABLE.X[SPLIT.test])
+        for b in model._fitted.vote.classifiers
     ]
     losses = [np.mean((outcome < 0) + 0.25 * (outcome == 0)) for outcome in outcomes]
-    assert records("boosted_rce")[1]["test_risk"] == pytest.approx(
-        model._fitted.vote.weights @ losses
-    )
+    assert records("boosted_rce")[1]["test_risk"] == pytest.approx(model.voter_weights_ @ losses)
 
 
 @pytest.mark.parametrize("name", ["bagged_scm", "boosted_scm", "bagged_rce"])

@@ -22,7 +22,7 @@ from scbounds.plugin import (
     Share,
     Signs,
     Voter,
-    contending_scores,
+    least_tail_scores,
     sharing,
 )
 
@@ -73,6 +73,8 @@ class Batch(NamedTuple):
 
 @dataclass
 class GreedySearch(Search):
+    """The greedy search that the set covering machine and the decision list share."""
+
     y: Signs
     space: SearchSpace
     # Each setting is a default output and its penalties. A list has one default and set of outputs.
@@ -81,11 +83,12 @@ class GreedySearch(Search):
     prune: bool
 
     @abstractmethod
-    def voter(self, run: Run, rules: int) -> Voter: ...
+    def voter(self, run: Run, rules: int) -> Voter:
+        """The voter that the first rules of a run make."""
 
     @abstractmethod
     def _log_prior(self, rules: int, size: int, holes: int) -> float:
-        """`holes` counts the rules whose centre has the label that they output."""
+        """ln P of a prefix. `holes` counts the rules that output the label of their centre."""
 
     @abstractmethod
     def _eligible(self, right: Flags, in_bag: Flags, remaining: Flags) -> Flags:
@@ -95,12 +98,15 @@ class GreedySearch(Search):
         return listed
 
     def members(self, counts: Floats) -> list[Member]:
+        """For each bag, the prefix of least tail bound."""
         return [{voter: 1.0} for voter in self._choose(counts, self._tail_bounds)]
 
     def weak_voter(self, weights: Floats) -> Voter:
+        """The prefix of least weighted error."""
         return self._choose(weights[None], lambda prefixes, _: prefixes.errors)[0]
 
     def runs(self, weights: Floats) -> Iterator[Run]:
+        """One greedy run for each line of weights, metric and setting."""
         for batch in self._batches(weights):
             for setting, steps, fired_at in zip(
                 batch.settings, batch.steps, batch.fired_at, strict=True
@@ -199,4 +205,4 @@ class GreedySearch(Search):
         distinct = np.transpose(np.unravel_index(codes, shape)).tolist()
         log_priors = np.array([self._log_prior(*each) for each in distinct])[kinds]
         errors = (prefixes.errors * (m / self.space.scales.sum())).astype(np.int64)
-        return contending_scores(members, m - prefixes.size, errors, log_priors)
+        return least_tail_scores(members, m - prefixes.size, errors, log_priors)

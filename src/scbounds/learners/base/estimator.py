@@ -42,6 +42,8 @@ RuleKind = Literal["balls", "columns"]
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier whose `score` takes labels of any type."""
+
     is_binary = True
     # A search with routing must keep the groups for its folds.
     __metadata_request__fit: ClassVar[dict[str, Any]] = {"groups": UNUSED}
@@ -82,11 +84,14 @@ class Certifiable(HasFittedModel, Estimator):
 
     @abstractmethod
     def make_method(self) -> Method:
-        """All that is fixed before the data. It is asked of an unfitted copy, whose seed is set."""
+        """Write down all that is fixed before the data.
+
+        It is asked of an unfitted copy, whose seed is set.
+        """
 
     @abstractmethod
     def propose(self, offer: Any) -> Proposal:
-        """The search. A mistake in it can only give a poor certificate, or an error."""
+        """Search for voters and weights. A mistake can only give a poor bound, or an error."""
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, *, groups: ArrayLike | None = None, **others: Any
@@ -163,9 +168,9 @@ class Certifiable(HasFittedModel, Estimator):
         self.__dict__.pop("_fitted", None)
         seeded = self._with_seed()
         method = seeded.make_method()
-        with quiet() as speaks:
+        with quiet() as is_outermost:
             training = Training.read(method.reader, method.classes, X, y, groups)
-            if speaks:
+            if is_outermost:
                 check_input(X, y, groups, training)
                 self.check_classes(training.classes)
             model, data = FittedModel.fit(method, seeded, training, self.propose)
@@ -207,14 +212,14 @@ class Certifiable(HasFittedModel, Estimator):
     def ask(self, X: Any, on_drift: str, question: Callable[[FittedModel, Rows], Any]) -> Any:
         """Read new rows, stop if they are unlike the training rows, and put the question."""
         model = self.__fitted_model__()
-        with quiet() as speaks:
+        with quiet() as is_outermost:
             if part := _narrowed(model, X):
                 given, column_types = read_typed(X[part.column_types.names], part.column_types)
                 rows = model.rows(part.widened(given))
             else:
                 rows = given = model.rows(X)
                 column_types = model.column_types
-            if stops_on_drift(on_drift) and speaks:
+            if stops_on_drift(on_drift) and is_outermost:
                 check_drift(given, column_types, None if part else model.vote.columns_read())
             return question(model, rows)
 
@@ -223,12 +228,18 @@ class Certifiable(HasFittedModel, Estimator):
         return self.ask(X, on_drift, lambda model, rows: model.vote.ballots(rows))
 
     def gibbs_draws(self, X: ArrayLike, random_state: Any) -> np.random.Generator:
-        """The bound needs a fresh draw for each case, so a seed must not repeat on other rows."""
+        """The generator that draws a voter for each row.
+
+        The bound needs a fresh draw for each case, so a seed must not repeat on other rows.
+        """
         return stream(resolve_seed(random_state), f"gibbs {joblib.hash(X)}")
 
 
 def _narrowed(model: FittedModel, X: Any) -> Narrowed | None:
-    """A frame may hold just the columns that the model reads. Any other set is likely a slip."""
+    """How to read a frame that holds just the columns that the model reads, if X is one.
+
+    Any other set of columns is likely a slip.
+    """
     if not isinstance(X, pd.DataFrame) or X.shape[1] >= model.column_types.width:
         return None
     part = model.narrowed(lambda name: False)
@@ -236,7 +247,10 @@ def _narrowed(model: FittedModel, X: Any) -> Narrowed | None:
 
 
 def refuse_others(arguments: dict[str, Any]) -> None:
-    """`fit` has no parameter for weights, since scikit-learn would then take it to use them."""
+    """Refuse any further argument to `fit`.
+
+    `fit` has no parameter for weights, since scikit-learn would then take it to use them.
+    """
     if "sample_weight" in arguments:
         raise TypeError(
             "fit takes no sample_weight, since a certificate counts every row alike, as new cases "
@@ -248,6 +262,7 @@ def refuse_others(arguments: dict[str, Any]) -> None:
 
 
 def check_input(X: Any, y: Any, groups: Any, training: Training) -> None:
+    """Refuse rows and labels that are in different orders, and warn of text that may be misread."""
     check_same_order(X=X, y=y, groups=groups)
     # The command line passes cells, and has said already how it read them.
     if not isinstance(X, Table) and isinstance(training.rows, Table):
@@ -255,11 +270,13 @@ def check_input(X: Any, y: Any, groups: Any, training: Training) -> None:
 
 
 def stops_on_drift(on_drift: str) -> bool:
+    """Check the option `on_drift`, and say whether it asks to stop."""
     check_choice("on_drift", on_drift, ("raise", "ignore"))
     return on_drift == "raise"
 
 
 def check_drift(rows: Rows, column_types: ColumnTypes, read: set[int] | None) -> None:
+    """Stop if a column in `read` is far from the training table. None stands for all columns."""
     cells = as_table(rows, column_types)
     if cells is not None and (signs := drift_signs(cells, column_types, read)):
         raise HazardError(

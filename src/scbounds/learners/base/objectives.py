@@ -44,5 +44,5 @@ _OBJECTIVES: dict[str, Callable[[int], list[Objective]]] = {
 
 
 def objectives(bound: str, m: int) -> list[Objective]:
-    """A bound that has none of its own gets Maurer's."""
+    """The smooth stand-ins for a bound. One that has none of its own gets Maurer's."""
     return _OBJECTIVES.get(bound, _maurer)(m)

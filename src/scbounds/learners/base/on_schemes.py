@@ -26,7 +26,10 @@ class CompressedClassifier(Certifiable):
 
     @abstractmethod
     def kind(self) -> Kind:
-        """Set by the options and never by the data. It picks the default bound."""
+        """Whether the model is one voter, a vote, or a vote of voters that abstain.
+
+        The options alone set it, and never the data, since it picks the default bound.
+        """
 
     @abstractmethod
     def scheme_type(self) -> type[Scheme]:
@@ -34,7 +37,7 @@ class CompressedClassifier(Certifiable):
 
     @abstractmethod
     def make_scheme(self, pilot_rows: Floats) -> Scheme:
-        """The reconstruction function and its prior. Any constant from data is the pilot rows'."""
+        """Make the scheme. It may take constants from the pilot rows, and from no other."""
 
     @abstractmethod
     def learn(self, sample: Sample) -> Proposal:
@@ -119,7 +122,7 @@ class CompressedClassifier(Certifiable):
 
     @available_if(lambda self: self.kind() == "abstaining")
     def abstains(self, X: ArrayLike, *, on_drift: str = "raise") -> Flags:
-        """Where no ball speaks or the balls tie, so that `predict` only guesses.
+        """Where no ball holds the row or the balls tie, so that `predict` only guesses.
 
         Parameters
         ----------
@@ -165,7 +168,7 @@ class Learner(CompressedClassifier):
 
     @abstractmethod
     def make_search(self, sample: Sample) -> Search:
-        """The state of a search on this sample, which an ensemble's members share."""
+        """Prepare a search on this sample, which an ensemble's members share."""
 
     def kind(self) -> Kind:
         return "single"

@@ -25,6 +25,8 @@ from scbounds.utils.warning import quiet
 
 
 class SubsetClassifier(Certifiable):
+    """A classifier whose voters are models fitted on random subsets of the rows."""
+
     __metadata_request__fit: ClassVar[dict[str, Any]] = {"groups": None}
     is_binary = False
     miss_cost: float = 1.0
@@ -83,19 +85,19 @@ class SubsetClassifier(Certifiable):
         # The command line passes cells, which have been through the list of hazards.
         if model.target_bounds and not isinstance(X, Table):
             try:
-                self.check_fresh(stated)
+                self.check_fresh(stated.fresh)
                 check_rows(model, X, y, groups)
             except HazardError as error:
-                with quiet() as speaks:
-                    if speaks:
+                with quiet() as is_outermost:
+                    if is_outermost:
                         del self._fitted
                         raise
                 # A fold of a cross-validation may go on, but gives no guarantee.
                 model = model.with_hazard(str(error))
         return self.adopt(model)
 
-    def check_fresh(self, stated: Statements) -> None:
-        """Refuse a scorer that may have seen the rows which test it."""
+    def check_fresh(self, is_fresh: bool) -> None:
+        """Refuse a scorer that may have seen its test rows, unless the user says it has not."""
 
     @available_if(lambda self: self.has_one_voter())
     def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:
@@ -162,10 +164,10 @@ class SubsetClassifier(Certifiable):
         }
 
     def check_classes(self, classes: Labels) -> None:
-        if self.positive is None and self.speaks_of_misses():
+        if self.positive is None and self.needs_positive_class():
             require_positive(classes.tolist(), f"positive={classes.tolist()[0]!r}")
 
-    def speaks_of_misses(self) -> bool:
+    def needs_positive_class(self) -> bool:
         """Whether an option depends on which class is the positive one."""
         return self.miss_cost != 1
 

@@ -117,9 +117,9 @@ class PilotPipeline(HasFittedModel, Estimator):
         seed = resolve_seed(self.random_state)
         draw = Pilot(_seeded_clone(self.transformer, seed), self.size, seed)
         classes_of = several_classes if get_tags(self).classifier_tags.multi_class else two_classes
-        with quiet() as speaks:
+        with quiet() as is_outermost:
             training = Training.read(draw.read, classes_of, X, y)
-            if speaks:
+            if is_outermost:
                 check_input(X, y, None, training)
             preprocessor, rows, labels = Preprocessor.fit(draw, training)
             return self.adopt(preprocessor, _seeded_clone(self.estimator, seed).fit(rows, labels))
@@ -284,11 +284,8 @@ class PilotPipeline(HasFittedModel, Estimator):
 
     def adopt(self, preprocessor: Preprocessor, estimator: Any) -> Self:
         """Take these parts as the fitted ones."""
-        self._preprocessor, self.estimator_, self.classes_ = (
-            preprocessor,
-            estimator,
-            estimator.classes_,
-        )
+        self._preprocessor = preprocessor
+        self.estimator_, self.classes_ = estimator, estimator.classes_
         self.transformer_, self.pilot_indices_ = preprocessor.transformer, preprocessor.pilot
         self.seed_ = preprocessor.draw.seed
         show_columns(self, preprocessor.inputs.column_types)
@@ -296,9 +293,9 @@ class PilotPipeline(HasFittedModel, Estimator):
 
     def _ask(self, method: str, X: ArrayLike, on_drift: str, *arguments: Any) -> Any:
         check_is_fitted(self)
-        with quiet() as speaks:
+        with quiet() as is_outermost:
             table = self._preprocessor.table(X)
-            if stops_on_drift(on_drift) and speaks:
+            if stops_on_drift(on_drift) and is_outermost:
                 check_drift(table, self._preprocessor.inputs.column_types, None)
             return getattr(self.estimator_, method)(self._preprocessor.transform(table), *arguments)
 

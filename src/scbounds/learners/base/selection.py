@@ -25,7 +25,7 @@ def tail_scores(n: Indices, k: Indices, log_priors: Floats) -> Floats:
     return scores
 
 
-def contending_scores(groups: Indices, n: Indices, k: Indices, log_priors: Floats) -> Floats:
+def least_tail_scores(groups: Indices, n: Indices, k: Indices, log_priors: Floats) -> Floats:
     """`tail_scores`, with ∞ for most of those that are not the least of their group.
 
     Groups are numbered from 0, without gaps.
@@ -39,15 +39,15 @@ def contending_scores(groups: Indices, n: Indices, k: Indices, log_priors: Float
     risk, right = np.minimum(to_beat, 1 - 1e-9), np.maximum(n - k, 0)
     log_count = gammaln(k + right + 1) - gammaln(k + 1) - gammaln(right + 1)
     likely = log_count + k * np.log(risk) + right * np.log1p(-risk) > 1e-3 - cost
-    contends = (to_beat > risk) | ~(likely | (k > risk * n))
-    contends[leaders] = True
+    may_win = (to_beat > risk) | ~(likely | (k > risk * n))
+    may_win[leaders] = True
     scores = np.full(len(n), np.inf)
-    scores[contends] = tail_scores(n[contends], k[contends], log_priors[contends])
+    scores[may_win] = tail_scores(n[may_win], k[may_win], log_priors[may_win])
     return scores
 
 
 def best_voter(mistakes: Mistakes, y: Indices, costs: tuple[float, ...]) -> int:
-    """The one of least tail bound or, where errors differ in cost, of least bounded cost."""
+    """The number of the voter of least tail bound, or of least bounded cost if costs differ."""
 
     def tails(among: Flags | None, share_of_delta: float) -> Floats:
         counts = mistakes.counts(among)

@@ -43,13 +43,14 @@ class Stored(msgspec.Struct, frozen=True, eq=False, forbid_unknown_fields=True, 
 
 
 def check_shape(name: str, array: NDArray[Any], *shape: int | None) -> None:
-    """None stands for any length."""
+    """Refuse a stored array of any other shape. None stands for any length."""
     fits = all(n in (None, found) for n, found in zip(shape, array.shape, strict=False))
     if not fits or array.ndim != len(shape):
         raise ValueError(f"{name} has the wrong shape")
 
 
 def check_range(name: str, positions: Any, below: int, least: int = 0) -> None:
+    """Refuse stored positions that are under `least`, or not under `below`."""
     if np.size(positions) and not least <= np.min(positions) <= np.max(positions) < below:
         raise ValueError(f"{name} is out of range")
 

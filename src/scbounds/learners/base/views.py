@@ -54,6 +54,7 @@ def column_constants(model: FittedModel) -> Constants | None:
 
 
 def rule_kind(model: FittedModel) -> RuleKind | None:
+    """What the rules of this model are on, or None if it has no rules."""
     return model.estimator.rule_kind
 
 
@@ -63,5 +64,5 @@ def explain(model: FittedModel, rows: Rows) -> NDArray[Any]:
 
 
 def takes_groups(estimator: Any) -> bool:
-    """The other learners have the argument only to say what to do in its place."""
+    """Whether `fit` can use groups. The other learners have the argument only to refuse it."""
     return isinstance(estimator, SubsetClassifier)

@@ -34,7 +34,10 @@ class Terms(NamedTuple):
 def vote_weights(
     mistakes: Mistakes, bound: str, max_weight: float = 1.0, rivals: Iterable[Floats] = ()
 ) -> Floats:
-    """Never worse than uniform weights or a rival. Too few voters raise the limit to 1 / T."""
+    """The weights that minimise the named bound, with none above `max_weight`.
+
+    They are never worse than uniform weights or a rival. With T voters the limit is at least 1 / T.
+    """
     named = BOUNDS[bound]
     counts = mistakes.pairs() if named.on_pairs else mistakes.counts()
     uniform = np.full(len(counts.log_priors), 1 / len(counts.log_priors))
@@ -53,7 +56,8 @@ def _candidates(
     for formula, constant, lam in objectives(bound, counts.m):
         confidence = math.log(constant / TRAINING_DELTA)
         if isinstance(counts, PairCounts):
-            yield (found := _descend(formula, _pair_terms(counts, confidence), start, cap))
+            found = _descend(formula, _pair_terms(counts, confidence), start, cap)
+            yield found
             # The C-bound is flat where it is vacuous, so it starts where the tandem bound ends.
             start = _capped(found + 1e-6 * uniform, cap)
         else:
@@ -64,7 +68,9 @@ def _candidates(
 
 def _committees(counts: Counts, lam: float, share: float, cap: float) -> Iterator[Floats]:
     """The best voters for this λ, in the three smallest odd numbers that the limit allows."""
-    fewest = math.ceil(1 / cap - 1e-9) | 1
+    fewest = math.ceil(1 / cap - 1e-9)
+    if fewest % 2 == 0:
+        fewest += 1
     for size in range(fewest, min(fewest + 4, len(counts.sizes)) + 1, 2):
         nats = lam * counts.errors - counts.log_priors - math.log(size * share * TRAINING_DELTA)
         ranked = np.argsort(nats / np.maximum(counts.m - counts.sizes, 1e-9), kind="stable")
@@ -101,6 +107,8 @@ def _pair_terms(pairs: PairCounts, confidence: float) -> Callable[[Floats], Term
 def _descend(
     formula: Callable[..., float], terms: Callable[[Floats], Terms], q: Floats, cap: float
 ) -> Floats:
+    """Lower the bound from the weights q, by exponentiated gradient steps."""
+
     def bound(values: list[float]) -> float:
         *rates, budget = values
         # Rounding and the differences below may leave the simplex.

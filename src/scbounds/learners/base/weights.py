@@ -67,6 +67,8 @@ def _covering_weights(counts: Counts, own: Floats) -> Floats:
 
 
 def optimal_weights(counts: Counts, abstains: bool, rivals: Iterable[Floats] = ()) -> Floats:
+    """The weights that minimise the bound on the Gibbs risk. They are never worse than a rival."""
+
     def bound(weights: Floats) -> Bound:
         return (corollary11 if abstains else theorem3)(counts.evidence(weights), TRAINING_DELTA)
 

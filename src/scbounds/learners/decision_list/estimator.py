@@ -9,7 +9,7 @@ from scbounds.learners.balls.greedy import AUTO_PENALTIES
 from scbounds.learners.balls.space import MEMORY_MB, search_space
 from scbounds.learners.decision_list.scheme import DecisionListScheme
 from scbounds.learners.decision_list.search import DecisionListSearch
-from scbounds.plugin import METRICS, Floats, Sample, Scheme, options
+from scbounds.plugin import Floats, Sample, Scheme, options
 
 
 class DecisionListMachine(RuleLearner):
@@ -88,8 +88,8 @@ class DecisionListMachine(RuleLearner):
 
     def make_scheme(self, pilot_rows: Floats) -> DecisionListScheme:
         check_choice("features", self.features, ("balls", "balls_and_holes"))
-        check_choice("metric", self.metric, METRICS)
-        return DecisionListScheme(self.metric, holes=self.features == "balls_and_holes")
+        holes = self.features == "balls_and_holes"
+        return DecisionListScheme(options.metric(self.metric), holes)
 
     def make_search(self, sample: Sample) -> DecisionListSearch:
         pair: Any = self.penalty

@@ -8,7 +8,6 @@ so the message holds it (as ±1) only when there is no rule, and holds 0 otherwi
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from scbounds.plugin import (
     Floats,
     Indices,
     Message,
+    Metric,
     Scheme,
     distances,
     signs_of,
@@ -28,7 +28,7 @@ from scbounds.plugin import (
 class DecisionListScheme(Scheme):
     name = "decision_list"
     stored_as = RuleList
-    metric: Any
+    metric: Metric
     holes: bool
 
     def reconstruct(self, X: Floats, y: Indices, message: Message) -> RuleList:
@@ -43,8 +43,10 @@ class DecisionListScheme(Scheme):
                 break  # No learner writes such a list; it ends here, as a constant.
             rules.append(bounded_rule(centre, d[centre], borders, not is_hole, output))
             remaining &= ~rules[-1].fires(d[centre])
-        last: Any = -rules[-1].output if rules else default or 1
-        return RuleList(X, rules, last, self.metric)
+        if rules:
+            default = -rules[-1].output
+        # A list that ended before its first rule has no default in its message.
+        return RuleList(X, rules, default or 1, self.metric)
 
     def log_prior(self, m: int, y: Indices, message: Message) -> float:
         listed, default = message

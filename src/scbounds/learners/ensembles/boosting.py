@@ -100,8 +100,9 @@ class Boosting(Ensemble):
         for round_number in range(self.n_estimators):
             voter = search.weak_voter(np.maximum(np.round(weights * RESOLUTION), 1))
             agreement = _agreement(voter, sample)
-            speaks = np.abs(agreement) if search.scheme.abstains else 1.0
-            right, wrong = (_sum(weights * (speaks + s * agreement)) / 2 for s in (1, -1))
+            answers = np.abs(agreement) if search.scheme.abstains else 1.0
+            right = _sum(weights * (answers + agreement)) / 2
+            wrong = _sum(weights * (answers - agreement)) / 2
             if right - wrong <= NO_ADVANTAGE * (right + wrong):
                 if round_number == 0:
                     yield {voter: 1.0}, 1.0

@@ -28,6 +28,8 @@ from scbounds.plugin import (
 
 
 class Ensemble(CompressedClassifier):
+    """A vote of one learner's voters. A subclass says how the members are made."""
+
     estimator: Learner | None
     n_estimators: int
     weights: str

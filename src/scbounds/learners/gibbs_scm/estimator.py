@@ -17,7 +17,6 @@ from scbounds.plugin import (
     Sample,
     Scheme,
     Voter,
-    check_rows,
     heaviest,
     optimal_weights,
     options,
@@ -76,7 +75,7 @@ class GibbsSCM(CompressedClassifier):
     def learn(self, sample: Sample) -> Proposal:
         if options.count("max_rules", self.max_rules, 0) > MAX_RULES:
             raise ValueError(f"max_rules must be at most {MAX_RULES}, got {self.max_rules}.")
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         machine = SetCoveringMachine(max_rules=self.max_rules, metric=self.metric)
         greedy: Any = search_of(machine, sample.X, sample.y)
         runs = list(greedy.runs(np.ones((1, len(sample.y)))))

@@ -199,7 +199,7 @@ def marginals(factor: Factor, X: Floats, positive: Flags, metric: Any) -> tuple[
     return np.maximum(a - as_border, 0), np.maximum(1 - np.bincount(centres, q, m) - as_border, 0)
 
 
-def _radii(factor: Factor, X: Floats, metric: str) -> Floats:
+def _radii(factor: Factor, X: Floats, metric: Metric) -> Floats:
     factor.codes(len(X))
     return paired_distances(X, factor.centres, factor.borders, metric)
 

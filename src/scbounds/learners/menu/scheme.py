@@ -30,7 +30,10 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Menu(SubsetScheme):
-    """`verify` holds model files to it, so each change needs a new edition."""
+    """The models of `CertifiedClassifier`, with their subsets and priors.
+
+    `verify` holds model files to it, so each change needs a new number in `edition`.
+    """
 
     name = "menu"
     stored_as = MenuVoter
@@ -54,6 +57,7 @@ class Menu(SubsetScheme):
         return MenuVoter(columns, model, job.costs)
 
     def fit_encoded(self, job: Job, own: TrainingSet) -> MenuModel:
+        """Fit a model on rows that are scaled and encoded already."""
         if job.model == BLEND:
             return fit_blend(own, job.key)
         return kernel_part(own, job.key)[0]

@@ -14,7 +14,6 @@ from scbounds.plugin import (
     Sample,
     Scheme,
     Voter,
-    check_rows,
     merged,
     optimised,
     options,
@@ -54,7 +53,7 @@ class OneRowVote(CompressedClassifier):
 
     def learn(self, sample: Sample) -> Proposal:
         check_choice("weights", self.weights, ("uniform", "optimal"))
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         voters = ((Voter((j,), ()), 1.0) for j in range(len(sample.y)))
         vote = merged(voters)
         return (optimised(vote, sample) if self.weights == "optimal" else vote).items()

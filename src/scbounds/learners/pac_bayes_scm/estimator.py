@@ -3,11 +3,10 @@
 from itertools import product
 from typing import Any
 
-from scbounds.bounds.checks import check_choice
 from scbounds.learners.pac_bayes_scm.scheme import SoftSCMScheme
 from scbounds.learners.pac_bayes_scm.search import SoftSearch
 from scbounds.learners.scm.scheme import model_types
-from scbounds.plugin import METRICS, Floats, Kind, Learner, Sample, Scheme, check_rows, options
+from scbounds.plugin import Floats, Kind, Learner, Sample, Scheme, options
 
 MAX_ROWS = 6_000
 
@@ -94,15 +93,15 @@ class PACBayesSCM(Learner):
         return SoftSCMScheme
 
     def make_scheme(self, pilot_rows: Floats) -> SoftSCMScheme:
-        check_choice("metric", self.metric, METRICS)
+        metric = options.metric(self.metric)
         if self.max_radius == "pilot":
-            radius = float(options.pilot_distances(pilot_rows, self.metric).max())
+            radius = float(options.pilot_distances(pilot_rows, metric).max())
         else:
             radius = options.positive("max_radius", self.max_radius, other="pilot")
-        return SoftSCMScheme(self.metric, radius)
+        return SoftSCMScheme(metric, radius)
 
     def make_search(self, sample: Sample) -> SoftSearch:
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         widths = options.grid("width", self.width, (0.02, 0.1))
         if max(widths) > 1:
             raise ValueError(f"width must be at most 1, the whole radius; got {self.width}.")

@@ -61,7 +61,7 @@ class SoftSCMScheme(RandomScheme):
     name = "soft_scm"
     stored_as = SoftConjunction
     message_type = tuple[str, tuple[tuple[float, float], ...]]
-    metric: Any
+    metric: Metric
     max_radius: float
 
     def reconstruct(self, X: Floats, y: Labels, message: Message) -> SoftConjunction:

@@ -15,7 +15,6 @@ from scbounds.plugin import (
     Sample,
     Scheme,
     Voter,
-    check_rows,
     gram,
     mixed,
     optimised,
@@ -108,7 +107,7 @@ class KernelPerceptron(CompressedClassifier):
         if not (is_number(self.diagonal) and 0 <= self.diagonal < math.inf):
             raise ValueError(f"diagonal must be a non-negative number, got {self.diagonal!r}.")
         return PerceptronScheme(
-            kernel=self.kernel,
+            kernel=options.kernel(self.kernel),
             gamma=options.kernel_gamma(self.gamma, pilot_rows),
             diagonal=float(self.diagonal),
             max_epochs=options.count("max_epochs", self.max_epochs, 1),
@@ -118,7 +117,7 @@ class KernelPerceptron(CompressedClassifier):
 
     def learn(self, sample: Sample) -> Proposal:
         scheme = sample.scheme
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         table, rows = gram(sample.X, sample.X, scheme.kernel, scheme.gamma), range(len(sample.y))
         members, signs = [], sample.signs
         for number in range(scheme.permutations):

@@ -6,7 +6,6 @@ rows. The seed fixes these permutations before the data.
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from scbounds.learners.svc.kernel_machine import KernelMachine
 from scbounds.plugin import (
     Floats,
     Indices,
+    Kernel,
     Message,
     Scheme,
     Signs,
@@ -30,7 +30,7 @@ from scbounds.plugin import (
 class PerceptronScheme(Scheme):
     name = "perceptron"
     stored_as = KernelMachine
-    kernel: Any
+    kernel: Kernel
     gamma: float
     diagonal: float
     max_epochs: int

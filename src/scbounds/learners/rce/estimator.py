@@ -4,7 +4,7 @@ from scbounds.bounds.checks import check_choice
 from scbounds.learners.balls.neighbours import MAX_ROWS, sort_neighbours
 from scbounds.learners.rce.scheme import RCEScheme
 from scbounds.learners.rce.search import RCESearch
-from scbounds.plugin import METRICS, Floats, Kind, Learner, Sample, Scheme, check_rows
+from scbounds.plugin import Floats, Kind, Learner, Sample, Scheme, options
 
 
 class RCENetwork(Learner):
@@ -59,13 +59,12 @@ class RCENetwork(Learner):
         return RCEScheme
 
     def make_scheme(self, pilot_rows: Floats) -> RCEScheme:
-        check_choice("metric", self.metric, METRICS)
-        return RCEScheme(self.metric)
+        return RCEScheme(options.metric(self.metric))
 
     def make_search(self, sample: Sample) -> RCESearch:
         check_choice("border", self.border, ("other_class", "own_class"))
         check_choice("centres", self.centres, ("all", "uncovered"))
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         return RCESearch(
             sort_neighbours(sample.X, self.metric, threads=sample.threads),
             sample.signs,

@@ -6,7 +6,7 @@ It outputs its centre's class, so there may be any number of classes (footnote 7
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -43,6 +43,7 @@ class Ball(Stored, frozen=True, tag="ball"):
         d = distances(np.concatenate([ball.rows for ball in classifiers]), X, classifiers[0].metric)
         radii = np.array([[ball.radius] for ball in classifiers])
         labels = np.array([[ball.label] for ball in classifiers], np.int8)
+        # This is the label inside a ball, and ABSTAIN outside.
         return cast(Indices, (d <= radii) * (labels - ABSTAIN) + ABSTAIN)
 
     def check(self, column_types: ColumnTypes, classes: int) -> None:
@@ -56,7 +57,7 @@ class RCEScheme(Scheme):
     name = "rce"
     stored_as = Ball
     abstains = True
-    metric: Any
+    metric: Metric
 
     def reconstruct(self, X: Floats, y: Indices, message: Message) -> Ball:
         (centre,) = message
@@ -73,4 +74,7 @@ class RCEScheme(Scheme):
 
 
 def ball_voter(centre: int, border: int) -> Voter:
-    return Voter((centre, border), (0,)) if centre < border else Voter((border, centre), (1,))
+    """The voter of one ball. Its rows are sorted, so its message says which is the centre."""
+    if centre < border:
+        return Voter((centre, border), (0,))
+    return Voter((border, centre), (1,))

@@ -1,6 +1,6 @@
 """Extension: a few rules that a person can read, with a certificate."""
 
-from typing import Any, cast
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -11,7 +11,6 @@ from scbounds.learners.rules.scheme import OneTree, Rules
 from scbounds.learners.rules.text import MARK, conditions
 from scbounds.learners.rules.tree import MOST_RULES
 from scbounds.plugin import (
-    Counter,
     FittedModel,
     Indices,
     Method,
@@ -162,20 +161,20 @@ class RuleClassifier(SubsetClassifier):
     def has_shares(self) -> bool:
         return not self._targets()
 
-    def speaks_of_misses(self) -> bool:
-        return bool(self._targets()) or super().speaks_of_misses()
+    def needs_positive_class(self) -> bool:
+        return bool(self._targets()) or super().needs_positive_class()
 
     def make_method(self) -> Method:
         if (most := options.count("max_rules", self.max_rules, 1)) > MOST_RULES:
             raise ValueError(f"max_rules must be at most {MOST_RULES}, got {self.max_rules}.")
-        shared, targets = self.method_options(read_for_menu), self._targets()
+        common, targets = self.method_options(read_for_menu), self._targets()
         if not targets:
-            return Subsets(**shared, scheme=Rules(most))
+            return Subsets(**common, scheme=Rules(most))
         if len(targets) > 1 or self.miss_cost != 1:
             raise ValueError(f"Give at most one of miss_cost, {', '.join(COSTS)}.")
         ((name, rate),) = targets.items()
-        shared["miss_cost"] = COSTS[name]
-        tree = Subsets(**shared, scheme=OneTree(most, GROWN_ON))
+        common["miss_cost"] = COSTS[name]
+        tree = Subsets(**common, scheme=OneTree(most, GROWN_ON))
         return WithTarget.around(tree, name, rate, self.delta)
 
     def deciding_rules(self, model: FittedModel, rows: Table) -> NDArray[Any]:
@@ -183,8 +182,8 @@ class RuleClassifier(SubsetClassifier):
         return np.array([texts[leaf] for leaf in _leaves(model, rows).tolist()], object)
 
     def take_notes(self, model: FittedModel, data: TrainingSet) -> Record:
-        counted = cast(Counter, model.counter).counted
-        rows = np.setdiff1d(counted, model.posterior.voters[0].rows)
+        assert model.counter is not None
+        rows = np.setdiff1d(model.counter.counted, model.posterior.voters[0].rows)
         wrong, leaves = (model.decide(data.X) != data.y)[rows], _leaves(model, data.X)[rows]
         covered = [leaves == leaf for leaf in _rules(model)]
         return {"coverage": np.array([[rule.sum(), wrong[rule].sum()] for rule in covered])}
@@ -204,14 +203,15 @@ def _rules(model: FittedModel) -> dict[int, str]:
     """Each leaf's rule in words. A constant voter has one."""
     voter, labels, texts = scorer_of(model), model.classes.tolist(), {}
     threshold = model.vote.classifiers[0].threshold if model.target_bounds else None
-    for leaf, path, at in voter.model.rules() if voter.model else [(0, [], 0)]:
+    rules = voter.model.rules() if voter.model else [(0, [], 0)]
+    for leaf, path, at in rules:
         label = voter.seen[at]
         if threshold is not None:
             # These are the scores that the voter gives to every row of this leaf.
-            first, second = (
-                voter.model.values[leaf] * voter.model.costs if voter.model else np.eye(2)[label]
-            )
-            label = int(second - first > threshold)
+            scores = np.eye(2)[label]
+            if voter.model:
+                scores = voter.model.values[leaf] * voter.model.costs
+            label = int(scores[1] - scores[0] > threshold)
         start = "always"
         if path:
             start = f"if {conditions(path, model.column_types, voter.model.as_numbers)},"

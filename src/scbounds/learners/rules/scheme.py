@@ -16,7 +16,10 @@ TARGET_COSTS = (1, 2, 4, 8, 16, 32)
 
 @dataclass(frozen=True)
 class Rules(SubsetScheme):
-    """`verify` holds model files to it, so each change needs a new edition."""
+    """The small trees of `RuleClassifier`, with their subsets and priors.
+
+    `verify` holds model files to it, so each change needs a new number in `edition`.
+    """
 
     name = "rules"
     stored_as = RuleTree

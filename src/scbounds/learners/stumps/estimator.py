@@ -36,9 +36,14 @@ class StumpVote(CompressedClassifier):
         m, positive, scheme = len(sample.y), sample.y > 0, sample.scheme
         wrong = np.array([((t < sample.X) != positive[:, None]).sum(axis=0) for t in THRESHOLDS]).T
         errors = np.stack([m - wrong, wrong], axis=-1)
-        zeros = np.zeros(errors.size)
         log_prior = scheme.log_prior(m, sample.y[:0], (0, 0, 1))
-        counts = Counts(m, zeros.astype(np.int64), zeros + log_prior, errors.ravel() + zeros, zeros)
+        counts = Counts(
+            m,
+            sizes=np.zeros(errors.size, np.int64),
+            log_priors=np.full(errors.size, log_prior),
+            errors=errors.ravel().astype(float),
+            abstentions=np.zeros(errors.size),
+        )
         weights = optimal_weights(counts, abstains=False)
         kept = heaviest(weights, share=0.999, most=2000)
         stumps = np.transpose(np.unravel_index(kept, errors.shape)).tolist()

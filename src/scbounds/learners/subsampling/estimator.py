@@ -196,8 +196,9 @@ class Subsampling(SubsetClassifier):
         return self.voting == "best"
 
     def has_shares(self) -> bool:
-        own = self.voting != "best" or self.has_own_models()
-        return own or all(hasattr(estimator, "predict_proba") for estimator in self._estimators())
+        if self.voting != "best" or self.has_own_models():
+            return True
+        return all(hasattr(estimator, "predict_proba") for estimator in self._estimators())
 
     def _estimators(self) -> list[Any]:
         if self.estimators is None:
@@ -206,16 +207,16 @@ class Subsampling(SubsetClassifier):
 
     def make_method(self) -> Method:
         self._check_options()
-        shared = self.method_options(read_for_menu if self.has_own_models() else read_for_estimator)
+        common = self.method_options(read_for_menu if self.has_own_models() else read_for_estimator)
         if self.voting == "vote":
-            shared |= {"kind": "vote", "bound": self.bound}
+            common |= {"kind": "vote", "bound": self.bound}
         if self.has_own_models():
-            return Subsets(**shared, scheme=Menu())
+            return Subsets(**common, scheme=Menu())
         count = options.count("n_estimators", self.n_estimators, 1)
-        if BOUNDS[shared["bound"]].on_pairs:
+        if BOUNDS[common["bound"]].on_pairs:
             check_paired(count)
         estimators, sizes = tuple(self._estimators()), tuple(_listed(self.sizes))
-        return Subsets(**shared, scheme=Estimators(estimators, sizes, count))
+        return Subsets(**common, scheme=Estimators(estimators, sizes, count))
 
     def _check_options(self) -> None:
         check_choice("voting", self.voting, ("vote", "best"))

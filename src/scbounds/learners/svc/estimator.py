@@ -4,7 +4,7 @@ from typing import Any
 
 from scbounds.learners.svc.scheme import SVCScheme
 from scbounds.learners.svc.search import SVCSearch
-from scbounds.plugin import Floats, Learner, Sample, Scheme, check_rows, gram, options
+from scbounds.plugin import Floats, Learner, Sample, Scheme, gram, options
 
 MAX_ROWS = 6_000
 
@@ -74,9 +74,9 @@ class CompressedSVC(Learner):
 
     def make_scheme(self, pilot_rows: Floats) -> SVCScheme:
         gamma = options.kernel_gamma(self.gamma, pilot_rows)
-        return SVCScheme(self.kernel, gamma, options.positive("C", self.C))
+        return SVCScheme(options.kernel(self.kernel), gamma, options.positive("C", self.C))
 
     def make_search(self, sample: Sample) -> SVCSearch:
-        check_rows(len(sample.y), MAX_ROWS)
+        options.check_row_limit(len(sample.y), MAX_ROWS)
         table = gram(sample.X, sample.X, sample.scheme.kernel, sample.scheme.gamma)
         return SVCSearch(table, sample.signs, sample.scheme)

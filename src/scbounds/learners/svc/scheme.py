@@ -2,7 +2,6 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from scbounds.learners.svc.kernel_machine import KernelMachine
 from scbounds.plugin import (
     Floats,
     Indices,
+    Kernel,
     Message,
     Scheme,
     Signs,
@@ -26,7 +26,7 @@ MAX_ITERATIONS = 1_000_000
 class SVCScheme(Scheme):
     name = "svc"
     stored_as = KernelMachine
-    kernel: Any
+    kernel: Kernel
     gamma: float
     C: float
 

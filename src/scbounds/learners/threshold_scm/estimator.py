@@ -145,7 +145,8 @@ class ThresholdSCM(RuleLearner):
         self, model: FittedModel, rows: Sequence[int], name: Callable[[int], str]
     ) -> list[str]:
         (machine,) = model.vote.classifiers
-        usual, other = map(repr, model.classes.tolist()[:: -machine.default])
+        first, second = map(repr, model.classes.tolist())
+        usual, other = (second, first) if machine.default > 0 else (first, second)
         texts = [
             f"{'else if' if number else 'if'} {name(rule.column)} "
             f"{_test_text(rule, model.inputs.column_types)}, predict {other}"
@@ -173,7 +174,8 @@ def _test_text(rule: ColumnRule, column_types: ColumnTypes) -> str:
     if rule.test == IS_ONE:
         return f"{verb} 1"
     if rule.test == EQUALS:
-        shown = column_types.categorical[rule.column].quoted(str(rule.value))
-        return f"{verb} {shown}" if rule.value else "is present" if rule.negated else "is missing"
+        if not rule.value:
+            return "is present" if rule.negated else "is missing"
+        return f"{verb} {column_types.categorical[rule.column].quoted(str(rule.value))}"
     gap = " or is missing" if rule.test == ABOVE_OR_GAP else ""
     return f"{'≤' if rule.negated else '>'} {exact_number(float(rule.value))}{gap}"

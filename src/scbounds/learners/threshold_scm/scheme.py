@@ -92,9 +92,8 @@ class ThresholdScheme(Scheme):
         for column, test, negated, position in listed:
             value: Any = 1.0
             if test != IS_ONE:
-                value = float(
-                    (X.column(column) if isinstance(X, Packed) else X[:, column])[position]
-                )
+                cells = X.column(column) if isinstance(X, Packed) else X[:, column]
+                value = float(cells[position])
             if test == EQUALS:
                 value = X.names[column][int(value)]
             elif math.isnan(value):  # A gap is no threshold. Any fixed number will do in its place.

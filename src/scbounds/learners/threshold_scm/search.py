@@ -52,7 +52,8 @@ class Scanner:
     def __init__(self, X: Packed) -> None:
         self.X, self.text = X, np.isin(X.others, list(X.names))
         self.marked, self.plain = np.empty(X.values.shape, np.int32), np.ones(len(X.others), bool)
-        for first in range(0, len(X.others), step := 1 + BLOCK // len(X)):
+        step = 1 + BLOCK // len(X)
+        for first in range(0, len(X.others), step):
             part = slice(first, first + step)
             mark_order(
                 X.values[part], X.values[part].argsort(axis=1), self.marked[part], self.plain[part]

@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scbounds.plugin import Flags, Floats, Words, compiled
+from scbounds.plugin import Flags, Floats, compiled
 
 # Added to a row's number in a sorted column: the last of equal cells, and a gap.
 LAST, GAP = 1 << 30, 1 << 29
 
 
 @compiled
-def add_counts(bits: Words, masks: Words, factors: Floats, sums: Floats) -> None:
+def add_counts(
+    bits: NDArray[np.uint64], masks: NDArray[np.uint64], factors: Floats, sums: Floats
+) -> None:
     """Add to each column's sum, for each mask, its factor times the ones among the masked rows."""
     counts = np.empty(2048, np.uint64)
     for first in range(0, len(sums), len(counts)):

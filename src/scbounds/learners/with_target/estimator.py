@@ -17,7 +17,6 @@ from scbounds.plugin import (
     Frozen,
     HazardError,
     Method,
-    Statements,
     SubsetClassifier,
     Subsets,
     ThresholdCertificate,
@@ -147,11 +146,11 @@ class CertifiedThreshold(SubsetClassifier):
     def has_shares(self) -> bool:
         return False
 
-    def speaks_of_misses(self) -> bool:
+    def needs_positive_class(self) -> bool:
         return self.max_error_rate is None
 
-    def check_fresh(self, stated: Statements) -> None:
-        if isinstance(self.estimator, FrozenEstimator) and not stated.fresh:
+    def check_fresh(self, is_fresh: bool) -> None:
+        if isinstance(self.estimator, FrozenEstimator) and not is_fresh:
             raise HazardError(
                 "A frozen classifier is tested on every row, so the guarantee is false if it was "
                 "fitted or tuned on any of these. Pass it unfitted, or bring other rows. If it saw "
@@ -181,13 +180,13 @@ class CertifiedThreshold(SubsetClassifier):
         size = float(self.size)
         if self.estimator is None:
             return Subsets(**self.method_options(read_for_menu), scheme=OneBlend(size))
-        shared = self.method_options(read_for_scorer)
+        common = self.method_options(read_for_scorer)
         if isinstance(self.estimator, FrozenEstimator):
-            return Subsets(**shared, scheme=Frozen((self.estimator,)))
+            return Subsets(**common, scheme=Frozen((self.estimator,)))
         check_estimator(self.estimator)
         methods = ("decision_function", "predict_proba")
         if not any(hasattr(self.estimator, name) for name in methods):
             raise TypeError(
                 f"{self.estimator!r} gives no scores: it needs decision_function or predict_proba."
             )
-        return Subsets(**shared, scheme=Estimators((self.estimator,), (size,), 1))
+        return Subsets(**common, scheme=Estimators((self.estimator,), (size,), 1))
