@@ -1,5 +1,6 @@
 """A learner from a user's own scheme and search."""
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -83,7 +84,8 @@ class SchemeClassifier(Learner):
     def make_search(self, sample: Sample) -> Search:
         if not callable(self.search):
             raise TypeError(f"search must be a function of X, y and weights, got {self.search!r}.")
-        return _UsersSearch(sample.scheme, self.search, sample)
+        # A search that is a method of the scheme could leave rows in it, for the next fit.
+        return _UsersSearch(sample.scheme, copy.deepcopy(self.search), sample)
 
 
 @dataclass
