@@ -10,7 +10,7 @@ import numpy as np
 
 from scbounds.bounds.combinatorics import log_choose
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
-from scbounds.core.vote import labels_of
+from scbounds.core.vote import label_blocks, labels_of
 from scbounds.utils.arrays import Floats, Indices
 
 # On so few rows, the prior is summed over every voter, for every way to label the rows.
@@ -57,16 +57,16 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     Traceback (most recent call last):
     ValueError: The prior of Unpaid sums to at least 2 on 1 row(s), and may sum to 1 at most...
     """
-    if not isinstance(scheme, Scheme) or isinstance(scheme, RandomScheme):
+    if isinstance(scheme, RandomScheme):
+        raise TypeError(
+            f"{type(scheme).__name__} counts its own errors, as any RandomScheme does, and no test "
+            "can vouch for that. Subclass Scheme, whose errors the kernel counts."
+        )
+    if not isinstance(scheme, Scheme):
         raise TypeError(f"scheme must be an instance of a subclass of Scheme, got {scheme!r}.")
     scheme = copy.deepcopy(scheme)
     for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
-        if not total <= 1 + 1e-9:
-            raise ValueError(
-                f"The prior of {type(scheme).__name__} sums to at least {total:.4g} on {m:,} "
-                "row(s), and may sum to 1 at most. It must pay for the number of rows in the "
-                "compression set, for which rows they are, and for the message."
-            )
+        _check_total(scheme, m, total)
     _check_classifiers(scheme, columns)
 
 
@@ -80,9 +80,24 @@ def check_listed(scheme: Scheme, y: Indices, message: Any) -> None:
         )
 
 
+def check_paid(scheme: Scheme, y: Indices, own: Indices, message: Any) -> None:
+    """Sum the prior over the voters like a proposed one, which `check_scheme` may find too large.
+
+    They have its message, and as many rows of each class. If the m rows in y were sorted by class,
+    they would all have one prior.
+    """
+    in_all, in_own = np.bincount(y), np.bincount(own, minlength=y.max() + 1)
+    try:
+        log_prior = scheme.log_prior(len(y), np.sort(own), message)
+    except ValueError:  # The message may suit the labels in their own order alone.
+        return
+    log_sets = sum(map(log_choose, in_all.tolist(), in_own.tolist()))
+    _check_total(scheme, len(y), math.exp(min(log_sets + log_prior, 700)))
+
+
 def check_row_by_row(name: str, classifier: Any, X: Floats) -> None:
     """Refuse a classifier whose label for a row depends on its position or its neighbours."""
-    together = labels_of(classifier, X)
+    together = np.hstack([labels[0] for _, _, labels in label_blocks([classifier], X)])
     # Rows of every predicted class, since a row on its own often gets one fixed label.
     rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in np.unique(together)])
     alone = np.concatenate([labels_of(classifier, X[[row]]) for row in rows])
@@ -92,6 +107,15 @@ def check_row_by_row(name: str, classifier: Any, X: Floats) -> None:
         raise ValueError(
             f"The label that a classifier of {name} gives a row depends on the other rows passed "
             "with it, on their order, or on chance. It must label each row on its own."
+        )
+
+
+def _check_total(scheme: Scheme, m: int, total: float) -> None:
+    if not total <= 1 + 1e-9:
+        raise ValueError(
+            f"The prior of {type(scheme).__name__} sums to at least {total:.4g} on {m:,} "
+            "row(s), and may sum to 1 at most. It must pay for the number of rows in the "
+            "compression set, for which rows they are, and for the message."
         )
 
 

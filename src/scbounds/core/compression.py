@@ -4,26 +4,26 @@ import copy
 import math
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-import joblib
 import numpy as np
 
 from scbounds.bounds.registry import Assumption
-from scbounds.core.check import check_listed, check_row_by_row, check_scheme
+from scbounds.core.check import check_listed, check_paid, check_row_by_row, check_scheme
 from scbounds.core.counter import Counter, ExpectationCounter
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
+from scbounds.core.ours import is_ours
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
-from scbounds.core.vote import Vote
+from scbounds.core.vote import Vote, check_labels, labels_of
 from scbounds.tables.classes import few_classes, two_classes
 from scbounds.tables.column_types import ColumnTypes
 from scbounds.utils.arrays import Floats, Indices, Labels, Signs, signs_of
 from scbounds.utils.randomness import draw_pilot
 
-# The digests of the users' schemes that have passed `check_scheme`, each with its table's shape.
+# The users' schemes that have passed `check_scheme`: the class, its attributes and a table's shape.
 _CHECKED: set[tuple[Any, ...]] = set()
 
 
@@ -85,7 +85,7 @@ class Compression(Method):
         scheme = copy.deepcopy(self.make_scheme(pilot_rows))
         if type(scheme) is not self.scheme_type or scheme.abstains != self.abstains:
             raise TypeError(f"The learner's scheme must be a {self.scheme_type.__name__}.")
-        if is_users := not type(scheme).__module__.startswith("scbounds."):
+        if is_users := not is_ours(type(scheme)):
             _check_once(scheme, X.shape)
 
         proposal = search(Sample(handed_over(X), y.copy(), copy.deepcopy(scheme), self.seed))
@@ -96,7 +96,10 @@ class Compression(Method):
         if is_users:
             for rows, message in proposed:
                 check_listed(scheme, y[list(rows)], message)
+                check_paid(scheme, y, y[list(rows)], message)
         counter = counter_of(scheme, proposed, q, X, y, counted)
+        if not scheme.stored_as:
+            counter = replace(counter, labels=_all_labels(counter.vote, data.X))
         if is_users:
             check_row_by_row(type(scheme).__name__, counter.vote.classifiers[0], X)
         name, constants = described(scheme)
@@ -121,6 +124,16 @@ class Compression(Method):
         if self.lists_rows and sets == {()}:
             assumptions.add(Assumption.NO_COMPRESSION)
         return assumptions
+
+
+def _all_labels(vote: Vote, X: Rows) -> Indices:
+    """Asked for at once, since the kernel cannot tell if a user's classifier changes later."""
+    found = np.empty((len(vote.classifiers), len(X)), np.min_scalar_type(-vote.classes))
+    for j, classifier in enumerate(vote.classifiers):
+        labels = labels_of(classifier, X)
+        check_labels(labels, vote.classes, vote.abstains)
+        found[j] = labels
+    return found
 
 
 def described(scheme: Scheme) -> tuple[str, dict[str, Any]]:
@@ -167,6 +180,8 @@ def counter_of(
     if isinstance(scheme, RandomScheme):
         terms = (vote, voters, log_priors, counted)
         return ExpectationCounter(*terms, scheme=scheme, proposed=tuple(proposed))
+    if hasattr(classifiers[0], "mean_sign"):
+        raise TypeError("A vote would call this classifier's mean_sign, which is not counted.")
     return Counter(vote, voters, log_priors, counted)
 
 
@@ -195,7 +210,10 @@ def accepted(scheme: Scheme, voter: Any, m: int) -> Voter:
 
 def _check_once(scheme: Scheme, shape: tuple[int, int]) -> None:
     """A study fits one scheme thousands of times."""
-    key = (type(scheme), joblib.hash(repr(vars(scheme))), shape)
+    attributes = vars(scheme)
+    key = (type(scheme), repr(attributes), shape)
     if key not in _CHECKED:
         check_scheme(scheme, rows=shape[0], columns=shape[1])
+    # The text of an array or of an object does not show all that it holds.
+    if all(map(_is_plain, attributes.values())):
         _CHECKED.add(key)

@@ -1,7 +1,8 @@
 """Counting each voter's errors, unweighted, on all counted rows outside its own (Definition 4)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -61,13 +62,10 @@ class Counter:
 
     def counts(self, data: TrainingSet) -> Counts:
         """Count block by block, since a table of all voters by all rows may not fit in memory."""
-        if self.labels is not None:
-            return self.mistakes(data).counts()
-        owners, own = self._own_rows
+        owners, own = self._own_rows()
         errors, abstentions = np.zeros((2, len(self.voters)))
-        X, y = self._counted_rows(data)
-        for voters, rows, labels in label_blocks(self.vote.classifiers, X):
-            check_labels(labels, self.vote.classes, self.vote.abstains)
+        y = data.y[self.counted]
+        for voters, rows, labels in self._label_blocks(data):
             # A voter's own rows are given their true labels, which takes them out of both counts.
             here = slice(*np.searchsorted(owners, [voters.start, voters.stop]))
             j, t = owners[here] - voters.start, own[here] - rows.start
@@ -82,13 +80,10 @@ class Counter:
     def mistakes(self, data: TrainingSet) -> Mistakes:
         """Which voter errs on which counted row, for voters that do not abstain."""
         outside, wrong = np.ones((2, len(self.voters), len(self.counted)), bool)
-        outside[self._own_rows] = False
-        if self.labels is not None:
-            wrong = (self.labels != data.y)[:, self.counted]
-        else:
-            X, y = self._counted_rows(data)
-            for voters, rows, labels in label_blocks(self.vote.classifiers, X):
-                wrong[voters, rows] = labels != y[rows]
+        outside[self._own_rows()] = False
+        y = data.y[self.counted]
+        for voters, rows, labels in self._label_blocks(data):
+            wrong[voters, rows] = labels != y[rows]
         return Mistakes(outside, wrong, self.log_priors.copy())
 
     def class_counts(self, data: TrainingSet, label: int) -> Counts:
@@ -99,16 +94,26 @@ class Counter:
         """Which counted rows test the one voter, and what was chosen on them."""
         return ~np.isin(self.counted, self.voters[0].rows), Choice(float(self.log_priors[0]))
 
-    @cached_property
     def _own_rows(self) -> tuple[Indices, Indices]:
         """All compression sets end to end: whose each row is, and its place among the counted."""
         sizes = [len(voter.rows) for voter in self.voters]
         owners = np.repeat(np.arange(len(sizes)), sizes)
-        rows = np.array([t for voter in self.voters for t in voter.rows], np.int64)
+        rows = np.fromiter(chain.from_iterable(voter.rows for voter in self.voters), np.int64)
         places = np.full(max(rows.max(initial=0), self.counted.max()) + 1, -1)
         places[self.counted] = np.arange(len(self.counted))
         is_counted = places[rows] >= 0
-        return read_only(owners[is_counted]), read_only(places[rows][is_counted])
+        return owners[is_counted], places[rows][is_counted]
+
+    def _label_blocks(self, data: TrainingSet) -> Iterator[tuple[slice, slice, Indices]]:
+        """The voters' labels on the counted rows, in arrays that may be written to."""
+        if self.labels is not None:
+            for j, labels in enumerate(self.labels):
+                yield slice(j, j + 1), slice(0, None), labels[None, self.counted].astype(np.int64)
+            return
+        X, _ = self._counted_rows(data)
+        for voters, rows, labels in label_blocks(self.vote.classifiers, X):
+            check_labels(labels, self.vote.classes, self.vote.abstains)
+            yield voters, rows, labels
 
     def _counted_rows(self, data: TrainingSet) -> tuple[Floats, Indices]:
         if len(self.counted) == len(data.y):

@@ -34,10 +34,6 @@ class Method(ABC):
     positive: Any = None
     miss_cost: float = 1.0
 
-    def __init_subclass__(cls) -> None:
-        if not cls.__module__.startswith("scbounds.core."):
-            raise TypeError("A method is shown all rows, so it belongs in the kernel.")
-
     def __post_init__(self) -> None:
         if self.reader not in READERS:
             raise TypeError("A way to read X is shown all rows, so it belongs in the kernel.")

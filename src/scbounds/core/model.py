@@ -12,8 +12,10 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from scbounds.bounds.registry import Assumption
+from scbounds.core.checksum import checksum
 from scbounds.core.counter import Counter
 from scbounds.core.method import Method, Search
+from scbounds.core.ours import is_ours
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.pilot import Preprocessor
 from scbounds.core.posterior import Posterior
@@ -58,12 +60,16 @@ class FittedModel:
     # Only `fit` sets it. A model that was read from a file, or made by `dataclasses.replace`, has
     # none, and so must pass an `audit` before any guarantee is computed from it.
     counter: Counter | None = field(default=None, init=False)
+    # Of the counter's arrays and of `target_bounds`, as they were in `fit`.
+    checksum: int | None = None
 
     @classmethod
     def fit(
         cls, method: Method, estimator: Any, training: Training, search: Search
     ) -> tuple[Self, TrainingSet]:
         """The model that the search's proposal describes, and the rows that it was built from."""
+        if not is_ours(type(method), "scbounds.core"):
+            raise TypeError("A method is shown all rows, so it belongs in the kernel.")
         rows, column_types, classes, y, groups = training
         if groups is not None and not method.takes_groups:
             raise ValueError(ONE_ROW_EACH)
@@ -73,6 +79,7 @@ class FittedModel:
         # A model, and so its file, keeps nothing of the columns that it does not read.
         if column_types.plain_values and (read := counter.vote.columns_read()) is not None:
             inputs = inputs._replace(column_types=inputs.column_types.only_of(read))
+        target_bounds = method.target_bounds(data, classes, counter)
         model = cls(
             method=method,
             estimator=estimator,
@@ -80,7 +87,8 @@ class FittedModel:
             inputs=inputs,
             posterior=posterior,
             vote=counter.vote,
-            target_bounds=method.target_bounds(data, classes, counter),
+            target_bounds=target_bounds,
+            checksum=checksum(counter, target_bounds),
         )
         return _with_counter(model, counter), data
 
@@ -159,6 +167,11 @@ class FittedModel:
 
     def training_set(self, X: Any, y: Any, groups: Any = None) -> TrainingSet:
         """What the voters were built from, or an error if X and y are any other rows."""
+        if self.counter and checksum(self.counter, self.target_bounds) != self.checksum:
+            raise ValueError(
+                "An array of this model was written to after its voters were built, which voids "
+                "the bound. Fit it again, and work on copies of its arrays."
+            )
         for preprocessor in self.preprocessors:
             X, y = preprocessor.passed_on(X, y, self.classes)
         rows, column_types = self.method.reader(X, self.inputs.column_types)

@@ -17,7 +17,7 @@ from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.estimators import check_scores
 from scbounds.core.method import Search
-from scbounds.core.own_rows import Rows, TrainingSet, take
+from scbounds.core.own_rows import Rows, TrainingSet, handed_over, take
 from scbounds.core.posterior import Posterior, Proposal
 from scbounds.core.row_order import content_key
 from scbounds.core.scheme import Voter
@@ -57,7 +57,7 @@ class Picking(Subsets):
             for done, fitted in enumerate(voters_in_turn(builder, start, batches), 1):
                 progress.report(done / (1 + len(batches)))
                 vote = Vote((fitted.classifier,), (1.0,), len(classes))
-            self.scheme.check_voter(fitted.classifier, data.X)
+            self.scheme.check_voter(fitted.classifier, handed_over(data.X))
             check_scores(vote, data.X)
         voters, counted = (Voter(fitted.voter.rows),), np.delete(np.arange(len(data.y)), start)
         # Campi and Garatti need no prior, but a caller's own bound may. The loop, run on the picks
@@ -93,7 +93,7 @@ def _margins(voter: OnSubset, X: Rows, y: Indices) -> Floats:
     """How far each row's own class is from the best score. A class never seen is furthest."""
     margins, known = np.full(len(y), -np.inf), np.isin(y, voter.seen)
     if voter.model is not None:
-        scores = voter.model.scores(voter.typed(X))[known]
+        scores = voter.model.scores(voter.typed(handed_over(X)))[known]
         own = scores[np.arange(len(scores)), np.searchsorted(voter.seen, y[known])]
         margins[known] = own - scores.max(axis=1)
     return np.where(np.isnan(margins), -np.inf, margins.round(DECIMALS))

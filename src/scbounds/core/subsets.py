@@ -5,6 +5,7 @@ for its rows. A voter is fitted on all rows of its own subjects, and tested on o
 each other. Without groups, each row is a subject.
 """
 
+import copy
 import hashlib
 import operator
 from abc import ABC, abstractmethod
@@ -23,7 +24,8 @@ from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
 from scbounds.core.counts import Mistakes
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
-from scbounds.core.own_rows import Rows, TrainingSet, own_table
+from scbounds.core.ours import is_ours
+from scbounds.core.own_rows import Rows, TrainingSet, handed_over, own_table
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import Voter
 from scbounds.core.vote import Vote, check_labels, columns_read, labels_of
@@ -205,7 +207,7 @@ class Subsets(Method):
         fitted = fitted or builder.fit(list(chosen))
         kept, q = {number: fitted[number] for number in chosen}, summing_to_one(chosen.values())
         for each in {builder.subsets[n].model: each for n, each in kept.items()}.values():
-            self.scheme.check_voter(each.classifier, data.X)
+            self.scheme.check_voter(each.classifier, handed_over(data.X))
         counter = builder.counter(kept, q)
         return Posterior(self.scheme.name, builder.constants, (), counter.voters, q), counter
 
@@ -278,8 +280,10 @@ class Builder:
             labels, costs = self.classes[seen], np.array(self.costs)[seen]
             is_new = self.column_types.plain_values
             job = Job(number, self.subsets[number].model, self.seed, labels, costs, is_new)
+            # A user's scheme might keep one model, and fit it again for each voter.
+            scheme = self.scheme if is_ours(type(self.scheme)) else copy.deepcopy(self.scheme)
             with fitting_inside(self.column_types.rules):
-                model = self.scheme.fit(job, TrainingSet(X, y, groups))
+                model = scheme.fit(job, TrainingSet(X, y, groups))
         classifier = OnSubset(tuple(seen.tolist()), model, len(self.classes), types)
         labels = classifier.predict(data.X)
         if model is not None and self.scheme.stored_as is None:

@@ -91,6 +91,9 @@ class ThresholdCounter(Counter):
     # The place among the counted rows of the one that gave the threshold.
     row: int
 
+    def counts(self, data: TrainingSet) -> Counts:
+        return self.mistakes(data).counts()
+
     def mistakes(self, data: TrainingSet) -> Mistakes:
         found = super().mistakes(data)
         if self.target.label is None:  # Its `predict` does not read the threshold.
