@@ -2,6 +2,7 @@
 
 import copy
 import math
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
 from typing import Any
@@ -68,6 +69,13 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
         _check_total(scheme, m, total)
     _check_classifiers(scheme, columns)
+
+
+def is_ours(kind: type, package: str = "scbounds") -> bool:
+    """Whether a class is this package's own, which its tests vouch for."""
+    # A class may give any name as its module's, so that module must really hold it.
+    holds_it = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
+    return holds_it and kind.__module__.startswith(f"{package}.")
 
 
 def check_listed(scheme: Scheme, y: Indices, message: Any) -> None:

@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.registry import Assumption
-from scbounds.core.check import check_listed, check_paid, check_row_by_row, check_scheme
+from scbounds.core.check import check_listed, check_paid, check_row_by_row, check_scheme, is_ours
 from scbounds.core.counter import Counter, ExpectationCounter
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
-from scbounds.core.ours import is_ours
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical

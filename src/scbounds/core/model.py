@@ -1,6 +1,7 @@
 """`FittedModel`: the one value that predicts, and from which every guarantee is computed."""
 
 import hashlib
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -12,13 +13,14 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from scbounds.bounds.registry import Assumption
-from scbounds.core.checksum import checksum
+from scbounds.core.check import is_ours
 from scbounds.core.counter import Counter
 from scbounds.core.method import Method, Search
-from scbounds.core.ours import is_ours
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.pilot import Preprocessor
 from scbounds.core.posterior import Posterior
+from scbounds.core.subsets import OnSubset
+from scbounds.core.threshold import Thresholded
 from scbounds.core.training import Inputs, Training
 from scbounds.core.vote import Vote
 from scbounds.tables.column_types import ColumnTypes
@@ -88,7 +90,7 @@ class FittedModel:
             posterior=posterior,
             vote=counter.vote,
             target_bounds=target_bounds,
-            checksum=checksum(counter, target_bounds),
+            checksum=_checksum(counter, target_bounds),
         )
         return _with_counter(model, counter), data
 
@@ -167,7 +169,7 @@ class FittedModel:
 
     def training_set(self, X: Any, y: Any, groups: Any = None) -> TrainingSet:
         """What the voters were built from, or an error if X and y are any other rows."""
-        if self.counter and checksum(self.counter, self.target_bounds) != self.checksum:
+        if self.counter and _checksum(self.counter, self.target_bounds) != self.checksum:
             raise ValueError(
                 "An array of this model was written to after its voters were built, which voids "
                 "the bound. Fit it again, and work on copies of its arrays."
@@ -201,6 +203,30 @@ class FittedModel:
         content = [digests, labels, self.posterior, self.method.identity(self.classes, self.vote)]
         text = msgspec.json.encode(content, enc_hook=lambda array: array.tolist(), order="sorted")
         return hashlib.sha256(text).hexdigest()
+
+
+def _checksum(counter: Counter, target_bounds: Record) -> int:
+    """A learner has all rows and can reach its fitted model, so it might move a voter."""
+    parts = [
+        list(map(_stored_part, counter.vote.classifiers)),
+        [voter.message for voter in counter.voters],
+        [counter.log_priors, counter.counted, counter.labels],
+        target_bounds,
+    ]
+    return zlib.crc32(msgspec.json.encode(parts, enc_hook=_of_array))
+
+
+def _stored_part(classifier: Any) -> msgspec.Struct | None:
+    """None for a user's own classifier, whose labels the counter has held since `fit`."""
+    if isinstance(classifier, Thresholded):
+        classifier = classifier.scorer
+    if isinstance(classifier, OnSubset):
+        classifier = classifier.model
+    return classifier if isinstance(classifier, msgspec.Struct) else None
+
+
+def _of_array(array: Any) -> int:
+    return zlib.crc32(np.asarray(array).tobytes())
 
 
 def _with_counter(model: Any, counter: Counter | None) -> Any:

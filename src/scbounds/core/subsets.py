@@ -21,10 +21,10 @@ from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from scbounds.bounds.registry import Assumption
+from scbounds.core.check import is_ours
 from scbounds.core.counter import Counter
 from scbounds.core.counts import Mistakes
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
-from scbounds.core.ours import is_ours
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over, own_table
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
 from scbounds.core.scheme import Voter
