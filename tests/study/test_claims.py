@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import softmax
-from support import disc
+from support import disc, scheme_of
 
-from scbounds import Bagging, RCENetwork
+from scbounds import Bagging, RCENetwork, Voter
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.gibbs import theorem3
 from scbounds.bounds.kl import kl_upper
@@ -34,6 +34,7 @@ from scbounds.study.claims import (
 )
 from scbounds.study.claims.run import Fit, Outputs
 from scbounds.study.config.additions import OwnBound
+from scbounds.study.scheme_vote import SchemeVote
 from scbounds.utils.errors import DataError
 
 
@@ -178,7 +179,11 @@ def test_stochastic_members_that_share_their_rows_are_rivals_one_by_one():
     # On a line with a wide gap, the members find the same few centres.
     X, y = np.r_[0:30, 50:80][:, None] * 1.0, np.repeat([-1, 1], 30)
     name = "bagged_pac_bayes_scm"
-    posterior = fitted_model(LEARNERS[name].build(30, 0).fit(X, y)).posterior
+    model = LEARNERS[name].build(30, 0).fit(X, y)
+    core = fitted_model(model)
+    voters = tuple(Voter(tuple(v.rows), v.message) for v, _ in core.method.proposal(core.posterior))
+    weights, pilot = core.posterior.weights, core.posterior.pilot
+    posterior = SchemeVote(scheme_of(model, X), voters, weights, pilot)
     fit = Fit("disc", 0, {name: posterior}, X, y, X, y)
     counts, average = posterior.counts(fit.data), posterior.evidence(fit.data)
     assert len(average.sizes) < len(counts.sizes)
