@@ -19,7 +19,7 @@ from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.guarantees.wording import Scope
 from scbounds.model_file.estimators import Given
 from scbounds.model_file.migrations.records import upgraded
-from scbounds.model_file.migrations.results import metrics_from_flags
+from scbounds.model_file.migrations.release import Release
 from scbounds.model_file.model_record import model_record, read_model, reading
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.results import read_results
@@ -41,7 +41,7 @@ class Document:
     model: FittedModel
     results: ModelResults = field(default_factory=ModelResults)
     origin: Origin | None = None
-    version: int = VERSION
+    release: Release = field(default_factory=Release)
     libraries: dict[str, str] | None = None
 
     @property
@@ -55,7 +55,7 @@ class Document:
 
     @property
     def metrics_from_flags(self) -> list[str] | None:
-        return metrics_from_flags(self.results, self.version)
+        return self.release.metrics_from_flags(self.results)
 
     @property
     def target(self) -> ThresholdCertificate | None:
@@ -127,7 +127,7 @@ def document_text(document: Document, path: str | Path) -> str:
 
 def read_document(path: str | Path, given: Given | None = None) -> Document:
     record = _parse(path)
-    version = record["version"]
+    release = Release(record["version"])
     try:
         with reading("the file"):
             file = typed(upgraded(record), File)
@@ -139,7 +139,7 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from error
     model = model.with_statements(stated | origin.options.stated if origin else stated)
-    return Document(model, results, origin, version, file.libraries)
+    return Document(model, results, origin, release, file.libraries)
 
 
 def _parse(path: str | Path) -> Record:

@@ -19,7 +19,6 @@ from scbounds.learners.base.views import estimator_of
 from scbounds.learners.registry import storable_classes
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
 from scbounds.model_file.estimators import Given, check_storable
-from scbounds.model_file.migrations.results import certifier_of_version
 from scbounds.model_file.verify import result_differences
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.checklist import HazardError
@@ -175,9 +174,7 @@ def load(
             warn([f"The model predicts as before, and gives no guarantee. {error}"])
             return estimator_of(document.model.with_hazard(str(error)))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
-        recomputed = document.results.recomputed(
-            certifier_of_version(certifier, document.version), subgroups
-        )
+        recomputed = document.results.recomputed(document.release.certifier(certifier), subgroups)
         for where, what, _ in result_differences(document, certifier, recomputed):
             raise ValueError(f"{path} is not verified: {where} {what}.")
     return estimator_of(certifier.model)

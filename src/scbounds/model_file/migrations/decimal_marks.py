@@ -6,7 +6,10 @@ import numpy as np
 
 from scbounds.core.model import FittedModel
 from scbounds.model_file.migrations.leaks import LEAK
+from scbounds.model_file.migrations.reading import version_of
 from scbounds.tables.cells import Number, number, quoted
+from scbounds.tables.column_types import ColumnTypes
+from scbounds.tables.files.numbers import NumberColumn
 from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.utils.arrays import Indices
 from scbounds.utils.differences import Difference
@@ -57,3 +60,19 @@ def _own_rows(model: FittedModel) -> Iterator[Indices]:
         pilot = np.append(pilot, model.preprocessors[0].pilot)
     for rows in model.compression_sets() or [pilot]:
         yield np.append(pilot, rows).astype(np.int64)
+
+
+def other_decimal_marks(
+    file: ParsedFile, names: list[str], column_types: ColumnTypes
+) -> Iterator[str]:
+    """The table may have been saved again, or an older file edited, which no check would show."""
+    if version_of(column_types.rules) != 2:
+        return
+    number_column = column_types.rules.number_column or NumberColumn
+    for c, number_format in column_types.number_formats.items():
+        marks = number_column(file, names[c], number_format.text_is_missing, "").marks
+        if number_format.decimal and marks and number_format.decimal not in marks:
+            yield (
+                f"The model file gives column {quoted(names[c])} the decimal mark "
+                f"{number_format.decimal!r}, and this table has another. New rows get the model's."
+            )

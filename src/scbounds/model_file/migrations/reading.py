@@ -137,3 +137,8 @@ RULES = {1: _VERSION_1, 2: _VERSION_2, 3: _VERSION_3, 4: TODAY}
 def version_of(rules: ParsingRules) -> int:
     """The format version whose rules these are."""
     return next(version for version, known in RULES.items() if known.name == rules.name)
+
+
+def has_unnamed_features(rules: ParsingRules) -> bool:
+    """Whether a column without a name, such as that of row names, was read as a feature."""
+    return version_of(rules) == 1
