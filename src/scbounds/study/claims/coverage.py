@@ -120,7 +120,7 @@ def _holds(certifier: Certifier, true: Truth, name: str, delta: float) -> bool:
         rates = certifier.rates(delta)
         return true.miss_rate <= rates.miss_rate and true.false_alarm_rate <= rates.false_alarm_rate
     bound = certifier.certificate(name, delta, ABSTAIN_COST)
-    risk = true.risk(bound.risk_of, ABSTAIN_COST)
+    risk = true.risk(bound.target, ABSTAIN_COST)
     # These two bound more than the vote's risk, and holding them to it makes a sharper test.
     sharper = {"tandem": min(1.0, 4 * true.joint_error), "c_bound": true.c_bound}
     return bound.lower <= max(risk, sharper.get(name, 0)) <= bound.upper
