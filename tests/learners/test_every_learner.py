@@ -26,7 +26,7 @@ from support import (
 )
 
 from scbounds import GibbsSCM, certify, evidence_of, load, save
-from scbounds.guarantees.certifier import applicable
+from scbounds.guarantees.certifier import applicable, certifier_for
 from scbounds.learners.base.views import estimator_of
 from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.registry import storable_classes
@@ -141,9 +141,11 @@ def test_no_bound_excludes_one_half_on_coin_flips(model):
     # At this δ a correct bound fails with negligible probability over all seeds and models.
     for seed in range(6):
         X, y = coin_flips(90, seed)
-        fitted = seeded(model, seed).fit(X, y)
-        for bound in applicable(fitted_model(fitted)):
-            certificate = certify(fitted, X, y, bound, delta=0.001)
+        fitted = fitted_model(seeded(model, seed).fit(X, y))
+        # One count of the errors serves all the bounds.
+        certifier = certifier_for(fitted, X, y)
+        for bound in applicable(fitted):
+            certificate = certifier.certificate(bound, delta=0.001)
             assert certificate.lower <= 0.5 <= certificate.upper, (seed, bound)
 
 
@@ -180,28 +182,30 @@ def test_the_compression_sets_are_positions_in_the_callers_rows(model):
         assert np.array_equal(given[rows], trained_on[list(voter.rows)])
 
 
+LABELS = {
+    "str": ["no", "yes"],
+    "category": ["no", "yes"],
+    "boolean": [False, True],
+    "Int64": [3, 2**60 + 1],
+    "float": [0.5, 1.5],
+    "object": [0, 1],
+}
+
+
 @pytest.mark.slow
 @every_class
-@pytest.mark.parametrize(
-    ("labels", "dtype"),
-    [
-        (["no", "yes"], "str"),
-        (["no", "yes"], "category"),
-        ([False, True], "boolean"),
-        ([3, 2**60 + 1], "Int64"),
-        ([0.5, 1.5], "float"),
-        ([0, 1], "object"),
-    ],
-)
-def test_any_two_labels_and_pandas_input_give_the_same_model(model, labels, dtype):
+def test_any_two_labels_and_pandas_input_give_the_same_model(model):
     X, y = disc(70)
     index = np.arange(70)[::-1]
     frame = pd.DataFrame(X, columns=["u", "v"], index=index)
-    named = pd.Series([labels[int(sign > 0)] for sign in y], dtype=dtype, index=index)
-    plain, fitted = seeded(model).fit(X, y), seeded(model).fit(frame, named)
-    assert fitted.predict(frame).tolist() == [labels[int(s > 0)] for s in plain.predict(X)]
-    assert fitted.score(frame, named) == plain.score(X, y)
-    assert certify(fitted, frame, named).upper == pytest.approx(certify(plain, X, y).upper)
+    plain = seeded(model).fit(X, y)
+    signs, score, upper = plain.predict(X), plain.score(X, y), certify(plain, X, y).upper
+    for dtype, labels in LABELS.items():
+        named = pd.Series([labels[int(sign > 0)] for sign in y], dtype=dtype, index=index)
+        fitted = seeded(model).fit(frame, named)
+        assert fitted.predict(frame).tolist() == [labels[int(sign > 0)] for sign in signs], dtype
+        assert fitted.score(frame, named) == score, dtype
+        assert certify(fitted, frame, named).upper == pytest.approx(upper), dtype
 
 
 def with_cell(value):

@@ -30,7 +30,7 @@ from scbounds import (
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.subsets import Builder
 from scbounds.core.training import Training
-from scbounds.guarantees.certifier import applicable
+from scbounds.guarantees.certifier import applicable, certifier_for
 from scbounds.learners.menu.scheme import Menu
 from scbounds.learners.rules.scheme import Rules
 from scbounds.model_file.migrations.first_menu import FirstMenu
@@ -61,16 +61,19 @@ def mixed_table(m=150, seed=0):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["forest", "tandem", "certified", "rules"])
 def test_passes_the_estimator_checks(name, monkeypatch):
-    # One subset for each model, since the checks fit about a hundred times.
+    # Few voters, and one subset for each model, since the checks fit about a hundred times.
     for scheme in (Menu, Rules):
 
         def few(self, m, every=scheme.subsets):
             return list({subset.model: subset for subset in every(self, m)}.values())
 
         monkeypatch.setattr(scheme, "subsets", few)
-    results = check_estimator(seeded(MODELS[name]), on_skip=None)
+    model = seeded(MODELS[name])
+    if isinstance(model, Subsampling):
+        model.set_params(n_estimators=4)
+    results = check_estimator(model, on_skip=None)
     assert sum(result["status"] == "passed" for result in results) >= 45
-    check_dataframe_column_names_consistency(name, seeded(MODELS[name]))
+    check_dataframe_column_names_consistency(name, model)
 
 
 @pytest.mark.slow
@@ -78,9 +81,11 @@ def test_passes_the_estimator_checks(name, monkeypatch):
 def test_no_bound_excludes_one_half_on_coin_flips(model):
     for seed in range(4):
         X, y = coin_flips(200, seed)
-        fitted = seeded(model, seed).fit(X, y)
-        for bound in applicable(fitted_model(fitted)):
-            certificate = certify(fitted, X, y, bound, delta=0.001)
+        fitted = fitted_model(seeded(model, seed).fit(X, y))
+        # One count of the errors serves all the bounds.
+        certifier = certifier_for(fitted, X, y)
+        for bound in applicable(fitted):
+            certificate = certifier.certificate(bound, delta=0.001)
             assert certificate.lower <= 0.5 <= certificate.upper, (seed, bound)
 
 
