@@ -29,7 +29,7 @@ plugins:
             # Besides private names, the methods that only the author of a learner needs.
             filters:
               - "!^_"
-              - "!^(adopt|ask|ballots|check_(classes|fresh)|count_pilot_rows|default_bound|fit_model)$"
+              - "!^(adopt|ask|ballots|check_classes|count_pilot_rows|default_bound|fit_model)$"
               - "!^(gibbs_draws|given_seed|has_.*|is_binary|kind|learn|make_.*|method_options|propose)$"
               - "!^(.*_notes|(deciding|fired)_rules|reads_columns|reconstruct_at|rule_.*|scheme_type|speaks_of_misses)$"
 markdown_extensions:

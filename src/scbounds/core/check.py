@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.combinatorics import log_choose
+from scbounds.core.own_rows import Rows, take
 from scbounds.core.scheme import RandomScheme, Scheme, Voter, canonical
 from scbounds.core.vote import label_blocks, labels_of
-from scbounds.utils.arrays import Floats, Indices
+from scbounds.utils.arrays import Indices
 
 # On so few rows, the prior is summed over every voter, for every way to label the rows.
 TINY = (1, 2, 3, 4)
@@ -22,6 +23,8 @@ LARGER, LARGEST_SET = (30, 1000), 8
 MOST_MESSAGES = 20_000
 # The sizes of the compression sets that classifiers are built from, and the rows that they label.
 SIZES, PROBES = (0, 1, 2, 3, 4, 6, 10, 20, 40), 12
+# So many rows are labelled in reverse order too.
+BACKWARDS = 200
 
 
 def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -> None:
@@ -66,8 +69,10 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     if not isinstance(scheme, Scheme):
         raise TypeError(f"scheme must be an instance of a subclass of Scheme, got {scheme!r}.")
     scheme = copy.deepcopy(scheme)
-    for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
-        _check_total(scheme, m, total)
+    check_class_attributes(scheme)
+    if not _has_default_prior(scheme):
+        for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
+            _check_total(scheme, m, total)
     _check_classifiers(scheme, columns)
 
 
@@ -78,10 +83,28 @@ def is_ours(kind: type, package: str = "scbounds") -> bool:
     return holds_it and kind.__module__.startswith(f"{package}.")
 
 
+def check_class_attributes(scheme: Scheme) -> None:
+    """Refuse what all copies of a scheme would share, since a search could leave rows in it."""
+    for kind in type(scheme).__mro__:
+        for name, value in vars(kind).items():
+            if isinstance(value, dict | list | set | np.ndarray) and not name.startswith("__"):
+                raise ValueError(
+                    f"{kind.__name__}.{name} can be changed, and is shared by all voters and the "
+                    "search, which voids the bound. Make it a tuple, or set it in __init__."
+                )
+
+
 def check_listed(scheme: Scheme, y: Indices, message: Any) -> None:
     """Refuse a message that `messages` does not list, since its prior was never summed."""
-    listed = _messages(scheme, y)
-    if message not in listed and len(listed) < MOST_MESSAGES:
+    if _has_default_prior(scheme):
+        return
+    if len(list(islice(scheme.messages(y.copy()), MOST_MESSAGES + 1))) > MOST_MESSAGES:
+        raise ValueError(
+            f"{type(scheme).__name__} has more than {MOST_MESSAGES:,} messages for a compression "
+            f"set of {len(y)} rows, so its prior cannot be summed. Leave log_prior as it is, and "
+            "say in message_sizes(y) how many values each part of a message may take."
+        )
+    if message not in _messages(scheme, y):
         raise ValueError(
             f"{type(scheme).__name__}.messages does not list {message!r:.60} for a compression set "
             f"of {len(y)} rows. List every message there, and pay for it in log_prior."
@@ -103,19 +126,24 @@ def check_paid(scheme: Scheme, y: Indices, own: Indices, message: Any) -> None:
     _check_total(scheme, len(y), math.exp(min(log_sets + log_prior, 700)))
 
 
-def check_row_by_row(name: str, classifier: Any, X: Floats) -> None:
+def check_row_by_row(name: str, classifier: Any, X: Rows) -> None:
     """Refuse a classifier whose label for a row depends on its position or its neighbours."""
     together = np.hstack([labels[0] for _, _, labels in label_blocks([classifier], X)])
     # Rows of every predicted class, since a row on its own often gets one fixed label.
     rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in np.unique(together)])
-    alone = np.concatenate([labels_of(classifier, X[[row]]) for row in rows])
-    backwards = labels_of(classifier, X[::-1])[::-1]
+    alone = np.concatenate([labels_of(classifier, take(X, row[None])) for row in rows])
+    turned = np.arange(min(len(together), BACKWARDS))[::-1]
+    backwards = labels_of(classifier, take(X, turned))
     # One difference may be the rounding of a tie.
-    if np.sum(together[rows] != alone) > 1 or np.sum(together != backwards) > 1:
+    if np.sum(together[rows] != alone) > 1 or np.sum(together[turned] != backwards) > 1:
         raise ValueError(
-            f"The label that a classifier of {name} gives a row depends on the other rows passed "
-            "with it, on their order, or on chance. It must label each row on its own."
+            f"The label that {name} gives a row depends on the other rows passed with it, on their "
+            "order, or on chance, which voids the bound."
         )
+
+
+def _has_default_prior(scheme: Scheme) -> bool:
+    return type(scheme).log_prior is Scheme.log_prior and "log_prior" not in vars(scheme)
 
 
 def _check_total(scheme: Scheme, m: int, total: float) -> None:
@@ -160,15 +188,15 @@ def _prior_of_set(scheme: Scheme, m: int, labels: tuple[int, ...]) -> float:
 
 def _covered(scheme: Scheme, m: int, y: Indices) -> Iterator[tuple[Any, float]]:
     """Each message that the prior covers, with the logarithm of that prior."""
-    for message in _messages(scheme, y):
+    for message in _messages(scheme, y, 1 if _has_default_prior(scheme) else MOST_MESSAGES):
         try:
             yield message, float(scheme.log_prior(m, y.copy(), message))
         except ValueError:
             continue
 
 
-def _messages(scheme: Scheme, y: Indices) -> list[Any]:
-    listed = islice(scheme.messages(y.copy()), MOST_MESSAGES)
+def _messages(scheme: Scheme, y: Indices, most: int = MOST_MESSAGES) -> list[Any]:
+    listed = islice(scheme.messages(y.copy()), most)
     return list(dict.fromkeys(map(canonical, listed)))
 
 
@@ -188,7 +216,7 @@ def _check_classifiers(scheme: Scheme, columns: int) -> None:
     if not built:
         raise ValueError(f"{name} built no classifier from up to {max(SIZES)} rows: {failure}")
     for _, _, _, classifier, _ in built[-2:]:
-        check_row_by_row(name, classifier, probes)
+        check_row_by_row(f"a classifier of {name}", classifier, probes)
     for X, y, voter, classifier, labels in built:
         kept = labels_of(classifier, probes)
         again = labels_of(scheme.reconstruct_at(X.copy(), y.copy(), voter), probes)

@@ -10,7 +10,14 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.registry import Assumption
-from scbounds.core.check import check_listed, check_paid, check_row_by_row, check_scheme, is_ours
+from scbounds.core.check import (
+    check_class_attributes,
+    check_listed,
+    check_paid,
+    check_row_by_row,
+    check_scheme,
+    is_ours,
+)
 from scbounds.core.counter import Counter, ExpectationCounter
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
@@ -93,6 +100,7 @@ class Compression(Method):
             raise ValueError(f"The search must propose one voter, and proposed {len(weights)}.")
         proposed, q = tuple(weights), summing_to_one(weights.values())
         if is_users:
+            check_class_attributes(scheme)
             for rows, message in proposed:
                 check_listed(scheme, y[list(rows)], message)
                 check_paid(scheme, y, y[list(rows)], message)
@@ -100,7 +108,9 @@ class Compression(Method):
         if not scheme.stored_as:
             counter = replace(counter, labels=_all_labels(counter.vote, data.X))
         if is_users:
-            check_row_by_row(type(scheme).__name__, counter.vote.classifiers[0], X)
+            check_row_by_row(
+                f"a classifier of {type(scheme).__name__}", counter.vote.classifiers[0], X
+            )
         name, constants = described(scheme)
         return Posterior(name, constants, tuple(pilot.tolist()), counter.voters, q), counter
 
@@ -189,8 +199,17 @@ def reconstruct(scheme: Scheme, voter: Voter, X: Rows, y: Indices) -> Any:
     if isinstance(scheme, RandomScheme) and scheme.reads_all_rows:
         return scheme.reconstruct_at(X.copy(), y.copy(), voter)
     rows = np.array(voter.rows, np.int64)
-    classifier = scheme.reconstruct_at(X[rows], y[rows], voter)
-    return classifier if scheme.stored_as else Reconstructed(X[rows], y[rows], classifier)
+    return from_own_rows(scheme, voter, X[rows], y[rows])
+
+
+def from_own_rows(scheme: Scheme, voter: Voter, X: Rows, y: Indices) -> Any:
+    """The same, where X and y are a copy of the voter's own rows already."""
+    if not is_ours(type(scheme)):
+        # In a copy, a user's scheme can remember nothing of one voter for the next.
+        scheme = copy.deepcopy(scheme)
+    if scheme.stored_as:
+        return scheme.reconstruct_at(X, y, voter)
+    return Reconstructed(X, y, scheme.reconstruct_at(X.copy(), y.copy(), voter))
 
 
 def accepted(scheme: Scheme, voter: Any, m: int) -> Voter:

@@ -14,6 +14,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.multiclass import type_of_target
 
 from scbounds.bounds.checks import is_number
+from scbounds.core.check import check_row_by_row
 from scbounds.core.compression import Reconstructed
 from scbounds.core.estimator_parts import check_selectors, parts_of, seed_hidden_parts
 from scbounds.core.own_rows import Rows, TrainingSet, take
@@ -102,18 +103,8 @@ class Estimators(SubsetScheme):
             ) from error
 
     def check_voter(self, voter: OnSubset, X: Rows) -> None:
-        if voter.model is None or type(voter.model.estimator).__module__.startswith(_ROW_BY_ROW):
-            return
-        together = voter.predict(X)
-        # Rows of every predicted class, since a row on its own often gets one fixed label.
-        rows = np.concatenate([np.flatnonzero(together == c)[:PROBES] for c in {*together}])
-        alone = [voter.predict(take(X, row[None]))[0] for row in rows]
-        # One difference may be the rounding of a tie.
-        if np.count_nonzero(together[rows] != alone) > 1:
-            raise ValueError(
-                f"The label that {voter.model.estimator!r} gives a row depends on the other rows "
-                "passed with it, or on chance, which voids the bound."
-            )
+        if voter.model and not type(voter.model.estimator).__module__.startswith(_ROW_BY_ROW):
+            check_row_by_row(repr(voter.model.estimator), voter, X)
 
 
 @dataclass(frozen=True, eq=False)

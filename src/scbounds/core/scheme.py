@@ -1,7 +1,9 @@
 """A voter, and the scheme that turns it into a classifier (Section 4 of the paper)."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from itertools import product
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
 
@@ -86,7 +88,8 @@ class Scheme(ABC):
     def log_prior(self, m: int, y: Indices, message: Message) -> float:
         """The natural logarithm of one voter's prior.
 
-        The default is the paper's Equation 2: ζ(d) / C(m, d) for d rows, with no message.
+        The default is the paper's Equation 2, ζ(d) / C(m, d) for d rows, shared equally among the
+        messages that `message_sizes` allows.
 
         Parameters
         ----------
@@ -106,15 +109,37 @@ class Scheme(ABC):
         ValueError
             If the prior does not cover this voter.
         """
-        if message != ():
+        sizes = self.message_sizes(y)
+        is_covered = isinstance(message, tuple) and len(message) == len(sizes)
+        if not is_covered or any(
+            part not in range(n) for part, n in zip(message, sizes, strict=True)
+        ):
             raise ValueError(
-                f"The default prior pays for no message, and got {message!r:.60}. Override "
-                "log_prior to pay for it, and list the messages in messages(y)."
+                f"The default prior does not pay for the message {message!r:.60}. Say in "
+                "message_sizes(y) how many values each of its parts may take."
             )
-        return log_subset_prior(m, len(y))
+        return log_subset_prior(m, len(y)) - math.fsum(map(math.log, sizes))
+
+    def message_sizes(self, y: Indices) -> Sequence[int]:
+        """For each part of a message, how many values it may take, counting from 0.
+
+        The default prior pays for these itself. With none, the only message is ``()``.
+
+        Parameters
+        ----------
+        y : ndarray of shape (rows,)
+            The classes of the voter's own rows.
+
+        Returns
+        -------
+        list of int
+        """
+        return []
 
     def messages(self, y: Indices) -> Iterable[Message]:
-        """List every message that may go with a compression set, so that the prior can be summed.
+        """List every message that may go with a compression set, if you override `log_prior`.
+
+        `check_scheme` sums the prior over them, and a voter may have at most 20,000.
 
         Parameters
         ----------
@@ -125,7 +150,7 @@ class Scheme(ABC):
         -------
         iterable of tuple
         """
-        return [()]
+        return product(*map(range, self.message_sizes(y)))
 
     def reconstruct_at(self, X: Floats, y: Indices, voter: Voter) -> Any:
         """The same as `reconstruct`, for a scheme that reads its rows' positions too."""

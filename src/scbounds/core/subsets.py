@@ -21,7 +21,7 @@ from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from scbounds.bounds.registry import Assumption
-from scbounds.core.check import is_ours
+from scbounds.core.check import check_row_by_row, is_ours
 from scbounds.core.counter import Counter
 from scbounds.core.counts import Mistakes
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
@@ -99,7 +99,8 @@ class SubsetScheme(ABC):
 
     def check_voter(self, voter: "OnSubset", X: Rows) -> None:
         """Refuse a fitted voter that does not label each row on its own."""
-        return
+        if voter.model is not None and not is_ours(type(voter.model)):
+            check_row_by_row(type(voter.model).__name__, voter, X)
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,7 +22,7 @@ from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior
 from scbounds.core.vote import TIE, Vote
 from scbounds.guarantees.certificate import Certificate, evaluate, evaluate_own
-from scbounds.guarantees.hazards import check_rows
+from scbounds.guarantees.hazards import check_fresh, check_rows
 from scbounds.guarantees.metric_table import metric_table
 from scbounds.guarantees.metrics import chosen_metrics
 from scbounds.guarantees.predictions import Predictions
@@ -75,6 +75,7 @@ class Certifier:
     def __post_init__(self) -> None:
         if self.model.counter is None or self.data.digest != self.model.inputs.digest.rows:
             raise ValueError("Guarantees are only for a model that was rebuilt from these rows.")
+        check_fresh(self.model)
 
     @property
     def posterior(self) -> Posterior:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from scbounds.core.compression import Compression, Reconstructed, described
+from scbounds.core.compression import Compression, Reconstructed, described, from_own_rows
 from scbounds.core.method import Method
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.picking import Picking
@@ -165,8 +165,7 @@ def _read_of_scheme(
     for own, voter in zip(listed, posterior.voters, strict=True):
         check_shape("labels", own.labels, len(own.rows))
         check_range("labels", own.labels, classes)
-        classifier = scheme.reconstruct_at(own.rows.copy(), own.labels.copy(), voter)
-        built.append(Reconstructed(own.rows, own.labels, classifier))
+        built.append(from_own_rows(scheme, voter, own.rows, own.labels))
     return tuple(built)
 
 

@@ -79,6 +79,8 @@ class Certifiable(HasFittedModel, Estimator):
     """An estimator that `certify` and `save` take."""
 
     _fitted: FittedModel
+    # The copy that searched, for a study of what it found on the way.
+    _searcher: Any
     # None unless it has `describe` and `explain`.
     rule_kind: ClassVar[RuleKind | None] = None
 
@@ -173,8 +175,12 @@ class Certifiable(HasFittedModel, Estimator):
             if is_outermost:
                 check_input(X, y, groups, training)
                 self.check_classes(training.classes)
-            model, data = FittedModel.fit(method, seeded, training, self.propose)
-            return self.adopt(model.with_notes(self.take_notes(model, data.copy())))
+            # A copy searches, so that nothing from these rows can reach the options of a later fit.
+            searcher = clone(seeded)
+            model, data = FittedModel.fit(method, seeded, training, searcher.propose)
+            model = model.with_notes(searcher.take_notes(model, data.copy()))
+            self._searcher = searcher
+            return self.adopt(model)
 
     def adopt(self, model: FittedModel) -> Self:
         """Take this model as the fitted one."""

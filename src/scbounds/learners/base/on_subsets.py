@@ -11,7 +11,7 @@ from scbounds.core.model import FittedModel
 from scbounds.core.posterior import Proposal
 from scbounds.core.subsets import Candidates, OnSubset
 from scbounds.core.threshold import Thresholded
-from scbounds.guarantees.hazards import check_rows
+from scbounds.guarantees.hazards import check_fresh, check_rows
 from scbounds.learners.base import options
 from scbounds.learners.base.estimator import Certifiable, refuse_others
 from scbounds.learners.base.selection import best_voter
@@ -85,7 +85,7 @@ class SubsetClassifier(Certifiable):
         # The command line passes cells, which have been through the list of hazards.
         if model.target_bounds and not isinstance(X, Table):
             try:
-                self.check_fresh(stated.fresh)
+                check_fresh(model)
                 check_rows(model, X, y, groups)
             except HazardError as error:
                 with quiet() as is_outermost:
@@ -95,9 +95,6 @@ class SubsetClassifier(Certifiable):
                 # A fold of a cross-validation may go on, but gives no guarantee.
                 model = model.with_hazard(str(error))
         return self.adopt(model)
-
-    def check_fresh(self, is_fresh: bool) -> None:
-        """Refuse a scorer that may have seen its test rows, unless the user says it has not."""
 
     @available_if(lambda self: self.has_one_voter())
     def decision_function(self, X: ArrayLike, *, on_drift: str = "raise") -> Floats:

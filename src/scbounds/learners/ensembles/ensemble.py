@@ -104,7 +104,7 @@ class Ensemble(CompressedClassifier):
 
     def fit_model(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> Self:
         model = fitted_model(super().fit_model(X, y, groups))
-        return self.adopt(model.with_notes({"members": len(self._members)}))
+        return self.adopt(model.with_notes({"members": len(self._searcher._members)}))
 
     @property
     def n_estimators_(self) -> int:
@@ -113,6 +113,6 @@ class Ensemble(CompressedClassifier):
 
 def weights_at(ensemble: Ensemble, members: int) -> list[float]:
     """Each voter's weight after the first members, as a smaller n_estimators would give it."""
-    stage, model = mixed(ensemble._members[:members]), fitted_model(ensemble)
+    stage, model = mixed(ensemble._searcher._members[:members]), fitted_model(ensemble)
     proposal = model.method.proposal(model.posterior)
     return [stage.get(Voter(tuple(rows), message), 0) for (rows, message), _ in proposal]

@@ -15,7 +15,6 @@ from scbounds.plugin import (
     Estimators,
     Flags,
     Frozen,
-    HazardError,
     Method,
     SubsetClassifier,
     Subsets,
@@ -148,14 +147,6 @@ class CertifiedThreshold(SubsetClassifier):
 
     def needs_positive_class(self) -> bool:
         return self.max_error_rate is None
-
-    def check_fresh(self, is_fresh: bool) -> None:
-        if isinstance(self.estimator, FrozenEstimator) and not is_fresh:
-            raise HazardError(
-                "A frozen classifier is tested on every row, so the guarantee is false if it was "
-                "fitted or tuned on any of these. Pass it unfitted, or bring other rows. If it saw "
-                "none of these, state that with fit(X, y, fresh=True)."
-            )
 
     def fit_model(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None) -> Self:
         moved = FixedThresholdClassifier | TunedThresholdClassifierCV
