@@ -152,3 +152,18 @@ def test_a_frozen_classifier_needs_the_statement_in_any_learner():
     with pytest.raises(ValueError, match="fresh=True"):
         certify(model.fit(X, Y), X, Y)
     assert certify(model.fit(X, Y, fresh=True), X, Y).stated.fresh
+
+
+@pytest.mark.parametrize("needs_both_classes", [False, True])
+def test_a_prior_must_keep_to_the_sizes_that_it_pays_for(needs_both_classes):
+    class FortySizes(Scheme):
+        def reconstruct(self, X, y, message):
+            return Linear(X.sum(axis=0))
+
+        def log_prior(self, m, y, message):
+            if needs_both_classes and len(set(y)) < 2:
+                raise ValueError
+            return -math.log(math.comb(m, len(y))) - math.log(40)
+
+    with pytest.raises(ValueError, match=r"sums to at least .* m = 120"):
+        SchemeClassifier(FortySizes(), lambda *_: Voter(range(9))).fit(X, Y)

@@ -251,9 +251,9 @@ def test_writing_to_any_one_array_of_a_fitted_model_cannot_change_its_certificat
 
 
 @pytest.mark.parametrize("name", ["scm", "rules", "certified", "gibbs_scm"])
-def test_notes_that_move_a_voter_get_no_certificate(name):
+def test_notes_that_move_a_voter_get_no_certificate(name, monkeypatch):
     model = LEARNERS[name].build(members=2, seed=0)
-    model.take_notes = lambda fitted, data: scribble(fitted.vote) or {}
+    monkeypatch.setattr(type(model), "take_notes", lambda _, own, data: scribble(own.vote) or {})
     with pytest.raises(ValueError, match="was written to"):
         certify(model.fit(X, Y), X, Y)
 

@@ -23,8 +23,14 @@ REFUSALS = (ValueError, TypeError, AttributeError, IndexError)
 def fitted_with(name, search, X=X, y=Y):
     """`search` takes the learner's honest one, and what the kernel offers."""
     model = LEARNERS[name].build(members=3, seed=0)
-    honest = model.propose
-    model.propose = lambda offer: search(honest, offer)
+    kind = type(model)
+
+    # The search runs on a clone, which keeps the class and no attribute.
+    class Hostile(kind):
+        def propose(self, offer):
+            return search(super().propose, offer)
+
+    model.__class__ = Hostile
     return model.fit(X.copy(), y.copy())
 
 

@@ -41,6 +41,7 @@ def _with_the_added_row(monkeypatch):
 def test_a_rate_gets_the_bound_and_the_interval_of_clopper_and_pearson(name):
     table = certify_holdout(Y, PREDICTED, metrics=[name], delta=0.1, intervals=True)
     row, level = table.iloc[-1], 0.1 / len(table)
+    assert name in EXPECTED, "Work out the new metric's value, and add it to EXPECTED."
     assert row.estimate == pytest.approx(EXPECTED[name])
     count = round(row.estimate * row.rows)
     below, above = beta(count, row.rows - count + 1), beta(count + 1, row.rows - count)
@@ -101,3 +102,8 @@ def test_a_guarantee_on_a_class_that_the_new_rows_lack_is_not_tested():
     found = check_guarantees(table, y[y != "c"], y[y != "c"], partial=True)
     assert found.tested.tolist() == [True, True, False]
     assert math.isnan(found.estimate[2])
+
+
+def test_the_manual_lists_each_metric():
+    page = (Path(__file__).parents[2] / "docs/cli.md").read_text("utf-8")
+    assert [name for name in EXPECTED if name in METRICS and f"`{name}`" not in page] == []

@@ -17,8 +17,9 @@ from scbounds.utils.arrays import Indices
 
 # On so few rows, the prior is summed over every voter, for every way to label the rows.
 TINY = (1, 2, 3, 4)
-# On these, it is summed over the small compression sets, which any fault soon shows in.
-LARGER, LARGEST_SET = (30, 1000), 8
+# On larger samples, it is summed over the compression sets in order of size, up to this size or
+# until this many messages have been tried.
+LARGER, LARGEST_SET, MOST_TRIED = 30, 1000, 50_000
 # The most messages that are listed for one compression set.
 MOST_MESSAGES = 20_000
 # The sizes of the compression sets that classifiers are built from, and the rows that they label.
@@ -41,7 +42,7 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     columns : int, default=2
         The number of columns of the samples.
     rows : int, default=None
-        A further number of rows for which to sum the prior, such as that of your table.
+        A number of rows for which to sum the prior, such as that of your table. None is 1,000.
 
     Raises
     ------
@@ -59,7 +60,7 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     ...         return 0.0
     >>> check_scheme(Unpaid())
     Traceback (most recent call last):
-    ValueError: The prior of Unpaid sums to at least 2 on 1 row(s), and may sum to 1 at most...
+    ValueError: The prior of Unpaid sums to at least 2 over the voters on a sample with m = 1...
     """
     if isinstance(scheme, RandomScheme):
         raise TypeError(
@@ -71,7 +72,7 @@ def check_scheme(scheme: Scheme, *, columns: int = 2, rows: int | None = None) -
     scheme = copy.deepcopy(scheme)
     check_class_attributes(scheme)
     if not _has_default_prior(scheme):
-        for m, total in _sums_of_prior(scheme, [*LARGER, *([rows] if rows else [])]):
+        for m, total in _sums_of_prior(scheme, [LARGER, rows or LARGEST_SET]):
             _check_total(scheme, m, total)
     _check_classifiers(scheme, columns)
 
@@ -149,9 +150,10 @@ def _has_default_prior(scheme: Scheme) -> bool:
 def _check_total(scheme: Scheme, m: int, total: float) -> None:
     if not total <= 1 + 1e-9:
         raise ValueError(
-            f"The prior of {type(scheme).__name__} sums to at least {total:.4g} on {m:,} "
-            "row(s), and may sum to 1 at most. It must pay for the number of rows in the "
-            "compression set, for which rows they are, and for the message."
+            f"The prior of {type(scheme).__name__} sums to at least {total:.4g} over the "
+            f"voters on a sample with m = {m:,}, and may sum to 1 at most. It must pay for the "
+            "number of rows in the compression set, from 0 on, for which rows they are, and for "
+            "the message. For a voter that it does not cover, log_prior must raise ValueError."
         )
 
 
@@ -163,17 +165,23 @@ def _sums_of_prior(scheme: Scheme, larger: Iterable[int]) -> Iterator[tuple[int,
         for y in _labellings(m):
             yield m, sum(math.exp(priors[tuple(y[t] for t in rows)]) for rows in sets)
     for m in larger:
-        # With the first class first, all sets with the same class counts have the same labels.
-        for first in (0, m // 2, m):
-            counts = product(*(range(min(n, LARGEST_SET) + 1) for n in (first, m - first)))
-            logs = [
-                log_choose(first, a)
-                + log_choose(m - first, b)
-                + _prior_of_set(scheme, m, (0,) * a + (1,) * b)
-                for a, b in counts
-                if a + b <= LARGEST_SET
-            ]
-            yield m, sum(math.exp(min(each, 700)) for each in logs)
+        for first in dict.fromkeys((0, 1, m // 2, m - 1, m)):
+            yield m, _sum_on_sorted_sample(scheme, m, first)
+
+
+def _sum_on_sorted_sample(scheme: Scheme, m: int, first: int) -> float:
+    """With `first` rows of the first class first, sets of equal class counts have equal labels."""
+    total, tried = 0.0, 0
+    for size in range(min(m, LARGEST_SET) + 1):
+        for a in range(max(0, size - (m - first)), min(size, first) + 1):
+            labels = np.repeat([0, 1], [a, size - a])
+            logs = [log_prior for _, log_prior in _covered(scheme, m, labels)]
+            log_sets = log_choose(first, a) + log_choose(m - first, size - a)
+            total += math.exp(min(log_sets + np.logaddexp.reduce([-math.inf, *logs]), 700))
+            # A set costs about as much time as ten messages.
+            if (tried := tried + 10 + len(logs)) > MOST_TRIED:
+                return total
+    return total
 
 
 def _labellings(rows: int) -> Iterator[tuple[int, ...]]:
@@ -210,6 +218,11 @@ def _check_classifiers(scheme: Scheme, columns: int) -> None:
             voter = Voter(tuple(range(size)), message)
             try:
                 classifier = scheme.reconstruct_at(X.copy(), y.copy(), voter)
+                if not hasattr(classifier, "predict"):
+                    raise TypeError(
+                        f"{name}.reconstruct must return an object with a method predict, and "
+                        f"returned {classifier!r:.60}."
+                    )
                 built.append((X, y, voter, classifier, labels_of(classifier, probes)))
             except (ValueError, IndexError) as error:  # A scheme may need more rows than these.
                 failure = error

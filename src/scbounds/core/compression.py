@@ -215,11 +215,17 @@ def from_own_rows(scheme: Scheme, voter: Voter, X: Rows, y: Indices) -> Any:
 def accepted(scheme: Scheme, voter: Any, m: int) -> Voter:
     """A copy, in its one spelling, of what a search returned, which may be anything."""
     if not isinstance(voter, Voter):
-        raise TypeError(f"A search must return a Voter, and returned {voter!r:.60}.")
+        raise TypeError(
+            f"A search must return a Voter, such as Voter(rows=[3, 17]), and returned a "
+            f"{type(voter).__name__}."
+        )
     try:
         rows = sorted(set(map(operator.index, voter.rows)))
     except TypeError:
-        raise ValueError(f"A voter's rows must be positions, and got {voter.rows!r:.60}.") from None
+        raise ValueError(
+            "A voter's rows must be positions, as numpy.flatnonzero(mask) gives, and got "
+            f"{voter.rows!r:.60}."
+        ) from None
     if rows and not 0 <= rows[0] <= rows[-1] < m:
         raise ValueError(f"A voter's rows must be positions from 0 to {m - 1}, got {rows!r:.60}.")
     spell = scheme.canonical if isinstance(scheme, RandomScheme) else canonical

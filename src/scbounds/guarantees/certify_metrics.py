@@ -42,10 +42,10 @@ def certify_metrics(
     model, X, y : model and array-likes
         As for `certify`.
     metrics : list of str, default=None
-        Of "error", "sensitivity", "specificity", "ppv", "npv" and "auc" for two classes, and
-        "recall" and "precision" of each class. None takes the first six, or for more classes the
-        error and the last two. A model that abstains gets them among the cases that it answers,
-        and also "answered", the share of each class that it answers.
+        For two classes, None takes "error", "sensitivity", "specificity", "ppv", "npv" and "auc".
+        For more, it takes "error", and "recall" and "precision" of each class. A model that
+        abstains gets them among the cases that it answers, and also "answered", the share of each
+        class that it answers. The manual's page on the command line lists all names.
     by : array-like, data frame, or names of columns of X, default=None
         Each row's subgroup. Each of several columns gives subgroups of its own.
     positive : label, default=None
@@ -67,7 +67,7 @@ def certify_metrics(
     -------
     DataFrame
         With `metric`, `subgroup`, the `rows` counted, the `estimate` on them, and the `bound`,
-        which is above for the error and below for the rest. Its ``attrs`` name the positive class.
+        which is on the metric's bad side. Its ``attrs`` name the positive class.
         Where the voter or its threshold was chosen on those rows, the estimates are optimistic.
 
     Raises

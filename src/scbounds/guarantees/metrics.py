@@ -109,7 +109,7 @@ def metric_named(name: str) -> Metric:
     """Look up the metric of a table's row, such as "ppv" or "recall of yes"."""
     own, of, label = name.partition(" of ")
     if own not in METRICS:
-        raise ValueError(f"{name!r:.40} is not a known metric.")
+        raise ValueError(f"{name!r:.40} is not a known metric. It may be from a newer scbounds.")
     metric = METRICS[own]
     return replace(metric, name=name, words=f"{metric.words} of {label}") if of else metric
 

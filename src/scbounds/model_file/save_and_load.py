@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from scbounds.core.audit import LeakError
 from scbounds.core.model import FittedModel, fitted_model
+from scbounds.core.scheme import Scheme
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.certifier import checked_certifier
 from scbounds.guarantees.fingerprint import is_about
@@ -152,6 +153,10 @@ def load(
     ValueError
         If the file is no model file or is damaged, or the rows give another model or guarantee.
     """
+    if not isinstance(scheme, Scheme | None):
+        raise TypeError(
+            f"scheme must be an instance of your scheme, as MyScheme(), got {scheme!r}."
+        )
     if (X is None) != (y is None) or (estimator is not None and X is None):
         raise ValueError("To rebuild and verify a model, pass its training rows as both X and y.")
     if X is None or y is None:

@@ -24,7 +24,8 @@ class SchemeClassifier(Learner):
 
     The kernel rebuilds the voter that the search proposes from that voter's rows alone, and counts
     its errors on the others. So a mistake in the search can only loosen the certificate, as long as
-    the scheme shares no global variable with it. The learner works in `Bagging` and `Boosting`, and takes numbers and two classes.
+    the scheme shares no global variable with it. The learner works in `Bagging` and `Boosting`,
+    and takes numbers and two classes.
 
     Parameters
     ----------
