@@ -31,7 +31,7 @@ plugins:
               - "!^_"
               - "!^(adopt|ask|ballots|check_classes|count_pilot_rows|default_bound|fit_model)$"
               - "!^(gibbs_draws|given_seed|has_.*|is_binary|kind|learn|make_.*|method_options|propose)$"
-              - "!^(.*_notes|(deciding|fired)_rules|reads_columns|reconstruct_at|rule_.*|scheme_type|speaks_of_misses)$"
+              - "!^(.*_notes|(deciding|fired)_rules|reads_columns|reconstruct_at|rule_.*|scheme_type|needs_positive_class)$"
 markdown_extensions:
   - pymdownx.superfences
   - pymdownx.arithmatex: { generic: true, inline_syntax: [dollar] }

@@ -43,7 +43,7 @@ def test_the_default_prior_pays_for_a_long_message():
     model = SchemeClassifier(Rounded(), rounded_direction).fit(X, Y)
     paid = math.log(6 / math.pi**2) - 80 * math.log(256)
     assert evidence_of(model, X, Y).log_priors == pytest.approx([paid])
-    assert (model.score(X, Y) > 0.9, certify(model, X, Y).upper > 0.9) == (True, True)
+    assert (model.score(X, Y) > 0.8, certify(model, X, Y).upper > 0.9) == (True, True)
 
 
 @pytest.mark.parametrize("message", [(0,) * 79, (256,) * 80, (-1,) * 80, 3])

@@ -335,7 +335,7 @@ class ReadsItsBlock(Positive, frozen=True):
 
 
 @pytest.mark.parametrize(
-    ("kind", "problem"), [(VotesOtherwise, "is not counted"), (ReadsItsBlock, "each row on its")]
+    ("kind", "problem"), [(VotesOtherwise, "is not counted"), (ReadsItsBlock, "on the other rows")]
 )
 def test_a_stored_classifier_is_held_to_the_labels_that_it_votes_with(kind, problem):
     class Mine(Scheme):

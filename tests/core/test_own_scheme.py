@@ -268,13 +268,13 @@ def predicting(predict):
     return type("Mine", (Condensed,), {"classifier": classifier})()
 
 
-TOO_LARGE, NOT_ALONE = "may sum to 1 at most", "must label each row on its own"
+TOO_LARGE, NOT_ALONE = "may sum to 1 at most", "depends on the other rows"
 UNSOUND = [
     (Scaled(1 + 1e-6), TOO_LARGE),
-    (ForgetsWhichRows(), "on 30 row"),
+    (ForgetsWhichRows(), "with m = 30,"),
     (FreeMessage(), TOO_LARGE),
-    (FavoursAnOrder(), "on 4 row"),
-    (FavoursAMixture(), "on 30 row"),
+    (FavoursAnOrder(), "with m = 4,"),
+    (FavoursAMixture(), "with m = 30,"),
     (NoNumber(), TOO_LARGE),
     (type("Posing", (FreeMessage,), {"__module__": Voter.__module__})(), TOO_LARGE),
     (Remembers(), "must remember nothing"),
@@ -313,7 +313,7 @@ def test_the_check_takes_the_shape_of_the_table():
             return super().log_prior(m, y, message) + (m == M and not len(y))
 
     check_scheme(Odd())
-    with pytest.raises(ValueError, match=f"on {M} row"):
+    with pytest.raises(ValueError, match=f"with m = {M},"):
         learner(Odd()).fit(X, Y)
     third = predicting(lambda self, X: X[:, 2] > 0)
     learner(third).fit(np.hstack([X, NEW]), Y)
@@ -325,18 +325,19 @@ def test_a_scheme_that_passed_does_not_vouch_for_one_that_prints_alike():
     parts = np.full(2000, 1 / 2000)
     learner(Scaled(parts), proposing([3])).fit(X, Y)
     parts[1000] = 0.5
-    with pytest.raises(ValueError, match="on 1 row"):
+    with pytest.raises(ValueError, match="with m = 1,"):
         learner(Scaled(parts), proposing([3])).fit(X, Y)
 
 
 def test_a_prior_that_is_too_large_for_large_sets_alone_is_refused_when_one_is_proposed():
     class Capped(Condensed):
         def log_prior(self, m, y, message):
-            return -40.0 if len(y) > 20 else super().log_prior(m, y, message)
+            is_large = min(np.bincount(y, minlength=2)) > 50
+            return -40.0 if is_large else super().log_prior(m, y, message)
 
     learner(Capped(), proposing(range(20))).fit(X, Y)
     with pytest.raises(ValueError, match=TOO_LARGE):
-        learner(Capped(), proposing(range(21))).fit(X, Y)
+        learner(Capped(), proposing(range(130))).fit(X, Y)
 
 
 def test_a_classifier_that_reads_its_neighbours_in_large_tables_alone_is_refused():
@@ -364,12 +365,12 @@ def test_a_message_must_be_listed_and_paid_for():
     assert found.errors == [M - 2 - errors([1, 2])]
     for scheme, message, problem in [
         (Flips(), ("flip", 2), "does not list"),
-        (Condensed(), (1,), "does not list"),
+        (Condensed(), (1,), "does not pay for"),
         (Flips(), ("never", 0), "has not paid for"),
     ]:
         with pytest.raises(ValueError, match=problem):
             learner(scheme, proposing([1, 2], message)).fit(X, Y)
-    with pytest.raises(ValueError, match="pays for no message"):
+    with pytest.raises(ValueError, match="does not pay for the message"):
         Condensed().log_prior(M, Y[:2], (1,))
 
 

@@ -68,6 +68,8 @@ class Reconstructed:
 
 @dataclass(frozen=True, kw_only=True)
 class Compression(Method):
+    """Voters are compression sets with messages, under one scheme."""
+
     scheme_type: type[Scheme]
     # It gives the scheme its constants, and is shown the pilot rows alone.
     make_scheme: Callable[[Floats], Scheme]

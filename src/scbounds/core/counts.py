@@ -116,6 +116,7 @@ class Mistakes:
 
 
 def check_paired(voters: int) -> None:
+    """Refuse more voters than the bounds on pairs can hold."""
     if voters > MAX_PAIRED_VOTERS:
         raise ValueError(
             f"Bounds on pairs take at most {MAX_PAIRED_VOTERS:,} voters, and this vote has "

@@ -31,6 +31,8 @@ _ROW_BY_ROW = ("scbounds.", "sklearn.tree.", "sklearn.ensemble._forest")
 
 @dataclass(frozen=True, eq=False)
 class FittedEstimator:
+    """A fitted scikit-learn classifier as a voter's model."""
+
     estimator: Any
     labels: Labels
 

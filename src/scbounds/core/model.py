@@ -41,6 +41,8 @@ ONE_ROW_EACH = (
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FittedModel:
+    """A posterior with its voters' classifiers, and how it reads X."""
+
     method: Method
     # The unfitted estimator that wrote the method, with its options and seed as they were in `fit`.
     estimator: Any

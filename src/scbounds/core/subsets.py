@@ -162,6 +162,8 @@ class Candidates(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Subsets(Method):
+    """Voters are a scheme's models, each fitted on a random subset."""
+
     scheme: SubsetScheme
     n_jobs: int | None = None
 

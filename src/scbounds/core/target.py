@@ -36,6 +36,8 @@ class TooFewOfClassError(UnsuitableSampleError):
 
 @dataclass(frozen=True, kw_only=True)
 class WithTarget(Subsets):
+    """One scorer on a subset, with a threshold that meets a target."""
+
     # "miss_rate", "false_alarm_rate" or "error_rate", with the most that it may be.
     measure: str
     rate: float

@@ -15,6 +15,7 @@ def alone(work: Callable[[int, int], object], count: int) -> None:
 
 @contextmanager
 def sharing(threads: int) -> Iterator[Share]:
+    """Give a function that shares work among this many threads."""
     if threads == 1:
         yield alone
         return

@@ -1,6 +1,6 @@
 """What is fixed about each data set before any row is read.
 
-The Snakefile imports this module, so it uses the standard library only.
+The Snakefile imports this module, so it imports nothing that is slow to load.
 """
 
 import hashlib
