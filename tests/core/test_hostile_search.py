@@ -199,3 +199,13 @@ def test_a_pipeline_whose_learner_also_got_the_pilot_rows_is_not_certified():
     model.estimator_.fit(model.transformer_.transform(X), Y)
     with pytest.raises(ValueError, match="not the rows"):
         certify(model, X, Y)
+
+
+@pytest.mark.parametrize(
+    ("name", "voters"),
+    [("svc", [Voter((0,)), Voter((1,))]), ("rules", [0, 1])],
+    ids=["on a scheme", "on subsets"],
+)
+def test_a_learner_of_one_voter_cannot_propose_two(name, voters):
+    with pytest.raises(ValueError, match="must propose one voter, and proposed 2"):
+        fitted_with(name, lambda *_: [(voter, 0.5) for voter in voters])

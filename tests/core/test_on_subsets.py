@@ -321,6 +321,10 @@ def test_a_target_on_the_answers_keeps_the_largest_share_that_meets_it(percent):
     model, _ = with_target(y, max_error_rate=rate, delta=0.6)
     assert np.flatnonzero(~model.abstains(X[ranked])).tolist() == list(range(answered))
     assert np.array_equal(model.decision_function(X), X[:, 0])
+    if percent < 100:
+        surest_silent = abs(X[ranked[answered], 0])
+        near = surest_silent + 1e-5 * (1 + surest_silent) + np.array([[-1e-13, 0], [1e-13, 0]])
+        assert model.abstains(near, on_drift="ignore").tolist() == [True, False]
     fitted, least = fitted_model(model), answered / len(outside) - (math.log(2) / 248) ** 0.5
     share = pytest.approx(1 if percent == 100 else least)
     assert fitted.target_bounds == {

@@ -2,6 +2,7 @@
 
 import json
 import math
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -444,3 +445,34 @@ def test_a_scheme_that_abstains_has_its_errors_and_its_silence_counted_apart(cla
     assert certify(model, X, y).bound == "corollary12"
     with pytest.raises(ValueError, match="does not apply"):
         certify(model, X, y, "theorem7")
+
+
+@pytest.mark.parametrize("first", [0, 1, 15, 29, 30])
+def test_the_prior_is_summed_over_every_set_of_a_larger_sample(first):
+    class Even(Condensed):
+        """Every set has an equal part of 1. The whole of one sample has as much again."""
+
+        def log_prior(self, m, y, message):
+            assert y.dtype == np.int64
+            is_whole = y.tolist() == [0] * first + [1] * (30 - first)
+            return 0.0 if is_whole else -m * math.log(2)
+
+    with pytest.raises(ValueError, match="at least 2 over the voters on a sample with m = 30,"):
+        check_scheme(Even())
+
+
+@pytest.mark.parametrize("way", ["alone", "backwards"])
+@pytest.mark.parametrize("ties", [1, 2])
+def test_one_label_may_depend_on_the_batch_as_a_tie_may_and_two_may_not(way, ties):
+    def predict(self, rows):
+        is_other = len(rows) == 1 if way == "alone" else np.array_equal(rows, X[::-1])
+        return (rows[:, 0] > 0) ^ (is_other & np.isin(rows[:, 0], X[:ties, 0]))
+
+    with pytest.raises(ValueError, match=NOT_ALONE) if ties > 1 else nullcontext():
+        learner(predicting(predict)).fit(X, Y)
+
+
+def test_a_voter_may_have_no_rows():
+    model = learner(predicting(lambda self, X: X.sum(axis=1) > 0), proposing(())).fit(X, Y)
+    assert X[model.compression_indices_[0]].shape == (0, 2)
+    assert evidence_of(model, X, Y).errors == [6]
