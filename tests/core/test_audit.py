@@ -1,5 +1,6 @@
 """A model that the kernel did not build here is built again, and each difference is named."""
 
+import pickle
 from dataclasses import replace
 from functools import cache
 
@@ -30,6 +31,7 @@ from scbounds.core.comparison import preprocessor_differences, vote_differences
 from scbounds.core.vote import Ballots, Vote
 from scbounds.plugin import Voter, fitted_model
 from scbounds.tables.hazards.statements import Statements
+from scbounds.utils.differences import Difference
 from scbounds.utils.randomness import draw_pilot
 
 X, Y = disc(80)
@@ -265,3 +267,9 @@ def test_a_voter_may_be_held_to_some_rows_and_its_score_has_the_sign_of_its_labe
     assert (own == 0).any()
     assert np.allclose(model.decision_function(X), own)
     assert np.array_equal(model.decision_function(X) > 0, model.predict(X) == 1)
+
+
+def test_an_error_keeps_its_differences_on_the_way_from_another_process():
+    error = NotAsStoredError([Difference("a", "b")])
+    assert error.args == (error.differences,)
+    assert str(pickle.loads(pickle.dumps(error))) == str(error)

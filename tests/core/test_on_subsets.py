@@ -45,6 +45,7 @@ from scbounds.plugin import (
     fitted_model,
     stream,
 )
+from scbounds.utils import progress
 from scbounds.utils.randomness import child_seed, one_row_each
 from scbounds.utils.sharing import sharing_voters
 
@@ -453,3 +454,30 @@ def test_rules_keep_and_need_only_the_columns_that_they_read():
     assert fitted.narrowed(lambda name: True) is None
     assert fitted.inputs.column_types.profile.high.tolist()[::2] == [0, 0]
     assert np.array_equal(model.predict_proba(table).argmax(axis=1), model.predict(table))
+
+
+def test_one_voter_gives_its_own_shares_and_a_vote_those_of_its_labels():
+    model = RuleClassifier(max_rules=2, random_state=0).fit(X, Y)
+    shares, (rows,) = model.predict_proba(X), model.compression_indices_
+    assert 0.5 < shares[rows].max(axis=1).mean() < 1
+    vote = Subsampling(GaussianNB(), n_estimators=2, weights="uniform", random_state=0).fit(X, Y)
+    assert {*vote.predict_proba(X).ravel()} <= {0, 0.5, 1}
+
+
+def test_progress_is_the_share_of_the_rounds_or_of_the_rows_that_are_done(monkeypatch):
+    done = []
+    monkeypatch.setattr(progress, "report", done.append)
+    PickToLearn(FirstColumn(), start=50, batch=2, max_picks=5, random_state=0).fit(X, Y)
+    assert done == [0.25, 0.5, 0.75, 1]
+    done.clear()
+    best(n_estimators=3, sizes=[10, 30, 60]).fit(X, Y)
+    assert done == [0, 0.1, 0.4]
+
+
+def test_scikit_learns_trees_are_known_to_label_each_row_on_its_own(monkeypatch):
+    asked, predict = [], DecisionTreeClassifier.predict
+    monkeypatch.setattr(
+        DecisionTreeClassifier, "predict", lambda tree, X: asked.append(len(X)) or predict(tree, X)
+    )
+    best(DecisionTreeClassifier()).fit(X, Y)
+    assert asked == [M]

@@ -476,3 +476,35 @@ def test_a_voter_may_have_no_rows():
     model = learner(predicting(lambda self, X: X.sum(axis=1) > 0), proposing(())).fit(X, Y)
     assert X[model.compression_indices_[0]].shape == (0, 2)
     assert evidence_of(model, X, Y).errors == [6]
+
+
+def test_a_prior_that_covers_no_voter_is_named():
+    class Empty(Condensed):
+        def messages(self, y):
+            return []
+
+        def log_prior(self, m, y, message):
+            return 0.0
+
+    with pytest.raises(ValueError, match=r"rows: its prior covers no voter$"):
+        check_scheme(Empty())
+
+
+def test_a_list_in_a_scheme_carries_nothing_from_one_voter_to_the_next():
+    class Keeps(Scheme):
+        """It keeps sets of five rows alone, and the check builds none of that size."""
+
+        def __init__(self):
+            self.kept = []
+
+        def reconstruct(self, X, y, message):
+            if len(y) != 5:
+                return Nearest(X, y)
+            self.kept.append((X, y))
+            return Nearest(*self.kept[0])
+
+    def five(X, y, weights):
+        return Voter(np.argsort(weights, kind="stable")[-5:])
+
+    model = Bagging(learner(Keeps(), five), n_estimators=3, random_state=0).fit(X, Y)
+    assert evidence_of(model, X, Y).errors.tolist() == list(map(errors, model.compression_indices_))
