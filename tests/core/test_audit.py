@@ -199,7 +199,8 @@ def test_a_transformer_is_fitted_on_the_pilot_rows_and_voters_name_the_callers_r
 @pytest.mark.parametrize(
     ("transformer", "size", "problem"),
     [
-        (StandardScaler(), 0, "size"),
+        (StandardScaler(), 0, "^size "),
+        (FunctionTransformer(lambda X: X * [1e9, 1] + [0, len(X)]), 5, "depends on the other rows"),
         (print, 5, "must be a scikit-learn transformer"),
         (make_pipeline(FrozenEstimator(StandardScaler().fit(X))), 5, "frozen transformer"),
         (FunctionTransformer(lambda X: X - X.mean(axis=0)), 5, "depends on the other rows"),

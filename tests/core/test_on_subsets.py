@@ -212,6 +212,12 @@ def test_an_estimator_gets_the_real_labels_unless_they_pass_for_a_regression(lab
     assert fit_one(FirstColumn(), labels).classes_.tolist() == given
 
 
+def test_so_it_does_with_three_classes():
+    labels = np.array(["a", "b", "c"], object)[Y + (X[:, 0] > 1.5)]
+    (voter,) = fitted_model(best(GaussianNB()).fit(X, labels)).vote.classifiers
+    assert voter.model.estimator.classes_.tolist() == ["a", "b", "c"]
+
+
 def test_a_splitter_of_groups_gets_the_subjects():
     inner = CalibratedClassifierCV(GaussianNB(), cv=GroupKFold(2))
     folds = fit_one(make_pipeline(StandardScaler(), inner), groups=GROUPS)[-1].cv

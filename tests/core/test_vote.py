@@ -9,6 +9,7 @@ from scbounds.core import vote as votes
 from scbounds.core.model import fitted_model
 from scbounds.learners.base.search import mixed
 from scbounds.learners.gibbs_scm import scheme as gibbs
+from scbounds.learners.stumps.scheme import Stump
 from scbounds.learners.svc import kernel_machine
 from scbounds.plugin import ABSTAIN
 
@@ -85,3 +86,8 @@ def test_arrays_that_do_not_fit_together_never_reach_a_kernel():
 
 def test_members_share_out_their_own_weight():
     assert mixed([({"a": 10, "b": 30}, 1), ({"a": 1}, 1)]) == {"a": 0.625, "b": 0.375}
+
+
+def test_a_voter_without_scores_has_its_label_as_its_score():
+    vote = votes.Vote((Stump(0, 0.5, 1),), (1.0,), 2)
+    assert vote.scores(np.eye(2)).tolist() == [1, -1]
