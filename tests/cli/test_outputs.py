@@ -82,7 +82,7 @@ def test_one_kind_of_ours_does_not_replace_another(scbounds):
 
 
 def test_fit_stops_before_the_work(fit, monkeypatch):
-    monkeypatch.delattr(fit_command, "read_sheet")
+    monkeypatch.delattr(fit_command, "read_file")
     Path("model.json").write_text("[1]")
     assert fit().is_mistake("--overwrite")
 

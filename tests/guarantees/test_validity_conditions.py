@@ -192,7 +192,7 @@ def test_10_predict_is_one_flat_vote_over_all_members_balls():
     model = Bagging(RCENetwork(), n_estimators=7, random_state=0).fit(X, y)
     probes = disc(2000, seed=3)[0]
     margins = []
-    for member, _ in model._members:
+    for member, _ in model._searcher._members:
         shares = np.array(list(member.values())) / sum(member.values())
         vote = SchemeVote(scheme_of(model, X), tuple(member), tuple(shares))
         minus, plus = vote.vote(training_set(X, y)).ballots(probes).weights

@@ -24,7 +24,7 @@ ENSEMBLES = [Bagging(), Boosting(), Bagging(RCENetwork()), Boosting(RCENetwork()
 def rounds(model, X, y):
     """For each round its agreement with the labels, its coefficient, and the weights it met."""
     weights = np.full(len(y), 1 / len(y))
-    for (voter,), coefficient in model._members:
+    for (voter,), coefficient in model._searcher._members:
         agreement = y * rebuilt_outputs(scheme_of(model, X), voter, X, y)
         yield agreement, coefficient, weights
         weights = weights * np.exp(-coefficient * agreement)

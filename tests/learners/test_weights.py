@@ -37,11 +37,11 @@ def test_optimal_weights_beat_the_default_uniform_ones_and_every_member(ensemble
         ("corollary11", corollary11) if hasattr(best, "abstains") else ("theorem3", theorem3)
     )
     scheme, pilot = scheme_of(plain, X), fitted_model(plain).posterior.pilot
-    uniform = [(member, 1) for member, _ in plain._members]
+    uniform = [(member, 1) for member, _ in plain._searcher._members]
     # A member of an abstaining vote may be one ball, which has a small bound and is no classifier.
     alone = [] if scheme.abstains else [[each] for each in uniform]
     least = certify(best, X, y, name).upper
-    for members in [plain._members, uniform, *alone]:
+    for members in [plain._searcher._members, uniform, *alone]:
         weights = mixed(members)
         vote = SchemeVote(scheme, tuple(weights), tuple(weights.values()), pilot)
         rival = bound(vote.evidence(training_set(X, y))).upper
