@@ -21,7 +21,7 @@ plugins:
             docstring_options: { warn_unknown_params: false }
             docstring_section_style: list
             show_root_heading: true
-            show_root_full_path: false
+            show_root_full_path: true
             show_source: false
             show_bases: false
             inherited_members: true

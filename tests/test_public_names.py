@@ -1,5 +1,6 @@
 """Every public name loads, and its docstring describes each argument."""
 
+import doctest
 import inspect
 import re
 import subprocess
@@ -47,3 +48,10 @@ def test_each_argument_is_described_with_its_default(thing):
 def test_the_bounds_come_with_a_bare_import_and_without_scikit_learn():
     code = "import sys, scbounds; scbounds.bounds.theorem3; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_example_runs_as_it_is_pasted(name):
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
+    for example in doctest.DocTestFinder().find(NAMES[name], name, globs={}):
+        assert runner.run(example).failed == 0

@@ -48,6 +48,8 @@ def on_page_markdown(markdown: str, **_: Any) -> str:
 def on_page_content(content: str, page: Page, **_: Any) -> str:
     content = FORMULA.sub(_typeset, content)
     content = ROLE.sub(_link, content)
+    # mkdocstrings reads this type as a subtraction.
+    content = content.replace("array - like", "array-like")
     # On a phone a figure is too small to read, so a tap opens it.
     content = re.sub(r'<img [^>]*src="([^"]*)"[^>]*>', r'<a href="\1">\g<0></a>', content)
     _warn_of_raw_markup(content, page.file.src_uri)

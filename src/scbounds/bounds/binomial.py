@@ -42,6 +42,7 @@ def binomial_inverse(n: int, k: int, log_delta: float) -> float:
 
     Examples
     --------
+    >>> from scbounds.bounds import binomial_inverse
     >>> round(binomial_inverse(100, 3, -10), 4)
     0.1557
     """
@@ -84,6 +85,7 @@ def binomial_tail_inverse(n: int, k: int, log_delta: float) -> float:
 
     Examples
     --------
+    >>> from scbounds.bounds import binomial_tail_inverse
     >>> round(binomial_tail_inverse(100, 3, -10), 4)
     0.1574
     """

@@ -45,6 +45,7 @@ class Evidence:
 
     Examples
     --------
+    >>> from scbounds.bounds import Evidence
     >>> evidence = Evidence(
     ...     m=10, weights=[1, 1], sizes=[0, 5], log_priors=[-2, -9], errors=[2, 0]
     ... )
@@ -122,6 +123,7 @@ class Evidence:
 
         Examples
         --------
+        >>> from scbounds.bounds import Evidence
         >>> Evidence.from_voters(
         ...     m=50, indices=[[3, 7], [7, 3]], messages=["a", "a"],
         ...     weights=[1, 1], log_priors=[-9, -9], errors=[4, 4],

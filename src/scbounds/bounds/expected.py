@@ -26,6 +26,7 @@ class ExpectedEvidence(Evidence):
 
     Examples
     --------
+    >>> from scbounds.bounds import ExpectedEvidence
     >>> soft = ExpectedEvidence(m=52, weights=[1], sizes=[2], log_priors=[-9], errors=[2.5])
     >>> soft.empirical_error
     0.05

@@ -47,6 +47,7 @@ def kl_upper(q: float, budget: float) -> float:
 
     Examples
     --------
+    >>> from scbounds.bounds import kl_upper
     >>> round(kl_upper(0.1, 0.05), 4)
     0.2201
     """
@@ -79,6 +80,7 @@ def kl_lower(q: float, budget: float) -> float:
 
     Examples
     --------
+    >>> from scbounds.bounds import kl_lower
     >>> round(kl_lower(0.1, 0.05), 4)
     0.0313
     """

@@ -33,6 +33,7 @@ class PairEvidence:
 
     Examples
     --------
+    >>> from scbounds.bounds import PairEvidence
     >>> pairs = PairEvidence(
     ...     m=100, weights=[1, 1], log_priors=[-3, -3], sizes=[[0, 0], [0, 0]],
     ...     joint_errors=[[10, 2], [2, 10]], disagreements=[[0, 16], [16, 0]],

@@ -47,6 +47,7 @@ def campi_garatti(size: int, rows: int, delta: float = 0.05) -> float:
 
     Examples
     --------
+    >>> from scbounds.bounds import campi_garatti
     >>> round(campi_garatti(5, 100), 4)
     0.1342
     """

@@ -46,6 +46,7 @@ def trinomial_upper(
 
     Examples
     --------
+    >>> from scbounds.bounds import trinomial_upper
     >>> round(trinomial_upper(0.05, 0.4, 0.1, 2, 1), 4)
     0.7985
     """

@@ -61,6 +61,7 @@ def rows_needed(
 
     Examples
     --------
+    >>> from scbounds import rows_needed
     >>> rows_needed(0.02, max_miss_rate=0.1)["to_check"]
     61
     """

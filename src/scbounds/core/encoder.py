@@ -33,6 +33,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     Examples
     --------
     >>> import pandas as pd
+    >>> from scbounds import TableEncoder
     >>> table = pd.DataFrame({"age": [30, 50, None], "smoker": ["no", "Yes", "yes"]})
     >>> TableEncoder().fit_transform(table).tolist()
     [[-1.0, 1.0, 0.0], [1.0, 0.0, 1.0], [0.0, 0.0, 1.0]]

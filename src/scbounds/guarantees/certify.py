@@ -32,7 +32,7 @@ def certify(
 
     Parameters
     ----------
-    model : a fitted learner, ensemble or ``PilotPipeline`` of this package
+    model : a fitted learner, ensemble or PilotPipeline of this package
         The model to certify.
     X, y : array-like
         The rows that it was fitted on, in the same order.
@@ -69,7 +69,7 @@ def certify(
 
     Examples
     --------
-    >>> from scbounds import Bagging, SetCoveringMachine
+    >>> from scbounds import Bagging, SetCoveringMachine, certify
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> model = Bagging(SetCoveringMachine(), n_estimators=20, random_state=0).fit(X, y)
     >>> certify(model, X, y).target
@@ -116,7 +116,7 @@ def evidence_of(
 
     Examples
     --------
-    >>> from scbounds import SetCoveringMachine
+    >>> from scbounds import SetCoveringMachine, certify, evidence_of
     >>> from scbounds.bounds import theorem3
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> model = SetCoveringMachine().fit(X, y)
@@ -169,7 +169,7 @@ def certify_rates(
 
     Examples
     --------
-    >>> from scbounds import SetCoveringMachine
+    >>> from scbounds import SetCoveringMachine, certify_rates
     >>> X, y = [[t] for t in range(400)], [0] * 340 + [1] * 60
     >>> rates = certify_rates(SetCoveringMachine().fit(X, y), X, y)
     >>> rates.misses, rates.miss_rate > 4 * rates.false_alarm_rate

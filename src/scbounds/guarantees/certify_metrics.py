@@ -81,7 +81,7 @@ def certify_metrics(
 
     Examples
     --------
-    >>> from scbounds import SetCoveringMachine
+    >>> from scbounds import SetCoveringMachine, certify_metrics
     >>> X, y = [[t] for t in range(400)], [0] * 340 + [1] * 60
     >>> certify_metrics(SetCoveringMachine().fit(X, y), X, y).metric.tolist()
     ['error', 'sensitivity', 'specificity', 'ppv', 'npv', 'auc']

@@ -78,6 +78,7 @@ def certify_holdout(
 
     Examples
     --------
+    >>> from scbounds import certify_holdout
     >>> certify_holdout([0, 1] * 50, [0, 1] * 49 + [1, 1], metrics=["error"]).round(3)
       metric subgroup  rows  estimate  bound
     0  error      all   100      0.01  0.047
@@ -126,6 +127,7 @@ def compare_holdout(
 
     Examples
     --------
+    >>> from scbounds import compare_holdout
     >>> y = [0, 1] * 100
     >>> compare_holdout(y, y, [1, 0] * 10 + y[20:]).round(3).iloc[:1]
       metric  rows  only_model  only_other  estimate    low   high

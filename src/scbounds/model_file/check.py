@@ -70,7 +70,7 @@ def check_guarantees(
 
     Examples
     --------
-    >>> from scbounds import certify_holdout
+    >>> from scbounds import certify_holdout, check_guarantees
     >>> y = [0, 1] * 100
     >>> promised = certify_holdout(y, y, metrics=["error"])
     >>> found = check_guarantees(promised, y, y[:20] + [0] * 180, monitor=True)

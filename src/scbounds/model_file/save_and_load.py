@@ -44,7 +44,7 @@ def save(
 
     Parameters
     ----------
-    model : a fitted learner, ensemble or ``PilotPipeline`` of this package
+    model : a fitted learner, ensemble or PilotPipeline of this package
         A pipeline's transformer must be a ``TableEncoder`` or a ``StandardScaler``. Of estimators
         of your own inside ``Subsampling`` or ``CertifiedThreshold``, the file holds only what
         `load` needs to fit them again. Of a `SchemeClassifier`, it holds each voter's rows.
@@ -71,7 +71,7 @@ def save(
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
-    >>> from scbounds import SetCoveringMachine, certify
+    >>> from scbounds import SetCoveringMachine, certify, load, save
     >>> X, y = [[t] for t in range(200)], ["low"] * 120 + ["high"] * 80
     >>> model = SetCoveringMachine().fit(X, y)
     >>> with TemporaryDirectory() as folder:

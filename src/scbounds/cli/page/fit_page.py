@@ -107,7 +107,7 @@ def write_report(
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
-    >>> from scbounds import SetCoveringMachine
+    >>> from scbounds import SetCoveringMachine, write_report
     >>> X, y = [[t] for t in range(400)], [0] * 340 + [1] * 60
     >>> with TemporaryDirectory() as folder:
     ...     write_report(SetCoveringMachine().fit(X, y), f"{folder}/page.html", X, y)

@@ -69,7 +69,7 @@ class PilotPipeline(HasFittedModel, Estimator):
     Examples
     --------
     >>> from sklearn.preprocessing import StandardScaler
-    >>> from scbounds import SetCoveringMachine, certify
+    >>> from scbounds import PilotPipeline, SetCoveringMachine, certify
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> model = PilotPipeline(StandardScaler(), SetCoveringMachine(), random_state=0).fit(X, y)
     >>> certify(model, X, y).m

@@ -54,6 +54,7 @@ class DecisionListMachine(RuleLearner):
 
     Examples
     --------
+    >>> from scbounds import DecisionListMachine
     >>> X, y = [[t] for t in range(100)], ["low"] * 60 + ["high"] * 40
     >>> print(DecisionListMachine().fit(X, y).describe())
     With euclidean distance:

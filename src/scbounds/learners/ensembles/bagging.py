@@ -58,7 +58,7 @@ class Bagging(Ensemble):
 
     Examples
     --------
-    >>> from scbounds import SetCoveringMachine
+    >>> from scbounds import Bagging, SetCoveringMachine
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> model = Bagging(SetCoveringMachine(), n_estimators=10, random_state=0).fit(X, y)
     >>> model.predict([[3], [180]]).tolist()

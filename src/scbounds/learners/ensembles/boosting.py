@@ -69,6 +69,7 @@ class Boosting(Ensemble):
 
     Examples
     --------
+    >>> from scbounds import Boosting
     >>> X, y = [[t] for t in range(60)], [t // 10 % 2 for t in range(60)]
     >>> Boosting(n_estimators=20).fit(X, y).score(X, y)
     1.0

@@ -52,7 +52,7 @@ class GibbsSCM(CompressedClassifier):
 
     Examples
     --------
-    >>> from scbounds import certify
+    >>> from scbounds import GibbsSCM, SetCoveringMachine, certify
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> models = GibbsSCM().fit(X, y), SetCoveringMachine().fit(X, y)
     >>> [round(certify(model, X, y, "theorem3").upper, 2) for model in models]

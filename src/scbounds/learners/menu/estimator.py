@@ -45,7 +45,7 @@ class CertifiedClassifier(SubsetClassifier):
     Examples
     --------
     >>> from sklearn.datasets import load_breast_cancer
-    >>> from scbounds import certify
+    >>> from scbounds import CertifiedClassifier, certify
     >>> X, y = load_breast_cancer(return_X_y=True)
     >>> model = CertifiedClassifier(random_state=0).fit(X, y)
     >>> certify(model, X, y).upper < 0.08

@@ -52,7 +52,7 @@ class SchemeClassifier(Learner):
     Examples
     --------
     >>> from sklearn.neighbors import KNeighborsClassifier
-    >>> from scbounds import Scheme, Voter, certify
+    >>> from scbounds import Scheme, SchemeClassifier, Voter, certify
     >>> class Nearest(Scheme):
     ...     def reconstruct(self, X, y, message):
     ...         return KNeighborsClassifier(1).fit(X, y)

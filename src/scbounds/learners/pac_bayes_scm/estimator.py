@@ -55,7 +55,7 @@ class PACBayesSCM(Learner):
 
     Examples
     --------
-    >>> from scbounds import certify
+    >>> from scbounds import PACBayesSCM, certify
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> model = PACBayesSCM(max_radius=200).fit(X, y)
     >>> certify(model, X, y, "corollary8").mean_size

@@ -67,6 +67,7 @@ class KernelPerceptron(CompressedClassifier):
 
     Examples
     --------
+    >>> from scbounds import KernelPerceptron
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> KernelPerceptron(n_permutations=5, random_state=0).fit(X, y).predict([[3], [180]]).tolist()
     [0, 1]

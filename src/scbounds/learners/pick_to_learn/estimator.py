@@ -81,7 +81,7 @@ class PickToLearn(Certifiable):
     Examples
     --------
     >>> from sklearn.datasets import load_breast_cancer
-    >>> from scbounds import certify
+    >>> from scbounds import PickToLearn, certify
     >>> X, y = load_breast_cancer(return_X_y=True)
     >>> certificate = certify(PickToLearn(random_state=0).fit(X, y), X, y)
     >>> certificate.bound, certificate.upper < 0.1

@@ -38,6 +38,7 @@ class RCENetwork(Learner):
 
     Examples
     --------
+    >>> from scbounds import RCENetwork
     >>> model = RCENetwork().fit([[0], [1], [5], [6]], ["a", "a", "b", "b"])
     >>> model.predict([[-1], [8]]).tolist()
     ['a', 'b']

@@ -81,6 +81,7 @@ class RuleClassifier(SubsetClassifier):
     Examples
     --------
     >>> from sklearn.datasets import load_iris
+    >>> from scbounds import RuleClassifier
     >>> X, y = load_iris(return_X_y=True, as_frame=True)
     >>> print(RuleClassifier(max_rules=3, random_state=0).fit(X, y).describe())
     if petal width (cm) ≤ 0.5, predict 0 (0 wrong of 37)

@@ -62,7 +62,7 @@ class SetCoveringMachine(RuleLearner):
 
     Examples
     --------
-    >>> from scbounds import certify
+    >>> from scbounds import SetCoveringMachine, certify
     >>> X, y = [[t] for t in range(200)], ["low"] * 120 + ["high"] * 80
     >>> model = SetCoveringMachine().fit(X, y)
     >>> model.predict([[3], [180]]).tolist()

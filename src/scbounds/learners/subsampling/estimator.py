@@ -91,7 +91,7 @@ class Subsampling(SubsetClassifier):
     Examples
     --------
     >>> from sklearn.datasets import load_iris
-    >>> from scbounds import certify
+    >>> from scbounds import Subsampling, certify
     >>> X, y = load_iris(return_X_y=True)
     >>> forest = Subsampling(n_estimators=20, bound="tandem", random_state=0).fit(X, y)
     >>> forest.predict(X[[0, 60, 120]]).tolist(), certify(forest, X, y).bound

@@ -46,6 +46,7 @@ class CompressedSVC(Learner):
 
     Examples
     --------
+    >>> from scbounds import CompressedSVC
     >>> X, y = [[t] for t in range(200)], [0] * 120 + [1] * 80
     >>> CompressedSVC(random_state=0).fit(X, y).predict([[3], [180]]).tolist()
     [0, 1]

@@ -80,6 +80,7 @@ class ThresholdSCM(RuleLearner):
     Examples
     --------
     >>> import numpy as np
+    >>> from scbounds import ThresholdSCM
     >>> X = np.random.default_rng(0).integers(2, size=(100, 500))
     >>> X[:, 400] = X[:, 137]
     >>> print(ThresholdSCM().fit(X, X[:, 137]).describe())

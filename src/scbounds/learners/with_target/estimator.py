@@ -79,6 +79,7 @@ class CertifiedThreshold(SubsetClassifier):
     Examples
     --------
     >>> from sklearn.datasets import make_classification
+    >>> from scbounds import CertifiedThreshold
     >>> X, y = make_classification(1000, random_state=0)
     >>> model = CertifiedThreshold(max_miss_rate=0.1, random_state=0).fit(X, y)
     >>> model.guarantee_.miss_rate, model.guarantee_.false_alarm_rate < 0.2
