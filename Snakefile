@@ -1,10 +1,17 @@
+import sys
 from pathlib import Path
 
 from snakemake.utils import min_version
 
 min_version("9.19")
 
-ROOT = Path(str(workflow.current_basedir))
+# A checkout runs its own code. Any other copy of this file runs the installed package.
+SOURCE = workflow.current_basedir
+sys.path.insert(0, f"{SOURCE}/src")
+try:
+    from scbounds.utils.workflow_folder import PACKAGE, ROOT
+except ModuleNotFoundError as error:
+    sys.exit(f'{error}. The workflow needs: pip install "scbounds[workflow]"')
 
 
 configfile: ROOT / "config" / "config.yaml"

@@ -6,8 +6,6 @@ import sys
 import time
 from functools import cache
 
-sys.path.insert(0, str(ROOT / "src"))
-
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.keys import Code, digest_of
 from scbounds.study.runner import lock
@@ -15,12 +13,15 @@ from scbounds.study.config import own_tables, user_code
 from scbounds.study.runner.announce import announce
 from scbounds.study.runner.folder_errors import check_writable, clear_folder_errors
 from scbounds.study.runner.key_files import KeyFiles
+from scbounds.study.runner.same_source import check_same_source
 from scbounds.study.runner.written_files import WrittenFiles
 from scbounds.study.runner.jobs import ENSEMBLES, Jobs
 from scbounds.study.config.repeated_keys import check_keys_are_given_once
 from scbounds.study.config.settings import ConfigError, read_settings
 from scbounds.study.contents import figures_of
 
+if workflow.is_main_process and Path(str(SOURCE)).resolve() != ROOT.resolve():
+    check_same_source(SOURCE, workflow.sourcecache)
 try:
     check_keys_are_given_once(
         workflow.configfiles, workflow.config_settings.config_args
@@ -41,9 +42,10 @@ jobs = Jobs(settings)
 started = time.time()
 
 ENV = "../envs/scbounds.yaml"
-# Jobs run this checkout with this interpreter. Both come through the environment, so that
+# Jobs run this package with this interpreter. Both come through the environment, so that
 # moving the checkout changes no command and reruns nothing.
 os.environ["SCBOUNDS_ROOT"] = str(ROOT)
+os.environ["SCBOUNDS_CODE"] = str(PACKAGE.parent)
 folders = [
     ROOT / "workflow" / "scripts",
     Path(sys.executable).parent,
@@ -56,6 +58,7 @@ os.environ.setdefault("SCBOUNDS_RUN", "")
 
 envvars:
     "SCBOUNDS_ROOT",
+    "SCBOUNDS_CODE",
     "SCBOUNDS_RUN",
 
 

@@ -380,6 +380,26 @@ def plan(
     run(targets, expected_error, prevalence, power, delta, as_json)
 
 
+# Whatever follows the folder is Snakemake's.
+@app.command(context_settings={"allow_interspersed_args": False})
+def reproduce(
+    folder: Annotated[Path, Argument(metavar="FOLDER", help="Where results/ is written.")],
+    options: Annotated[
+        list[str] | None,
+        Argument(metavar="[SNAKEMAKE'S OPTIONS]", help="Targets and options, after the folder."),
+    ] = None,
+) -> None:
+    """Run the paper's experiments, or your own, with Snakemake.
+
+    \b
+    scbounds reproduce run --cores 8
+    scbounds reproduce run --cores 8 --configfile config/quick.yaml
+    """
+    from scbounds.cli.reproduce import run
+
+    run(folder, options or [])
+
+
 class _ListingTheorems(Command):
     def format_epilog(self, context: Any, formatter: Any) -> None:
         from scbounds.cli.bound import THEOREMS  # Only now, since it loads NumPy.

@@ -19,7 +19,7 @@ def clear_folder_errors() -> Iterator[None]:
             raise
         sys.exit(
             f"The workflow cannot use {error.filename or 'its folder'}: {error.strerror}. Check "
-            "the permissions and the free space, or run in another --directory. Finished fits "
+            "the permissions and the free space, or run in another folder. Finished fits "
             "are kept."
         )
 

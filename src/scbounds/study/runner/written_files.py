@@ -31,7 +31,7 @@ class WrittenFiles:
         if taken := sorted(self._existing(new)):
             sys.exit(
                 "\n  ".join(["The workflow has no record of writing these files:", *taken])
-                + "\nIt would replace them. Move them away, or run in another --directory."
+                + "\nIt would replace them. Move them away, or run in another folder."
             )
         self._write(listed | new)
 
