@@ -1,7 +1,7 @@
 """`load_run`: a finished run of the workflow, opened from Python."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from scbounds.bounds.pairs import PairEvidence
 from scbounds.study.fits.dataset_fits import Fits
 from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.task import Task
+from scbounds.study.manuscript.comparison import Comparison
 from scbounds.study.results import read_results
 from scbounds.utils.warning import quiet
 
@@ -116,6 +117,26 @@ class FinishedRun:
         if outcome.status != "ok":
             raise ValueError(f"This fit's status is {outcome.status}. {outcome.reason}")
         return StoredFit(fits.task(learner, split), outcome, self._home)
+
+    def compare(
+        self,
+        methods: Mapping[str, Sequence[str]],
+        datasets: Mapping[str, str] | Iterable[str] | None = None,
+    ) -> Comparison:
+        """Choose what a manuscript's table and figure show, and in which order.
+
+        Parameters
+        ----------
+        methods : dict
+            For each label, a learner and a bound, as in ``{"SCM": ("scm", "binomial_tail")}``.
+        datasets : list or dict, default=None
+            Names of data sets, or a name for each label. By default, all of them.
+
+        Returns
+        -------
+        Comparison
+        """
+        return Comparison(self.tables["bounds"], self._sets, methods, datasets)
 
 
 def load_run(folder: str | Path) -> FinishedRun:
