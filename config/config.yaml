@@ -28,6 +28,7 @@ learners:
 #     forest: { estimator: sklearn.ensemble.RandomForestClassifier, options: { n_estimators: 50 } }
 #     mine: { estimator: "my_models.py:make" }
 #     deep_scm: { like: bagged_scm, grid: { estimator__max_rules: [2, 8] } }
+#     my_vote: { like: bagged_scm, weights: "my_models.py:weigh" }
 own_learners: {}
 
 # Your own bounds: functions of evidence and delta, evaluated wherever the bound `like` is.

@@ -31,7 +31,7 @@ from scbounds.learners.base.stored import (
     check_shape,
 )
 from scbounds.learners.base.vote_weights import vote_weights
-from scbounds.learners.base.weights import heaviest, optimal_weights, optimised
+from scbounds.learners.base.weights import heaviest, optimal_weights, optimised, reweighted
 from scbounds.learners.registry import TARGETS
 from scbounds.tables.cells import FLAGS, exact_number
 from scbounds.tables.column_types import SAME, ColumnTypes
@@ -110,6 +110,7 @@ __all__ = [  # noqa: RUF022
     "least_tail_scores",
     "optimal_weights",
     "optimised",
+    "reweighted",
     "tail_scores",
     "vote_weights",
     # Classifiers that a model file can hold.

@@ -1,13 +1,17 @@
 """What the bounds need to know about a posterior, and Definition 2's rescaling."""
 
+import copy
 import math
 from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scbounds.bounds import columns
+from scbounds.bounds.by_row import ByRow, RowTables, Table
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.combinatorics import log_subset_prior
 
@@ -33,6 +37,8 @@ class Evidence:
         Counted on the ``m - size`` rows outside the voter's compression set.
     abstentions : array-like of int, default=None
         Counted on the same rows. None means that no voter abstains.
+    by_row : RowTables, default=None
+        What makes `wrong` and `outside`. `evidence_of` and `certify` supply it.
 
     Attributes
     ----------
@@ -42,6 +48,10 @@ class Evidence:
         KL(Q-bar ‖ P).
     empirical_error, empirical_abstention : float
         The voters' rates outside their compression sets, averaged under Q.
+    wrong, outside : ndarray of bool, of shape (voters, m), or None
+        Whether a voter errs on a row outside its compression set, and whether a row is outside
+        it. An abstention is no error. Each is a copy that is made on first use, and takes
+        voters × m bytes. They are None where counts are expectations, or were given by hand.
 
     Examples
     --------
@@ -62,6 +72,7 @@ class Evidence:
         log_priors: ArrayLike,
         errors: ArrayLike,
         abstentions: ArrayLike | None = None,
+        by_row: RowTables | None = None,
     ) -> None:
         check_count("m", m, 1)
         q = columns.read_weights(weights)
@@ -82,6 +93,7 @@ class Evidence:
         self.m = int(m)
         self.weights, self.sizes, self.log_priors = q[used], d[used], log_p[used]
         self.errors, self.abstentions = k[used], a[used]
+        self._by_row = ByRow(by_row, np.flatnonzero(used)) if by_row else None
 
     @classmethod
     def from_voters(
@@ -154,6 +166,34 @@ class Evidence:
             **merged,
         )
 
+    def with_weights(self, weights: ArrayLike) -> Self:
+        """The evidence of the same voters under another posterior.
+
+        Parameters
+        ----------
+        weights : array-like
+            One for each entry of `weights`. Voters without weight are dropped.
+
+        Returns
+        -------
+        Evidence
+        """
+        q = columns.read_weights(columns.vector("weights", weights, len(self.weights)))
+        other, used = copy.copy(self), q > 0
+        # Every array that it holds has one entry, or one line, for each voter.
+        arrays = {name: a[used] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
+        by_row = self._by_row and self._by_row.among(used)
+        vars(other).update(arrays, weights=q[used], _by_row=by_row)
+        return other
+
+    @cached_property
+    def wrong(self) -> Table | None:
+        return self._by_row.wrong(self.m, self.errors) if self._by_row else None
+
+    @cached_property
+    def outside(self) -> Table | None:
+        return self._by_row.outside(self.m, self.sizes) if self._by_row else None
+
     @property
     def voters(self) -> int | None:
         """Number of distinct voters with positive weight."""
@@ -197,7 +237,7 @@ class Evidence:
         log_priors_of_errors = [
             log_subset_prior(self.m - d, k) for d, k in zip(self.sizes, self.errors, strict=True)
         ]
-        return Evidence(
+        lossy = Evidence(
             m=self.m,
             weights=self.weights,
             sizes=self.sizes + self.errors,
@@ -205,6 +245,8 @@ class Evidence:
             errors=np.zeros_like(self.errors),
             abstentions=self.abstentions,
         )
+        lossy._by_row = self._by_row and replace(self._by_row, lossy=True)
+        return lossy
 
     def __repr__(self) -> str:
         return (

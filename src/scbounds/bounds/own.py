@@ -1,19 +1,24 @@
-"""A caller's own bound. Nothing here proves it, so only the form of its answer is checked."""
+"""A caller's own bound or weights. Only the form of their answers is checked."""
 
 import copy
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from scbounds.bounds.checks import is_number
+from scbounds.bounds.columns import read_weights
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.result import Bound, vacuous
 
 OwnBound = Callable[[Any, float], Bound | float]
+OwnWeights = Callable[[Evidence], ArrayLike]
 
 
-def name_of(function: OwnBound) -> str:
+def name_of(function: OwnBound | OwnWeights) -> str:
     return getattr(function, "__name__", type(function).__name__)
 
 
@@ -29,3 +34,32 @@ def apply_own(function: OwnBound, evidence: Evidence | PairEvidence, delta: floa
             "a number, and an error rate cannot be negative or NaN."
         )
     return replace(answer, upper=min(1.0, float(answer.upper)))
+
+
+def own_weights(function: OwnWeights, evidence: Evidence) -> NDArray[np.float64]:
+    """Call the function, and divide its weights by their sum. Any such Q has a valid bound."""
+    answer, voters = function(copy.deepcopy(evidence)), len(evidence.weights)
+    if fault := _fault_of(answer, voters):
+        raise ValueError(
+            f"The weights function {name_of(function)} gave {fault}. It must return a finite, "
+            f"non-negative number for each of the {voters} voters, and not only zeros."
+        )
+    return read_weights(answer)
+
+
+def _fault_of(answer: Any, voters: int) -> str | None:
+    try:
+        weights = np.asarray(answer)
+    except ValueError:
+        return "lists of unequal lengths"
+    if weights.dtype.kind not in "biuf":
+        return f"{answer!r:.40}"
+    if weights.shape != (voters,):
+        return f"an array of shape {weights.shape}"
+    faults = {
+        "NaN": np.isnan(weights).any(),
+        "a negative weight": (weights < 0).any(),
+        "an infinite weight": np.isinf(weights).any(),
+        "only zeros": not weights.any(),
+    }
+    return next((fault for fault, found in faults.items() if found), None)

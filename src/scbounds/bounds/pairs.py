@@ -1,11 +1,13 @@
 """Evidence on pairs of voters, which are voters themselves, with prior P × P."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scbounds.bounds import columns
+from scbounds.bounds.by_row import ByRow, RowTables, Table
 from scbounds.bounds.checks import check_count
 
 
@@ -23,6 +25,8 @@ class PairEvidence:
     joint_errors, disagreements : square array-like of int
         On the ``m - size`` rows outside that union, how often both voters err, and how often
         exactly one does. The diagonal is each voter with itself.
+    by_row : RowTables, default=None
+        As for :class:`Evidence`.
 
     Attributes
     ----------
@@ -30,6 +34,8 @@ class PairEvidence:
         As for :class:`Evidence`, with Q × Q rescaled over pairs.
     joint_error, disagreement, empirical_error : float
         The pairs' rates averaged under Q × Q, and the Gibbs error that they imply.
+    weights, log_priors, wrong, outside : ndarray
+        Those of the single voters, as for :class:`Evidence`.
 
     Examples
     --------
@@ -53,6 +59,7 @@ class PairEvidence:
         sizes: ArrayLike,
         joint_errors: ArrayLike,
         disagreements: ArrayLike,
+        by_row: RowTables | None = None,
     ) -> None:
         check_count("m", m, 1)
         q = columns.read_weights(weights)
@@ -71,6 +78,9 @@ class PairEvidence:
         pairs = np.ix_(used, used)
         q, log_p, n = q[used], log_p[used], m - d[pairs]
         self.m, self.voters = int(m), len(q)
+        self.weights, self.log_priors = q, log_p
+        self._sizes, self._errors = d.diagonal()[used], both.diagonal()[used]
+        self._by_row = ByRow(by_row, np.flatnonzero(used)) if by_row else None
         per_row = np.outer(q, q) / np.maximum(n, 1)
         self.joint_error = min(1.0, float((per_row * both[pairs]).sum()))
         self.disagreement = min(1 - self.joint_error, float((per_row * one[pairs]).sum()))
@@ -87,6 +97,14 @@ class PairEvidence:
         finite = np.isfinite(log_ratio).all()
         self.kl = max(0.0, float((q_bar * log_ratio).sum())) if finite else math.inf
         self.mean_size = m - float((q_bar * n[kept]).sum())
+
+    @cached_property
+    def wrong(self) -> Table | None:
+        return self._by_row.wrong(self.m, self._errors) if self._by_row else None
+
+    @cached_property
+    def outside(self) -> Table | None:
+        return self._by_row.outside(self.m, self._sizes) if self._by_row else None
 
     def __repr__(self) -> str:
         return (

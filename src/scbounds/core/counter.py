@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scbounds.bounds.by_row import RowTables
 from scbounds.core.counts import Counts, Mistakes
 from scbounds.core.own_rows import TrainingSet, handed_over
 from scbounds.core.scheme import ABSTAIN, RandomScheme, Voter
@@ -75,16 +76,20 @@ class Counter:
             abstentions[voters] += silent
             errors[voters] += np.count_nonzero(labels != y[rows], axis=1) - silent
         sizes = np.bincount(owners, minlength=len(self.voters))
-        return Counts(len(y), sizes, self.log_priors, errors, abstentions)
+        by_row = RowTables(lambda: self.mistakes(data).tables())
+        return Counts(len(y), sizes, self.log_priors, errors, abstentions, by_row=by_row)
 
     def mistakes(self, data: TrainingSet) -> Mistakes:
-        """Which voter errs on which counted row, for voters that do not abstain."""
+        """Which voter errs on which counted row."""
         outside, wrong = np.ones((2, len(self.voters), len(self.counted)), bool)
         outside[self._own_rows()] = False
+        silent = np.zeros_like(wrong) if self.vote.abstains else None
         y = data.y[self.counted]
         for voters, rows, labels in self._label_blocks(data):
             wrong[voters, rows] = labels != y[rows]
-        return Mistakes(outside, wrong, self.log_priors.copy())
+            if silent is not None:
+                silent[voters, rows] = labels == ABSTAIN
+        return Mistakes(outside, wrong, self.log_priors.copy(), silent)
 
     def class_counts(self, data: TrainingSet, label: int) -> Counts:
         """The counts on the rows of one class."""

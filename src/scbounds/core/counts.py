@@ -1,9 +1,10 @@
 """What was counted for each voter. With weights, it becomes evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
@@ -24,6 +25,7 @@ class Counts:
     log_priors: Floats
     errors: Floats
     abstentions: Floats
+    by_row: RowTables | None = field(default=None, kw_only=True)
 
     def evidence(self, weights: Floats) -> Evidence:
         return Evidence(
@@ -33,6 +35,7 @@ class Counts:
             log_priors=self.log_priors,
             errors=self.errors,
             abstentions=self.abstentions,
+            by_row=self.by_row,
         )
 
 
@@ -73,6 +76,7 @@ class PairCounts:
     sizes: Floats
     joint_errors: Floats
     disagreements: Floats
+    by_row: RowTables | None = field(default=None, kw_only=True)
 
     def evidence(self, weights: Floats) -> PairEvidence:
         return PairEvidence(
@@ -82,6 +86,7 @@ class PairCounts:
             sizes=self.sizes,
             joint_errors=self.joint_errors,
             disagreements=self.disagreements,
+            by_row=self.by_row,
         )
 
 
@@ -95,12 +100,19 @@ class Mistakes:
     outside: Flags
     wrong: Flags
     log_priors: Floats
+    # Where a voter abstains, if any may. `wrong` is true there as well.
+    silent: Flags | None = None
+
+    def tables(self) -> tuple[Flags, Flags]:
+        """`wrong` without the abstentions, and `outside`."""
+        return self.wrong if self.silent is None else self.wrong & ~self.silent, self.outside
 
     def counts(self, among: Flags | None = None) -> Counts:
         """With `among`, such as the rows of one class, all other rows count as compressed."""
         tested = self.outside if among is None else self.outside & among
         m, errors = tested.shape[1], (self.wrong & tested).sum(axis=1).astype(float)
-        return Counts(m, m - tested.sum(axis=1), self.log_priors, errors, 0 * errors)
+        sizes, by_row = m - tested.sum(axis=1), RowTables(lambda: (self.wrong, tested))
+        return Counts(m, sizes, self.log_priors, errors, 0 * errors, by_row=by_row)
 
     def pairs(self) -> PairCounts:
         voters, m = self.outside.shape
@@ -112,7 +124,8 @@ class Mistakes:
             tested += outside @ outside.T
             both += wrong @ wrong.T
             first += wrong @ outside.T
-        return PairCounts(m, self.log_priors, m - tested, both, first + first.T - 2 * both)
+        one, by_row = first + first.T - 2 * both, RowTables(self.tables)
+        return PairCounts(m, self.log_priors, m - tested, both, one, by_row=by_row)
 
 
 def check_paired(voters: int) -> None:

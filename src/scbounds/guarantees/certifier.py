@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
 from scbounds.bounds.pairs import PairEvidence
@@ -91,7 +92,11 @@ class Certifier:
 
     @cached_property
     def counts(self) -> Counts:
-        return self.counter.counts(self.data)
+        return replace(self.counter.counts(self.data), by_row=self.by_row)
+
+    @cached_property
+    def by_row(self) -> RowTables:
+        return RowTables(lambda: self.mistakes.tables())
 
     @cached_property
     def mistakes(self) -> Mistakes:
@@ -99,7 +104,7 @@ class Certifier:
 
     @cached_property
     def pairs(self) -> PairCounts:
-        return self.mistakes.pairs()
+        return replace(self.mistakes.pairs(), by_row=self.by_row)
 
     @property
     def has_picks(self) -> bool:

@@ -46,6 +46,9 @@ def estimator_record(estimator: Any) -> Record:
     if own and not isinstance(options[own], str | None):
         # For the file's reader. `load` takes the estimator itself from the user.
         options[own] = f"{OWN_MARK}{' '.join(repr(options[own]).split())}"
+    if callable(options.get("weights")):
+        # The file holds the weights themselves, so `load` has no need of the function.
+        options["weights"] = _name_of(options["weights"])
     if isinstance(estimator, SchemeClassifier):
         options = {name: _name_of(part) for name, part in options.items()}
     return {

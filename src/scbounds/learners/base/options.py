@@ -40,6 +40,13 @@ def count(name: str, value: Any, least: int) -> int:
     return int(value)
 
 
+def weights(value: Any, names: tuple[str, ...]) -> None:
+    """Check the weights of a vote, which are named or come from a user's function."""
+    if not (callable(value) or (isinstance(value, str) and value in names)):
+        listed = ", ".join(map(repr, names))
+        raise ValueError(f"weights must be one of {listed} or a function, got {value!r}.")
+
+
 def threads(n_jobs: Any, default: int = 1) -> int:
     """The number of threads. As in scikit-learn, −1 is every core and −2 all but one."""
     if n_jobs is None:

@@ -17,9 +17,10 @@ from scipy.optimize import minimize_scalar
 
 from scbounds.bounds.abstention import corollary11
 from scbounds.bounds.gibbs import theorem3
+from scbounds.bounds.own import OwnWeights, own_weights
 from scbounds.bounds.result import Bound
 from scbounds.core.compression import Sample, counter_of
-from scbounds.core.counts import Counts
+from scbounds.core.counts import Counts, ExpectedCounts
 from scbounds.core.own_rows import TrainingSet
 from scbounds.learners.base.search import Member, merged
 from scbounds.learners.base.selection import TRAINING_DELTA
@@ -53,6 +54,18 @@ def optimised(
             weights = vote_weights(counter.mistakes(data), bound, rivals=rivals)
         else:
             weights = optimal_weights(counter.counts(data), abstains=False, rivals=rivals)
+    return merged(zip(vote, weights, strict=True))
+
+
+def reweighted(vote: Member, sample: Sample, function: OwnWeights) -> Member:
+    """The same voters, with the weights that a user's function gives for their evidence."""
+    own = np.array(list(vote.values()))
+    counter = counter_of(sample.scheme, list(vote), own.tolist(), sample.X, sample.y)
+    counts = counter.counts(TrainingSet(sample.X, sample.y))
+    weights = own_weights(function, counts.evidence(own))
+    if isinstance(counts, ExpectedCounts):
+        # The evidence has one entry for each group, whose voters keep their shares of it.
+        weights = own * (weights / np.bincount(counts.groups, own))[counts.groups]
     return merged(zip(vote, weights, strict=True))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from scbounds.bounds.own import OwnWeights
 from scbounds.learners.ensembles.ensemble import Ensemble
 from scbounds.learners.scm.estimator import SetCoveringMachine
 from scbounds.plugin import Learner, Member, Proposal, Sample, Search, options, stream
@@ -26,9 +27,11 @@ class Bagging(Ensemble):
         The unfitted learner. None is ``SetCoveringMachine()``.
     n_estimators : int, default=100
         The number of bootstrap samples.
-    weights : {"uniform", "optimal"}, default="uniform"
+    weights : {"uniform", "optimal"} or function, default="uniform"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
         worse than uniform weights or, but for RCE networks, the best member alone.
+        A function is called as ``weights(evidence)``, with the `Evidence` of the distinct voters
+        under the bags' weights, and returns a weight for each. Every bound holds for any weights.
     bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".
@@ -72,7 +75,7 @@ class Bagging(Ensemble):
         estimator: Learner | None = None,
         *,
         n_estimators: int = 100,
-        weights: str = "uniform",
+        weights: str | OwnWeights = "uniform",
         bound: str | None = None,
         random_state: Any = None,
         n_jobs: int | None = None,

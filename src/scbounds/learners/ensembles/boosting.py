@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from scbounds.bounds.own import OwnWeights
 from scbounds.learners.ensembles.ensemble import Ensemble
 from scbounds.learners.scm.estimator import SetCoveringMachine
 from scbounds.plugin import (
@@ -40,9 +41,11 @@ class Boosting(Ensemble):
         you pass keeps its own settings, so keep it weak.
     n_estimators : int, default=100
         The largest number of rounds.
-    weights : {"adaboost", "optimal"}, default="adaboost"
+    weights : {"adaboost", "optimal"} or function, default="adaboost"
         "optimal" reweights the voters to minimise the bound at δ = 0.05, where it is never
         worse than AdaBoost's weights, uniform ones or, but for RCE networks, the best member.
+        A function is called as ``weights(evidence)``, with the `Evidence` of the distinct voters
+        under AdaBoost's weights, and returns a weight for each. Every bound holds for any weights.
     bound : str or None, default=None
         An extension to use in place of the paper's bound, as the default certificate and for
         "optimal": "tandem", "c_bound", "factor_two_maurer", "factor_two_catoni" or "committee".
@@ -82,7 +85,7 @@ class Boosting(Ensemble):
         estimator: Learner | None = None,
         *,
         n_estimators: int = 100,
-        weights: str = "adaboost",
+        weights: str | OwnWeights = "adaboost",
         bound: str | None = None,
         random_state: Any = None,
     ) -> None:

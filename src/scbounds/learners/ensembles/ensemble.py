@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from numpy.typing import ArrayLike
 
 from scbounds.bounds.checks import check_choice, check_count
+from scbounds.bounds.own import OwnWeights
 from scbounds.bounds.registry import VOTE_BOUNDS
 from scbounds.plugin import (
     CompressedClassifier,
@@ -23,6 +24,8 @@ from scbounds.plugin import (
     fitted_model,
     mixed,
     optimised,
+    options,
+    reweighted,
     shared,
 )
 
@@ -32,7 +35,7 @@ class Ensemble(CompressedClassifier):
 
     estimator: Learner | None
     n_estimators: int
-    weights: str
+    weights: str | OwnWeights
     bound: str | None
     random_state: Any
     # The name of the weights that `_grow` gives.
@@ -91,14 +94,16 @@ class Ensemble(CompressedClassifier):
 
     def learn(self, sample: Sample) -> Proposal:
         check_count("n_estimators", self.n_estimators, 1)
-        check_choice("weights", self.weights, (self._own_weights, "optimal"))
+        options.weights(self.weights, (self._own_weights, "optimal"))
         learner = self._learner()
         inputs = [type(self), learner, self.n_estimators, sample]
         self._members = shared(
             inputs, lambda: list(self._grow(learner.make_search(sample), sample))
         )
         vote: Member = mixed(self._members)
-        if self.weights == "optimal":
+        if callable(self.weights):
+            vote = reweighted(vote, sample, self.weights)
+        elif self.weights == "optimal":
             vote = optimised(vote, sample, (member for member, _ in self._members), self.bound)
         return vote.items()
 

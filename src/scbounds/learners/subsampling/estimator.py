@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import Tags, get_tags
 
 from scbounds.bounds.checks import check_choice, is_number
+from scbounds.bounds.own import OwnWeights, own_weights
 from scbounds.bounds.registry import BOUNDS, VOTE_BOUNDS
 from scbounds.learners.menu.scheme import Menu
 from scbounds.plugin import (
@@ -53,10 +54,12 @@ class Subsampling(SubsetClassifier):
     bound : str, default="factor_two_catoni"
         The vote's default bound: "factor_two_catoni", "committee", "tandem", "c_bound",
         "factor_two_maurer" or "factor_two".
-    weights : {"optimal", "uniform"}, default="optimal"
+    weights : {"optimal", "uniform"} or function, default="optimal"
         "optimal" minimises that bound at δ = 0.05.
+        A function is called as ``weights(evidence)``, with the `Evidence` of the distinct voters
+        under uniform weights, and returns a weight for each. Every bound holds for any weights.
     max_weight : float in (0, 1], default=1 / 3
-        The most weight for one voter, or 1 / n_estimators if that is more.
+        The most "optimal" weight for one voter, or 1 / n_estimators if that is more.
     miss_cost : float, default=1.0
         With "best" and two classes, what missing a positive row costs against 1 for
         a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
@@ -106,7 +109,7 @@ class Subsampling(SubsetClassifier):
         n_estimators: int = 100,
         voting: str = "vote",
         bound: str = "factor_two_catoni",
-        weights: str = "optimal",
+        weights: str | OwnWeights = "optimal",
         max_weight: float = 1 / 3,
         miss_cost: float = 1.0,
         positive: Any = None,
@@ -221,18 +224,24 @@ class Subsampling(SubsetClassifier):
     def _check_options(self) -> None:
         check_choice("voting", self.voting, ("vote", "best"))
         check_choice("bound", self.bound, VOTE_BOUNDS)
-        check_choice("weights", self.weights, ("optimal", "uniform"))
+        if callable(self.weights) and self.voting == "best":
+            raise ValueError("A function for the weights needs a vote. Pass voting='vote'.")
         if not (is_number(self.max_weight) and 0 < self.max_weight <= 1):
             raise ValueError(f"max_weight must be a number in (0, 1], got {self.max_weight!r}.")
         if self.voting == "vote" and self.miss_cost != 1:
             raise ValueError("miss_cost steers the choice of one voter. Pass voting='best'.")
 
     def propose(self, offer: Candidates) -> Proposal:
+        # Checked only in a fit, since a model file holds just the name of a user's function.
+        options.weights(self.weights, ("optimal", "uniform"))
         if self.voting == "best":
             return super().propose(offer)
         mistakes = offer.mistakes()
+        uniform = np.ones(len(mistakes.log_priors))
+        if callable(self.weights):
+            return enumerate(own_weights(self.weights, mistakes.counts().evidence(uniform)))
         if self.weights == "uniform":
-            return enumerate(np.ones(len(mistakes.log_priors)))
+            return enumerate(uniform)
         return enumerate(vote_weights(mistakes, self.bound, self.max_weight))
 
 

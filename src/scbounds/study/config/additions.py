@@ -32,6 +32,8 @@ class OwnLearner:
     like: str | None
     # What the config names: one estimator, the steps of a pipeline, or nothing.
     estimator: list[str]
+    # What it names as the function that weighs the voters, or None.
+    weights: str | None
     options: dict[str, Any]
     # What the config says of the subsets, or None.
     subsets: dict[str, Any] | None
@@ -49,6 +51,11 @@ class OwnLearner:
     def modules(self) -> list[str]:
         return LEARNERS[self.like].modules if self.like else [f"scbounds.{SUBSAMPLING}"]
 
+    @property
+    def references(self) -> list[str]:
+        """All the code that the entry names."""
+        return [*self.estimator, self.weights] if self.weights else self.estimator
+
     @cached_property
     def is_certified_as_it_is(self) -> bool:
         """Whether the entry names a model that needs neither subsets nor `like` to get bounds."""
@@ -61,7 +68,7 @@ class OwnLearner:
     def settings(self, members: int) -> list[Any]:
         """All that the config says of the fit. The learner's name is no part of it."""
         base = LEARNERS[self.like].settings(members) if self.like else self.subsets
-        return [base, self.estimator, sorted(self.options.items())]
+        return [base, self.references, sorted(self.options.items()), None if self.like else members]
 
     def build(self, members: int, seed: int) -> Any:
         """The estimator to fit: the named one if it can be certified, or else one on subsets."""
@@ -75,18 +82,24 @@ class OwnLearner:
         )
 
     def named(self, members: int, seed: int) -> Any:
-        """The estimator that the entry names, with its options."""
+        """The estimator that the entry names, with its options and weights."""
+        model = self._as_given(members, seed)
+        if self.weights:
+            model.set_params(weights=user_code.load(self.weights))
+        return model.set_params(**self.options)
+
+    def _as_given(self, members: int, seed: int) -> Any:
         from sklearn.base import clone
         from sklearn.pipeline import make_pipeline
 
         if self.like and not self.estimator:
-            return LEARNERS[self.like].build(members, seed).set_params(**self.options)
+            return LEARNERS[self.like].build(members, seed)
         # A class or a function is called, and an estimator is copied.
         found = map(user_code.load, self.estimator)
         steps = [clone(step() if callable(step) else step) for step in found]
         model = make_pipeline(*steps) if len(steps) > 1 else steps[0]
         seeds = [name for name in model.get_params() if name.endswith("random_state")]
-        return model.set_params(**dict.fromkeys(seeds, seed) | self.options)
+        return model.set_params(**dict.fromkeys(seeds, seed))
 
 
 @dataclass(frozen=True)
@@ -126,7 +139,7 @@ class Additions:
     @property
     def estimators(self) -> list[str]:
         """What the config names as the code of its learners."""
-        return [name for learner in self.own_learners.values() for name in learner.estimator]
+        return [name for learner in self.own_learners.values() for name in learner.references]
 
     @property
     def functions(self) -> list[str]:
@@ -145,6 +158,7 @@ def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:
             cells=len(cells),
             like=entry.get("like"),
             estimator=entry.get("estimator", []),
+            weights=entry.get("weights"),
             options=_read(entry.get("options", {})) | cell,
             subsets=entry.get("subsets"),
             bounds=LEARNERS[entry["like"]].bounds if "like" in entry else SUBSET_BOUNDS,

@@ -47,6 +47,7 @@ class Subsets(TypedDict, total=False):
 class LearnerEntry(TypedDict, total=False):
     estimator: Annotated[list[str], NOT_EMPTY]
     like: LearnerName
+    weights: str
     options: dict[str, Any]
     grid: dict[str, Annotated[list[Any], NOT_EMPTY, DISTINCT]]
     subsets: Subsets

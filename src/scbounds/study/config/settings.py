@@ -80,6 +80,7 @@ def _own_code(config: dict[str, Any]) -> Iterator[str]:
     named = {f"own_bounds.{n}.function": [e["function"]] for n, e in config["own_bounds"].items()}
     for name, entry in config["own_learners"].items():
         named[f"own_learners.{name}.estimator"] = entry.get("estimator", [])
+        named[f"own_learners.{name}.weights"] = [entry["weights"]] if "weights" in entry else []
         yield from (f"own_learners.{name}: {each}" for each in _own_learner(entry))
     for key, references in named.items():
         for file in filter(None, map(user_code.file_of, references)):

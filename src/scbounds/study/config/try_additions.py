@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from scbounds.bounds.own import own_weights
 from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.counts import Mistakes
+from scbounds.study.config import user_code
 from scbounds.study.config.additions import Additions, OwnBound, OwnLearner
 from scbounds.study.config.convert import unknown_choice
 from scbounds.study.config.settings import ConfigError
@@ -32,7 +34,7 @@ def _of_learner(learner: OwnLearner) -> Iterator[str]:
     from scbounds.core.model import HasFittedModel
 
     try:
-        estimator = replace(learner, options={}).named(members=1, seed=0)
+        estimator = replace(learner, options={}, weights=None).named(members=1, seed=0)
         if learner.like is None:
             check_estimator(estimator)
     except Exception as error:
@@ -42,12 +44,29 @@ def _of_learner(learner: OwnLearner) -> Iterator[str]:
         yield "like: only the package's own learners have compression sets. Leave it out."
         return
     try:
-        learner.named(members=1, seed=0)
+        replace(learner, weights=None).named(members=1, seed=0)
     except Exception as error:
         known = estimator.get_params()
         unknown = [unknown_choice("option", name, known) for name in learner.options.keys() - known]
         key = "grid" if learner.cells > 1 else "options"
         yield f"{key}: {min(unknown, default=cause_of(error))}"
+    if learner.weights:
+        yield from _of_weights(learner.weights, estimator)
+
+
+def _of_weights(reference: str, estimator: Any) -> Iterator[str]:
+    from scbounds.core.model import HasFittedModel
+
+    if not isinstance(estimator, HasFittedModel) or "weights" not in estimator.get_params():
+        yield "weights: only a vote of Bagging, Boosting or Subsampling takes them."
+        return
+    # Three voters with three rows each, which err on different rows.
+    rows, voters = np.arange(200), np.arange(3)[:, None]
+    vote = Mistakes(rows // 3 != voters, rows % (5 + voters) == 4, np.full(3, -16.0))
+    try:
+        own_weights(user_code.load(reference), vote.counts().evidence(np.ones(3)))
+    except Exception as error:
+        yield f"weights: {cause_of(error)}"
 
 
 def _of_bound(own: OwnBound, delta: float) -> Iterator[str]:

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import os
+from contextlib import chdir
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.store import Store
 from scbounds.study.fits.task import Task
 from scbounds.study.keys import Code
+from scbounds.utils.arrays import Flags
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import split_seed
 from scbounds.utils.sharing import sharing_voters
@@ -93,6 +95,8 @@ class Fits:
         if key in self.failures:
             return Outcome("failed", self.failures[key])
         if stored := self.store.get(key):
+            if stored.by_row:
+                stored.by_row.make = partial(self._tables, learner, number, stored, Path.cwd())
             return stored
         if not self._reusable(learner) or self._current_keys(learner)[number] != key:
             raise DataError(
@@ -127,9 +131,17 @@ class Fits:
             for s in self.splits
         ]
 
+    def _tables(self, name: str, number: int, stored: Outcome, home: Path) -> tuple[Flags, Flags]:
+        """Fit again, for a bound that reads errors by row which the store does not hold."""
+        from scbounds.study.fits.training import tables_again
+
+        # The config's relative paths count from there.
+        with chdir(home):
+            return tables_again(self.task(name, number), stored)
+
     def _references(self, name: str) -> list[str]:
         own = self.additions.own_learners
-        return own[name].estimator if name in own else []
+        return own[name].references if name in own else []
 
     def _reusable(self, name: str) -> bool:
         return all(map(user_code.is_known, self._references(name)))

@@ -16,7 +16,6 @@ from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.task import Task
 from scbounds.study.manuscript.comparison import Comparison
 from scbounds.study.results import read_results
-from scbounds.utils.warning import quiet
 
 
 class StoredFit:
@@ -56,20 +55,10 @@ class StoredFit:
     @cached_property
     def model(self) -> Any:
         """The fitted estimator. It is fitted again on first use, and held to the stored fit."""
-        from scbounds.core.model import fitted_model
-        from scbounds.study.fits.training import as_text, unfitted
+        from scbounds.study.fits.training import fitted_again
 
-        with quiet(), chdir(self._home):
-            estimator = unfitted(self._task).fit(self.X, self.y)
-            again = fitted_model(estimator)
-            test_error = float((again.predict(self.X_test) != self.y_test).mean())
-        stored_error, _ = self._outcome.stages[0].tested["predict"]
-        if (as_text(again.posterior), test_error) != (self._outcome.posterior, stored_error):
-            raise ValueError(
-                "Fitting again gave another model than the run's, so the learner's code or a "
-                "library has changed. The stored evidence is still that of the run."
-            )
-        return estimator
+        with chdir(self._home):
+            return fitted_again(self._task, self._outcome)
 
 
 class FinishedRun:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.core.counts import Counts
@@ -32,3 +33,5 @@ class Outcome:
     stages: list[Stage] = field(default_factory=list)
     # For one voter on two classes: the counts on the positive rows, and on the others.
     class_counts: tuple[Counts, Counts] | None = None
+    # What all its evidence reads by row. The store has the tables only if the fit made them.
+    by_row: RowTables | None = None

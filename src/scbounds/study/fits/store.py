@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from scbounds.bounds.by_row import ByRow, RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
@@ -21,7 +22,7 @@ from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.utils.atomic import DRAFTS, write_own_file
 from scbounds.utils.errors import BAD_VALUE
 
-_CLASSES = (Outcome, Stage, Evidence, ExpectedEvidence, PairEvidence, Counts)
+_CLASSES = (Outcome, Stage, Evidence, ExpectedEvidence, PairEvidence, Counts, ByRow, RowTables)
 _ALLOWED = {
     *((each.__module__, each.__name__) for each in _CLASSES),
     *(("numpy", name) for name in ("dtype", "ndarray")),

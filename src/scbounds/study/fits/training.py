@@ -10,6 +10,7 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
+from scbounds.bounds.registry import BOUNDS
 from scbounds.core.method import Method
 from scbounds.core.model import fitted_model
 from scbounds.core.posterior import Posterior
@@ -22,7 +23,7 @@ from scbounds.study.config.user_code import cause_of
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.study.fits.task import Task
 from scbounds.study.fits.trusting import trusting_inputs
-from scbounds.utils.arrays import Floats
+from scbounds.utils.arrays import Flags, Floats
 from scbounds.utils.errors import UnsuitableSampleError
 from scbounds.utils.records import as_builtins
 from scbounds.utils.warning import quiet
@@ -73,6 +74,9 @@ def _fit_and_measure(task: Task) -> Outcome:
     all_ballots = certifier.vote.ballots_under(rows, np.array([*weightings.values()]))
     bounds = _bounds(task, certifier.model.method)
     has_rates = certifier.has_rates and not task.table.multiclass
+    if any(BOUNDS[name].on_pairs for name in bounds if name in applicable(certifier.model)):
+        # Counting pairs takes the errors by row, so keeping them costs no second pass.
+        certifier.by_row.bits()
     return Outcome(
         "ok",
         posterior=as_text(certifier.posterior),
@@ -82,7 +86,33 @@ def _fit_and_measure(task: Task) -> Outcome:
             for (members, weights), ballots in zip(weightings.items(), all_ballots, strict=True)
         ],
         class_counts=(certifier.class_counts(1), certifier.class_counts(0)) if has_rates else None,
+        by_row=certifier.by_row,
     )
+
+
+def fitted_again(task: Task, outcome: Outcome) -> Any:
+    """The estimator behind a stored fit, or an error if fitting it now gives another."""
+    (X, y), (X_test, y_test) = (
+        (task.table.X[rows], task.table.y[rows]) for rows in (task.split.train, task.split.test)
+    )
+    with quiet():
+        estimator = unfitted(task).fit(X, y)
+        again = fitted_model(estimator)
+        test_error = float((again.predict(X_test) != y_test).mean())
+    stored_error, _ = outcome.stages[0].tested["predict"]
+    if (as_text(again.posterior), test_error) != (outcome.posterior, stored_error):
+        raise ValueError(
+            "Fitting again gave another model than the run's, so the learner's code or a "
+            "library has changed. The stored evidence is still that of the run."
+        )
+    return estimator
+
+
+def tables_again(task: Task, outcome: Outcome) -> tuple[Flags, Flags]:
+    """The errors by row of a stored fit."""
+    X, y = task.table.X[task.split.train], task.table.y[task.split.train]
+    with quiet():
+        return certifier_for(fitted_model(fitted_again(task, outcome)), X, y).mistakes.tables()
 
 
 def unfitted(task: Task) -> Any:
