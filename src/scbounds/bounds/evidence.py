@@ -180,8 +180,10 @@ class Evidence:
         """
         q = columns.read_weights(columns.vector("weights", weights, len(self.weights)))
         other, used = copy.copy(self), q > 0
-        # Every array that it holds has one entry, or one line, for each voter.
-        arrays = {name: a[used] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
+        for table in ("wrong", "outside"):
+            vars(other).pop(table, None)
+        # Every other array that it holds has one entry for each voter.
+        arrays = {name: a[used] for name, a in vars(other).items() if isinstance(a, np.ndarray)}
         by_row = self._by_row and self._by_row.among(used)
         vars(other).update(arrays, weights=q[used], _by_row=by_row)
         return other
