@@ -18,7 +18,7 @@ from scbounds.study.claims import CLAIMS, KINDS
 from scbounds.study.claims.introduction import AVERAGES
 from scbounds.study.compared import TUNED_ON
 from scbounds.study.published.cells import FAR
-from scbounds.study.report.claim_sections import COUNTED, answer, verdicts
+from scbounds.study.report.claim_sections import COUNTED, answer, tally, verdicts
 from scbounds.study.report.headlines import READ, headlines
 from scbounds.study.report.reference import read_table
 from scbounds.study.tables import vote_methods
@@ -39,16 +39,18 @@ def _tables(reference: Path) -> dict[str, pd.DataFrame]:
 
 
 def findings() -> str:
-    """They come from the full run, which has untouched sets. The figures show the default run."""
+    """They come from the default run, as their figures do. The full run speaks if it disagrees."""
+    run = _tables(REFERENCE)
+    full = {each.name: each.untuned or each.answer for each in headlines(_tables(FULL))}
     lines = []
-    for question, figure, found, _ in headlines(
-        _tables(REFERENCE), _tables(FULL), "the default run"
-    ):
-        link = "[The claims](docs/results.md#the-papers-claims)"
-        if figure:
-            link = f"[Figure](results/reference/{figure}.png)"
-        lines.append(f"- **{question}** {found.word}. {found.text} ({link})")
-    return "\n".join(lines)
+    for each in headlines(run):
+        link = f"[Figure](results/reference/{each.figure}.png)"
+        question = f"**{each.question}**{' (extension)' * each.extension}"
+        lines.append(f"- {question} {each.word}. {each.answer.text} ({link})")
+        if (other := full.get(each.name)) and other.word != each.word:
+            lines[-1] += f" **In the full run: {other.word.lower()}.** {other.text}"
+    link = "[The claims](docs/results.md#the-papers-claims)"
+    return "\n".join([*lines, "", f"{tally(run['claims'])} ({link})"])
 
 
 def claims() -> str:

@@ -69,9 +69,7 @@ rule page:
     localrule: True
     conda:
         ENV
-    params:
-        reference=REFERENCE,
     shell:
         "step report.page --tables {input.tables:q} --figures {input.figures:q}"
         " --own {input.own:q} --agreement {input.agreement:q} --manifest {input.manifest:q}"
-        ' --reference "$SCBOUNDS_ROOT/results/reference" --out {output:q} 2> {log:q}'
+        " --out {output:q} 2> {log:q}"

@@ -13,6 +13,7 @@ class ClaimText:
     result: str
     caption: str
     plot: str
+    says: dict[str, str] = field(default_factory=dict)
     axis: str = ""
     x_axis: str = ""
     series: dict[str, str] = field(default_factory=dict)

@@ -5,7 +5,7 @@ import pytest
 
 from scbounds.study.claims import CLAIMS
 from scbounds.study.compared import TUNED_ON
-from scbounds.study.report.claim_sections import COUNTED, answer
+from scbounds.study.report.claim_sections import COUNTED, answer, outcomes, tally
 from scbounds.study.report.headlines import READ, headlines
 from scbounds.study.report.reference import read_table
 
@@ -15,8 +15,8 @@ DEFAULT, FULL = (
 )
 
 
-def answers(run, full):
-    return {each.question: each.answer for each in headlines(run, full, "this run")}
+def answers(run):
+    return {each.name: each for each in headlines(run)}
 
 
 def with_verdicts(tables, **verdicts):
@@ -36,57 +36,37 @@ def test_each_distinct_claim_is_counted_once():
 
 def test_a_hope_and_a_misprint_do_not_count_against_the_paper():
     run = with_verdicts(DEFAULT, row_5d="does not hold", row_8b="does not hold")
-    word, text = answers(run, None)["Do the paper's claims hold?"]
-    assert (word, text) == ("Yes", "Of its 10 distinct claims, all were tested: 10 confirmed.")
+    assert tally(run["claims"]).endswith("distinct claims, this run tested all: 10 confirmed.")
 
 
-def test_the_count_of_claims_is_the_full_runs_and_says_where_the_other_differs():
-    run = with_verdicts(DEFAULT, row_0a="does not hold")
-    full = with_verdicts(FULL, row_0a=None, row_13a="partly")
-    word, text = answers(run, full)["Do the paper's claims hold?"]
-    assert word == "Partly"
-    assert "9 were tested: 8 confirmed, 1 partly confirmed." in text
-    assert "The full run lacks claim 0a, which is contradicted in this run." in text
-    assert text.endswith("verdicts change: 13a from partly confirmed to confirmed.")
+def test_the_count_of_claims_names_each_under_its_verdict():
+    claims = with_verdicts(DEFAULT, row_0a=None, row_13a="partly")["claims"]
+    assert tally(claims).endswith("tested 9: 8 confirmed, 1 partly confirmed.")
+    assert [name for name, _ in outcomes(claims)["partly confirmed"]] == ["boosting"]
 
 
-def test_no_headline_rests_on_a_set_that_shaped_the_design():
-    summary, comparison, votes = FULL["summary"], FULL["comparison"], FULL["story"]
-    spoiled = FULL | {
-        "summary": summary.assign(
-            upper_mean=summary.upper_mean.mask(summary.dataset.isin(TUNED_ON), 0.5)
-        ),
-        "story": votes.assign(upper=votes.upper.mask(votes.dataset.isin(TUNED_ON), 0.01)),
-        "comparison": comparison.assign(
-            ratio_holdout_menu=comparison.ratio_holdout_menu.mask(
-                comparison.dataset.isin(TUNED_ON), 0.1
-            )
-        ),
-    }
-    found = answers(DEFAULT, FULL)
-    assert found == answers(DEFAULT, spoiled)
-    assert {each.word for each in found.values()} <= {"Yes", "No", "Partly"}
+def test_the_sets_used_for_tuning_cannot_make_an_answer_yes():
+    table = FULL["comparison"]
+    ratios = table.dataset.isin(TUNED_ON).map({True: 0.1, False: 1.1})
+    found = answers(FULL | {"comparison": table.assign(ratio_holdout_menu=ratios)})["menu"]
+    assert (found.answer.word, found.untuned.word, found.word) == ("Yes", "No", "Partly")
+    assert "certifies 1.10 times" in found.untuned.text
+    assert not any(each.untuned for each in headlines(DEFAULT))
 
 
 def test_the_answer_follows_the_numbers():
-    question = "Is certifying on the training rows better than holding rows out?"
     for ratio, word in [(0.9, "Yes"), (1.1, "No")]:
         run = DEFAULT | {"comparison": DEFAULT["comparison"].assign(ratio_holdout_menu=ratio)}
-        assert answers(run, None)[question].word == word
+        assert answers(run)["menu"].word == word
 
 
 @pytest.mark.parametrize(("lost", "word"), [(0.01, "Yes"), (0.02, "No")])
-def test_what_the_full_run_lacks_is_answered_by_the_other_and_says_so(lost, word):
-    def without_picks(tables):
-        return tables["story"][~tables["story"].learner.str.startswith("pick_")]
-
+def test_nearly_full_accuracy_has_a_limit(lost, word):
     paper = DEFAULT["story"].query("learner == 'bagged_scm' and bound == 'factor_two'")
     picked = paper.assign(method="Pick-to-Learn", upper=0.2, test_error=paper.test_error + lost)
-    run = DEFAULT | {"story": pd.concat([without_picks(DEFAULT), picked], ignore_index=True)}
-    found = answers(run, FULL | {"story": without_picks(FULL)})
-    accuracy = found["Can that be done at nearly full accuracy?"]
-    assert accuracy.word == word
-    assert "the full run does not have it" in accuracy.text
+    assert "pick" not in answers(DEFAULT | {"story": paper})
+    run = DEFAULT | {"story": pd.concat([paper, picked], ignore_index=True)}
+    assert answers(run)["pick"].word == word
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def results(tmp_path_factory):
     write_json(out / "manifest.json", MANIFEST | {"config": CONFIG})
     write_json(out / "agreement.json", {"status": "agrees", "sentence": "", "examples": []})
     records = out / "agreement.json", out / "manifest.json"
-    report.page([*out.glob("tables/*.csv"), study], drawn, [], *records, REFERENCE, out / "page")
+    report.page([*out.glob("tables/*.csv"), study], drawn, [], *records, out / "page")
     return out
 
 

@@ -386,7 +386,7 @@ def test_a_bad_download_names_the_set_and_leaves_nothing(fresh):
     assert not list(fresh.glob("results/originals/*")) + list(fresh.glob("results/data/*"))
 
 
-def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_needs_nothing_else(finished):
+def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_links_to_its_data(finished):
     claims = pd.read_csv(finished / "results/tables/claims.csv", dtype=str)
     assert list(claims.columns[:6]) == [
         "claim",
@@ -400,10 +400,13 @@ def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_needs_nothing_els
     assert set(claims.verdict) <= {"holds", "partly", "does not hold", "not shown"}
     assert set(claims.verdict[claims.kind == "identity"]) == {"holds"}
     page = (finished / "results/report.html").read_text()
-    assert page.partition("<ol")[2].partition("</ol>")[0].count("<li>") >= 7
+    assert page.count('<li id="finding-') >= 7
     assert "memorises coin flips, the printed form fails on 100% of samples" in page
     assert page.count("<img") == len(list(finished.glob("results/figures/*.png")))
-    assert set(re.findall(r'(?:src|href)="(data:|#|[^"]*)', page)) == {"data:", "#"}
+    assert set(re.findall(r'src="(data:|[^"]*)', page)) == {"data:"}
+    files = set(re.findall(r'href="(?!data:|#)([^"]*)', page))
+    assert "tables/bounds.csv" in files
+    assert [name for name in files if not (finished / "results" / name).is_file()] == []
 
 
 def test_the_manifest_times_every_job(finished):

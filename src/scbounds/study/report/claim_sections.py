@@ -11,6 +11,13 @@ from scbounds.study.tables.findings import value_text
 ANSWERS = {"holds": "Yes", "partly": "Partly", "does not hold": "No", "not shown": "Not shown"}
 COUNTED = [row for claim in CLAIMS.values() for row, kind in claim.rows.items() if kind == "paper"]
 
+OUTCOMES = {
+    "holds": "confirmed",
+    "partly": "partly confirmed",
+    "not shown": "not shown either way",
+    "does not hold": "contradicted",
+}
+
 
 class Section(NamedTuple):
     name: str
@@ -25,6 +32,26 @@ class Section(NamedTuple):
 
 def verdicts(claims: pd.DataFrame | None) -> dict[str, str]:
     return {} if claims is None else dict(zip(claims.claim, claims.verdict, strict=True))
+
+
+def outcomes(claims: pd.DataFrame | None) -> dict[str, list[tuple[str, str]]]:
+    """For each outcome, the paper's distinct claims that had it: the section, and a few words."""
+    found = verdicts(claims)
+    grouped: dict[str, list[tuple[str, str]]] = {outcome: [] for outcome in OUTCOMES.values()}
+    for name, claim in CLAIMS.items():
+        for row in claim.rows:
+            if row in COUNTED and row in found:
+                grouped[OUTCOMES[found[row]]].append((name, TEXTS[name].says[_letter(row)]))
+    return {outcome: listed for outcome, listed in grouped.items() if listed}
+
+
+def tally(claims: pd.DataFrame | None) -> str:
+    """How the paper's distinct claims fared, in a sentence."""
+    counts = {outcome: len(listed) for outcome, listed in outcomes(claims).items()}
+    tested = "all" if sum(counts.values()) == len(COUNTED) else sum(counts.values()) or "none"
+    fared = ", ".join(f"{count} {outcome}" for outcome, count in counts.items())
+    opening = f"Of the paper's {len(COUNTED)} distinct claims, this run tested {tested}"
+    return f"{opening}: {fared}." if counts else f"{opening}."
 
 
 def answer(claim: Claim, found: dict[str, str]) -> str:
@@ -51,6 +78,10 @@ def section(name: str, claims: pd.DataFrame | None, config: dict[str, Any]) -> S
     return Section(name, claim, TEXTS[name].question, answer(claim, found), result, rows, missing)
 
 
+def _letter(row: str) -> str:
+    return row.lstrip("0123456789") or "a"
+
+
 def _badge(row: pd.Series) -> str:
     return "Misprint" if row.kind == "misprint" else ANSWERS[row.verdict]
 
@@ -59,7 +90,7 @@ def _result(name: str, rows: list[pd.Series]) -> str:
     """The result in words, or "" if the run lacks a row that the sentence needs."""
     values: dict[str, object] = {}
     for row in rows:
-        letter = row.claim.lstrip("0123456789") or "a"
+        letter = _letter(row.claim)
         values |= {letter: row.value, f"{letter}_met": row.met}
     try:
         return TEXTS[name].result.format(**values).replace(" -", " −")

@@ -1,4 +1,4 @@
-"""The main findings as questions with plain answers. Every number comes from a run's tables."""
+"""The main findings as questions with plain answers. Every number comes from one run's tables."""
 
 import tomllib
 from collections.abc import Iterable, Mapping
@@ -12,10 +12,18 @@ from jinja2 import Environment, StrictUndefined
 from scbounds.study.claims import CLAIMS
 from scbounds.study.claims.verdicts import LOOSE, TIGHT
 from scbounds.study.compared import TUNED_ON
-from scbounds.study.report.claim_sections import ANSWERS, COUNTED, verdicts
+from scbounds.study.report.claim_sections import ANSWERS, verdicts
 from scbounds.study.tables.comparison import OURS
 from scbounds.study.tables.summary import gmean
-from scbounds.study.tables.vote_methods import ENSEMBLES, HOLDOUT, PAPER, PICK, SUBSET, overall
+from scbounds.study.tables.vote_methods import (
+    ENSEMBLES,
+    HOLDOUT,
+    PAPER,
+    PICK,
+    SUBSET,
+    overall,
+    paired,
+)
 
 Tables = Mapping[str, pd.DataFrame]
 # What fills in a template, with the one-word answer under "word".
@@ -33,12 +41,20 @@ class Answer(NamedTuple):
 
 
 class Headline(NamedTuple):
+    name: str
     question: str
-    # None for the count of claims, which the list of claims shows.
-    figure: str | None
+    figure: str
+    # Whether it is about what this project adds to the paper.
+    extension: bool
     answer: Answer
-    # The other run's answer, where `answer` is the full run's.
-    beside: Answer | None
+    # The answer without the sets on which the extensions were tuned, if the run has both kinds.
+    untuned: Answer | None
+
+    @property
+    def word(self) -> str:
+        """The answer in a word. It is not a plain yes or no if the tuned sets decide it."""
+        agree = self.untuned is None or self.untuned.word == self.answer.word
+        return self.answer.word if agree else "Partly"
 
 
 @dataclass(frozen=True)
@@ -46,12 +62,12 @@ class Results:
     """The tables of one run."""
 
     tables: Tables
-    # Whether means leave out the sets that shaped the design.
-    untouched: bool = False
+    # Whether means leave out the sets on which the extensions were tuned.
+    untuned: bool = False
 
     def table(self, name: str) -> pd.DataFrame:
         rows = self.tables[name]
-        return rows[~rows.dataset.isin(TUNED_ON)] if self.untouched else rows
+        return rows[~rows.dataset.isin(TUNED_ON)] if self.untuned else rows
 
     def claim(self, row: str) -> pd.Series | None:
         found = verdicts(self.tables.get("claims"))
@@ -59,46 +75,20 @@ class Results:
 
     def sets(self, names: Iterable[str]) -> str:
         distinct = set(names)
-        text = "1 set" if len(distinct) == 1 else f"{len(distinct)} sets"
-        if self.untouched:
-            return f"{text} that played no part in the design"
-        tuned = len(distinct & set(TUNED_ON))
-        if tuned == len(distinct):
-            return f"{text} that shaped the design"
-        return f"{text}, of which {tuned} shaped the design" if tuned else text
+        text = "1 data set" if len(distinct) == 1 else f"{len(distinct)} data sets"
+        return f"{text} not used for tuning" if self.untuned else text
 
 
-def lacks_sets_of(run: Tables, full: Tables) -> bool:
-    """Whether the full run has other sets too. If not, the run gives its own headlines."""
-    return not {*full["summary"].dataset} <= {*run["summary"].dataset}
-
-
-def headlines(run: Tables, full: Tables | None, name: str) -> list[Headline]:
-    """Answer each question, from the full run where it can. The text calls the other `name`."""
-    if full and lacks_sets_of(run, full):
-        first, second = Results(full, untouched=True), Results(run)
-    else:
-        first, second = Results(run, untouched=bool(full)), None
+def headlines(run: Tables) -> list[Headline]:
+    """Answer each question for which the run has the measurements."""
+    mixed = run["summary"].dataset.isin(TUNED_ON).nunique() == 2
     found = []
-    for key, asked in QUESTIONS.items():
-        answer = _answer(key, first)
-        beside = _answer(key, second) if second else None
-        if answer is None and beside:
-            text = f"{beside.text} This is from {name}; the full run does not have it."
-            answer, beside = Answer(beside.word, text), None
-        if answer:
-            found.append(Headline(asked["question"], asked["figure"], answer, beside))
-    if count := _count_claims(first):
-        if second and (differences := _differences(first, second, name)):
-            count = Answer(count.word, f"{count.text} {differences}")
-        found.append(
-            Headline(
-                "Do the paper's claims hold?",
-                None,
-                count,
-                _count_claims(second) if second else None,
-            )
-        )
+    for name, asked in QUESTIONS.items():
+        if answer := _answer(name, Results(run)):
+            untuned = _answer(name, Results(run, untuned=True)) if mixed else None
+            about = name, asked["question"], asked["figure"], asked.get("extension", False)
+            # An answer that is read from claims.csv is the same with and without those sets.
+            found.append(Headline(*about, answer, None if untuned == answer else untuned))
     return found
 
 
@@ -128,18 +118,32 @@ def _answer(name: str, run: Results) -> Answer | None:
 
 
 def _validity(run: Results) -> Values:
-    paper, control, extensions, misprint = map(run.claim, ("2a", "2b", "2c", "8b"))
+    paper, control, extensions = map(run.claim, ("2a", "2b", "2c"))
     if paper is None or control is None or extensions is None:
         return {}
     hold = paper.verdict == extensions.verdict == "holds"
-    return {"word": _word([hold]), "all_hold": hold, "control": control, "misprint": misprint}
+    worst = max(paper.value, extensions.value)
+    return {"word": _word([hold]), "all_hold": hold, "control": control, "worst": worst}
+
+
+def _misprint(run: Results) -> Values:
+    printed, corrected = run.claim("8b"), run.claim("8c")
+    if printed is None or corrected is None:
+        return {}
+    return {"word": ANSWERS[printed.verdict], "printed": printed, "corrected": corrected}
+
+
+def _tightness(run: Results) -> Values:
+    if (row := run.claim("15a")) is None:
+        return {}
+    return {"word": ANSWERS[row.verdict], "row": row, "tight": TIGHT}
 
 
 def _votes(run: Results, *methods: str) -> tuple[list[pd.DataFrame], str] | None:
-    """Each method's means for each vote, on the sets where all the methods ran, and those sets."""
+    """Each method's means, as the figure shows them, for the votes that have all these methods."""
     if "story" not in run.tables:
         return None
-    table = run.table("story")
+    table = paired(run.table("story"))
     table = table[table.method.isin(methods) & table.vote.isin(ENSEMBLES)]
     table = table[table.groupby(["vote", "dataset"]).method.transform("size") == len(methods)]
     if table.empty:
@@ -223,39 +227,13 @@ def _menu(run: Results) -> Values:
 
 
 MEASURES = {
-    measure.__name__.removeprefix("_"): measure
-    for measure in (_validity, _paper, _subset, _pick, _introduction, _averages, _menu)
+    "validity": _validity,
+    "misprint": _misprint,
+    "tightness": _tightness,
+    "paper": _paper,
+    "introduction": _introduction,
+    "averages": _averages,
+    "subset": _subset,
+    "pick": _pick,
+    "menu": _menu,
 }
-OUTCOMES = {
-    "holds": "confirmed",
-    "partly": "partly confirmed",
-    "not shown": "not shown either way",
-    "does not hold": "contradicted",
-}
-
-
-def _counted(run: Results) -> dict[str, str]:
-    found = verdicts(run.tables.get("claims"))
-    return {row: found[row] for row in COUNTED if row in found}
-
-
-def _count_claims(run: Results) -> Answer | None:
-    if not (found := list(_counted(run).values())):
-        return None
-    counts = [f"{found.count(each)} {OUTCOMES[each]}" for each in OUTCOMES if each in found]
-    tested = "all" if len(found) == len(COUNTED) else len(found)
-    text = f"Of its {len(COUNTED)} distinct claims, {tested} were tested: {', '.join(counts)}."
-    return Answer("Partly" if "partly" in found else _word(v == "holds" for v in found), text)
-
-
-def _differences(full: Results, other: Results, name: str) -> str:
-    there, here = _counted(full), _counted(other)
-    sentences = [
-        f"The full run lacks claim {row}, which is {OUTCOMES[here[row]]} in {name}."
-        for row in here
-        if row not in there
-    ]
-    if changed := [row for row in here if there.get(row, here[row]) != here[row]]:
-        changes = (f"{row} from {OUTCOMES[there[row]]} to {OUTCOMES[here[row]]}" for row in changed)
-        sentences.append(f"From the full run to {name}, verdicts change: {'; '.join(changes)}.")
-    return " ".join(sentences)

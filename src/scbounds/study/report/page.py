@@ -9,52 +9,51 @@ from typing import Any
 import pandas as pd
 
 from scbounds.study.claims import CLAIMS, KINDS
+from scbounds.study.compared import TUNED_ON
 from scbounds.study.config.additions import Additions
 from scbounds.study.contents import FIGURES
 from scbounds.study.published.cells import CELLS, FAR
 from scbounds.study.report import claim_sections, problems
-from scbounds.study.report.headlines import Tables, headlines, lacks_sets_of
+from scbounds.study.report.headlines import Tables, headlines
 from scbounds.study.report.numbering import BlockWithSource, Numbering, source_of
 from scbounds.study.report.own_table import about
 from scbounds.study.tables import comparison, names, own_bounds, votes
 from scbounds.study.tables.findings import published_blocks
 from scbounds.study.tables.layouts import MEANS
-from scbounds.study.tables.summary import Block, overview_blocks
+from scbounds.study.tables.summary import Block, overview_blocks, summary_blocks
 from scbounds.utils.templating import template
 
 
 def render(
     tables: Tables,
-    full: Tables | None,
     figures: dict[str, Path],
     own: dict[str, dict[str, Any]],
     agreement: dict[str, Any],
     manifest: dict[str, Any],
 ) -> str:
-    """The report's HTML. `full` has the full run's tables, and `own` facts of the user's.
+    """The HTML of one run's report. `own` has facts about the user's data.
 
     With no data but the user's, the page is about those.
     """
     bounds, config = tables["bounds"], manifest["config"]
     every_fit = pd.concat(tables[name] for name in ("bounds", "sample_size") if name in tables)
-    from_full = bool(full and lacks_sets_of(tables, full))
-    there = claim_sections.verdicts(full["claims"] if full else None)
-    full_answers = {name: claim_sections.answer(claim, there) for name, claim in CLAIMS.items()}
     context = {
         "agreement": agreement,
         "manifest": manifest,
         "config": config,
         "config_text": {key: json.dumps(item, ensure_ascii=False) for key, item in config.items()},
-        "headlines": headlines(tables, full, "this run"),
+        "headlines": headlines(tables) if config["datasets"] else [],
+        "outcomes": claim_sections.outcomes(tables.get("claims")),
+        "tally": claim_sections.tally(tables.get("claims")),
+        "tuned": [name for name in config["datasets"] if name in TUNED_ON],
         "own": {name: about(bounds[bounds.dataset == name], facts) for name, facts in own.items()},
         "own_source": source_of(about, "tables/bounds.csv", "page"),
         "grids": _grids(config),
         "coverage": own_bounds.coverage_verdicts(tables.get("own_coverage")),
         "claims": [claim_sections.section(name, tables.get("claims"), config) for name in CLAIMS],
         "claims_source": source_of(claim_sections.section, "tables/claims.csv", "tabulate_studies"),
-        "from_full": from_full,
-        "full_answers": full_answers if from_full else {},
         "kinds": KINDS,
+        "sets": list(tables["summary"].dataset.unique()),
         "tables": _tables(tables, config["delta"]),
         "images": {n: base64.b64encode(path.read_bytes()).decode() for n, path in figures.items()},
         "figures": FIGURES,
@@ -86,6 +85,7 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
     groups["own_learners"] = made("overview", own_learners)
     groups["comparison"] = made("comparison", comparison.headline_blocks)
     groups["by_set"] = made("comparison", comparison.set_blocks)
+    groups["each_set"] = made("summary", _bounds_first)
     groups["useful"], groups["published"] = [], []
     if "sample_size" in tables:
         source = source_of(votes.useful_blocks, "tables/sample_size.csv", "tabulate_sizes")
@@ -97,6 +97,15 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
             BlockWithSource(b, source) for b in published_blocks(tables["published"])
         ]
     return groups
+
+
+def _bounds_first(summary: pd.DataFrame, delta: float) -> list[Block]:
+    """A table for each set, with the certificate far enough left for a phone's screen."""
+    first = ["Learner", "Bound", "Upper", "Test risk"]
+    return [
+        Block(caption, cells[[*first, *cells.columns.drop(first)]], labels=2)
+        for caption, cells, _ in summary_blocks(summary, delta)
+    ]
 
 
 def _grids(config: dict[str, Any]) -> dict[str, int]:

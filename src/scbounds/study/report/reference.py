@@ -70,14 +70,17 @@ def keep(results: Path, reference: Path, studies: list[str], figures: list[str])
         shutil.copy(results / f"figures/{name}.png", reference)
 
 
-def unpack(reference: Path, results: Path) -> None:
-    """Lay out what was measured as a run does. The rest follows from it."""
+def unpack(reference: Path, results: Path) -> list[Path]:
+    """Lay out what was measured as a run does, and list those tables. The rest follows."""
     for folder in ("tables", "studies", "figures"):
         (results / folder).mkdir(parents=True, exist_ok=True)
+    written = []
     for pattern, folder in (("*.csv.gz", "tables"), ("studies/*.csv.gz", "studies")):
         for packed in reference.glob(pattern):
-            (results / folder / packed.stem).write_bytes(gzip.decompress(packed.read_bytes()))
+            written.append(results / folder / packed.stem)
+            written[-1].write_bytes(gzip.decompress(packed.read_bytes()))
     shutil.copy(reference / "manifest.json", results)
+    return written
 
 
 def _compress(content: bytes, path: Path) -> None:

@@ -25,22 +25,22 @@ def redraw(reference: Path, config: Path, out: Path) -> None:
 
     if not (reference / "manifest.json").exists():
         raise DataError(f"{reference} does not hold the measurements of a run.")
-    unpack(reference, out)
+    # The folder may hold the tables of another run, so only those written here are read.
+    measured = unpack(reference, out)
     jobs = Jobs(read_json(out / "manifest.json")["config"])
     for name in jobs.typeset():
         shutil.copy(reference / f"{name}.csv", out / "tables")
-    tables.typeset([out / f"tables/{name}.csv" for name in (*jobs.summaries(), *jobs.typeset())])
+    derived = [out / f"tables/{name}.csv" for name in (*jobs.summaries(), *jobs.typeset())]
+    tables.typeset(derived)
     names = [*jobs.figures(), *jobs.study_figures()]
     drawn = [out / f"figures/{name}.{kind}" for name in names for kind in ("png", "pdf")]
     width = yaml.safe_load(config.read_text("utf-8"))["figure_width"]
-    figures.draw(list(out.glob("*/*.csv")), width, drawn)
+    figures.draw([*measured, *derived], width, drawn)
     sentence = f"This page was drawn from the run that is committed in {reference.as_posix()}/."
     agreement = out / "agreement.json"
     write_json(agreement, {"status": "not compared", "sentence": sentence, "examples": []})
-    # The headlines come from the full run, which lies below the default one.
-    top = reference.parent if reference.name == "full" else reference
-    found = list(out.glob("tables/*.csv"))
-    report.page(found, drawn, [], agreement, out / "manifest.json", top, out / "report.html")
+    found = [path for path in (*measured, *derived) if path.parent.name == "tables"]
+    report.page(found, drawn, [], agreement, out / "manifest.json", out / "report.html")
     print(f"The report is {out / 'report.html'}, and the figures are beside it.")
 
 

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from scbounds.study.report.reference import read_json, read_table, write_json
+from scbounds.study.report.reference import read_json, write_json
 from scbounds.study.results import read_results
 
 
@@ -35,18 +35,14 @@ def page(
     own: list[Path],
     agreement: Path,
     manifest: Path,
-    reference: Path,
     out: Path,
 ) -> None:
-    """Write the report from the CSV tables and the PNG figures."""
-    from scbounds.study.report.headlines import READ
+    """Write the report from one run's CSV tables and PNG figures."""
     from scbounds.study.report.page import render
 
-    full = reference / "full"
     run = read_json(manifest)
     text = render(
         {path.stem: read_results(path) for path in tables if path.suffix == ".csv"},
-        {name: read_table(full, name) for name in READ} if full.exists() else None,
         {path.stem: path for path in figures if path.suffix == ".png"},
         dict(zip(run["config"]["tables"], map(read_json, own), strict=True)),
         read_json(agreement),

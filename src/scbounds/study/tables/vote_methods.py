@@ -46,15 +46,16 @@ def _method(learner: str, bound: str) -> Method:
     return Method(ON_PAIRS.get(bound, method), learner, bound, names.learner_label(vote))
 
 
-def overall(table: pd.DataFrame) -> pd.DataFrame:
-    """Means for each vote and method, in the order shown.
-
-    One of our votes is averaged over the sets on which all of its methods ran.
-    """
+def paired(table: pd.DataFrame) -> pd.DataFrame:
+    """For each of our votes, the sets on which all of its methods ran. A user's rows all stay."""
     ran = table.groupby(["vote", "dataset"]).method.transform("size")
-    complete = (ran == ran.groupby(table.vote).transform("max")) | (table.vote == YOURS)
+    return table[(ran == ran.groupby(table.vote).transform("max")) | (table.vote == YOURS)]
+
+
+def overall(table: pd.DataFrame) -> pd.DataFrame:
+    """Means of the paired rows for each vote and method, in the order shown."""
     means = (
-        table[complete]
+        paired(table)
         .groupby(["vote", "method"], sort=False)
         .agg(
             sets=("upper", "size"),
