@@ -12,7 +12,7 @@ def chosen_datasets(
 ) -> dict[str, str]:
     """The label of each chosen data set, by its name."""
     if datasets is None:
-        datasets = results.dataset.unique()
+        datasets = list(results.dataset.unique())
     if isinstance(datasets, str):
         datasets = [datasets]
     pairs = list(datasets.items()) if isinstance(datasets, Mapping) else [(n, n) for n in datasets]

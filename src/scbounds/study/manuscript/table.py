@@ -86,11 +86,11 @@ def _rounded(value: float, digits: int, rounding: str) -> str:
 
 def _explanation(shown: Shown, measure: str) -> str:
     """What a reader needs to know of the figures and their marks."""
-    used = shown.means.groupby("dataset", sort=False).splits.first()
+    used = dict(zip(shown.means.dataset, shown.means.splits, strict=True))
     run = shown.results.groupby("dataset").split.nunique()
     usual = run.mode().max()
     others = [
-        f"{shown.datasets[str(name)]}: {count}" + (f" of {run[name]}" if count < run[name] else "")
+        f"{shown.datasets[name]}: {count}" + (f" of {run[name]}" if count < run[name] else "")
         for name, count in used.items()
         if not count == run[name] == usual
     ]
@@ -100,7 +100,8 @@ def _explanation(shown: Shown, measure: str) -> str:
     text = f"Test {shown.risk}"
     if measure == "upper":
         text = f"Upper bounds on the {shown.risk}, each at δ = {shown.delta:g} and rounded up"
-    text += f": mean ± standard deviation over {splits}." if used.max() > 1 else f", on {splits}."
+    has_spread = shown.means.splits.max() > 1
+    text += f": mean ± standard deviation over {splits}." if has_spread else f", on {splits}."
     if shown.mixes_risks:
         text += " Columns marked Gibbs are for the Gibbs risk, and are compared among themselves."
     if len(shown.methods) > 1:
