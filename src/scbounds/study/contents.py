@@ -34,22 +34,23 @@ _GROUPS = {
 }
 FIGURES = {
     "story": Drawing(
-        "Certificate against test error for each way to certify a vote. Lower is tighter, further "
-        "left is more accurate, and on the dashed line the two are equal. The paper's theorem and "
-        "the tandem and C-bounds certify one and the same vote, fitted on all training rows; the "
-        "last two do not cover RCE networks, whose balls abstain. Pick-to-Learn refits the vote on "
-        "the rows that it gets wrong. “On a subset” keeps the best of six fits on random subsets, "
-        "and the hold-out fits once, on half of the rows. The SVM is one classifier, so the "
-        "binomial tail bound, which the paper quotes as a rival, certifies it, and only "
+        "Each way to certify a classifier, as a row that joins its test error to its certificate. "
+        "The shorter the bar, the tighter the certificate. Within a panel of ours, all means are "
+        "over the same data sets. The paper's theorem and the tandem and C-bounds certify one and "
+        "the same vote, fitted on all training rows; the last two do not cover RCE networks, whose "
+        "balls abstain. Pick-to-Learn refits the vote on the rows that it gets wrong. “On a "
+        "subset” keeps the best of six fits on random subsets, and the hold-out fits once, on half "
+        "of the rows. An SVM is one classifier, so the binomial tail bound certifies it, and only "
         "under Pick-to-Learn are its columns scaled.",
         "figures.vote_methods.draw",
         ("tables/story.csv",),
     ),
     "gaps": Drawing(
-        "Why the paper's certificate for a vote is so far above its test error. The paper bounds "
-        "the Gibbs classifier, which asks one random member for each row and so errs more than the "
-        "vote. The bound then adds its terms for the sample's size and the members' complexity, "
-        "and is doubled.",
+        "What the paper's certificate for a vote is made of. A bar starts with the vote's test "
+        "error. The paper bounds the Gibbs classifier, which asks one random member for each row "
+        "and so tends to err more. The bound then adds its terms for the sample's size and the "
+        "members' complexity, and is doubled. Dots below a bar are the same vote fitted on a "
+        "subset, which is our extension.",
         "figures.votes.draw_gaps",
     ),
     "plane": Drawing(
@@ -61,8 +62,8 @@ FIGURES = {
     ),
     "region": Drawing(
         "The error and abstention rates of an RCE network that Theorem 10 allows, and the points "
-        "that give Corollaries 11 and 12. At a cost of 1/2 the two corollaries touch the region at "
-        "the same point, as the paper's footnote 8 implies.",
+        "that give Corollaries 11 and 12, on one split. At a cost of 1/2 both touch the region at "
+        "the same point, as the paper's footnote 8 implies. The dashed line is the tangent there.",
         "figures.region.draw",
     ),
     "comparison": Drawing(

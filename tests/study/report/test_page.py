@@ -1,5 +1,6 @@
 """The report of a run with a user's additions, made from a few rows of the reference."""
 
+import base64
 import re
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from markupsafe import escape
 
 from scbounds.study.claims import CLAIMS
 from scbounds.study.figures import comparison as comparison_figures
-from scbounds.study.figures import style
+from scbounds.study.figures import coverage, style
 from scbounds.study.report import claim_sections
 from scbounds.study.report.reference import read_json, read_table, unpack, write_json
 from scbounds.study.results import read_results
 from scbounds.study.runner.jobs import Jobs
 from scbounds.study.steps import figures, report, tables
+from scbounds.study.tables import theorems
 
 REFERENCE = Path(__file__).parents[3] / "results/reference"
 MANIFEST = read_json(REFERENCE / "manifest.json")
@@ -136,3 +138,45 @@ def test_a_missing_verdict_has_its_reason(change, reason):
     found = claim_sections.section("boosting", None, MANIFEST["config"] | change)
     assert found.missing.startswith(f"No verdict for {', '.join(CLAIMS['boosting'].rows)}.")
     assert reason in found.missing
+
+
+def test_a_users_results_come_first_and_each_row_names_a_learner_and_its_bound(page):
+    assert re.findall(r'<h2 id="([^"]*)"', page)[0] == "own-learners"
+    assert f"<td>{CELLS[0]} (yours)</td><td>Binomial tail</td>" in page
+    assert "<td>Your learners</td>" not in page
+
+
+def test_the_page_quotes_nothing_that_this_run_did_not_measure(page):
+    assert re.findall(r'id="finding-(\w+)', page) == ["paper"]
+    assert "on 2 data sets" in page
+
+
+def test_all_of_a_users_learners_stand_in_for_a_theorem():
+    table = theorems.applied(with_additions().query("learner in @CELLS"))
+    assert table[table.result == "Theorem 3"].learner.tolist() == CELLS
+
+
+def test_a_changed_value_moves_the_text_and_the_figure(results, tmp_path, monkeypatch):
+    drawn, save = [], style.save
+    monkeypatch.setattr(style, "save", lambda *given: (drawn.append(given[0]), save(*given)))
+    story, picture, out = (tmp_path / name for name in ("story.csv", "story.png", "page"))
+    others = [path for path in results.glob("tables/*.csv") if path.name != story.name]
+    records = results / "agreement.json", results / "manifest.json"
+    for upper in (0.37, 0.83):
+        rows = read_results(results / "tables/story.csv").query("bound == 'factor_two'")
+        rows.assign(upper=upper).to_csv(story, index=False)
+        figures.draw([story], 7, [picture])
+        report.page([*others, story], [picture], [], *records, out)
+        text, (ax,) = out.read_text("utf-8"), drawn[-1].axes
+        assert f"It certifies error rates of {upper}, for" in text
+        assert base64.b64encode(picture.read_bytes()).decode() in text
+        assert ax.texts[0].get_text().endswith(str(upper))
+        assert list(ax.lines[-1].get_xdata()) == pytest.approx([upper])
+
+
+def test_the_coverage_figure_names_no_bound_as_the_code_does():
+    style.set_width(7)
+    figure = coverage.draw(read_results(REFERENCE / "studies/coverage.csv.gz"))
+    labels = [text.get_text() for ax in figure.axes for text in ax.get_yticklabels()]
+    assert {"Theorem 3, doubled", "Theorem 10 (RCE)"} <= set(labels)
+    assert [label for label in labels if re.search(r"_|[a-z]\d", label)] == []

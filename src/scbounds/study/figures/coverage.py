@@ -1,5 +1,6 @@
 """How often each bound fails in the coverage study."""
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any
@@ -8,11 +9,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from scbounds.bounds.registry import BOUNDS
 from scbounds.study.figures import style
+from scbounds.study.tables.names import bound_title
+
+# A case names its bound before any bracket. Theorem 10 gives a region, so BOUNDS lacks it.
+CODE_NAME = re.compile(rf"\b({'|'.join([*BOUNDS, 'theorem10'])})(?= \(|$)")
 
 
 def draw(table: pd.DataFrame) -> Figure:
     """Draw failure rates: of real learners at each δ, and of nearly tight cases at the usual δ."""
+    table = table.assign(bound=_in_words(table.bound), plain=_in_words(table.plain))
     deltas = list(table.delta.unique())
     real = table[table.plain.isna()]
     tight = table[table.plain.notna() & (table.delta == deltas[0])]
@@ -22,7 +29,8 @@ def draw(table: pd.DataFrame) -> Figure:
     worlds = list(real.world.unique())
     for ax, delta in zip(top, deltas, strict=True):
         part = real[real.delta == delta]
-        failure_rates(ax, {world: part[part.world == world] for world in worlds}, style.looks())
+        series = {world: part[part.world == world] for world in worlds}
+        failure_rates(ax, series, style.looks(), letters=60)
         ax.set_title(f"δ = {delta:g}", fontsize=8)
     for ax, (world, part) in zip(bottom, tight.groupby("world", sort=False), strict=True):
         broken = part.broken.notna()
@@ -36,12 +44,17 @@ def draw(table: pd.DataFrame) -> Figure:
     return figure
 
 
+def _in_words(cases: pd.Series) -> pd.Series:
+    return cases.str.replace(CODE_NAME, lambda found: bound_title(found[0]), regex=True)
+
+
 def failure_rates(
     ax: Axes,
     series: dict[str, pd.DataFrame],
     looks: Iterable[dict[str, Any]],
     rows: str = "bound",
     names: list[str] | None = None,
+    letters: int = 48,
 ) -> None:
     """Each series' rates with their intervals, on a line for each value of the column `rows`."""
     together = pd.concat(series.values())
@@ -53,4 +66,4 @@ def failure_rates(
     for delta in together.delta.unique():
         ax.axvline(delta, color="black", ls="--", lw=0.8)
     ax.tick_params(labelbottom=True)
-    style.name_rows(ax, names)
+    style.name_rows(ax, names, letters=letters)

@@ -140,10 +140,11 @@ def _tightness(run: Results) -> Values:
 
 
 def _votes(run: Results, *methods: str) -> tuple[list[pd.DataFrame], str] | None:
-    """Each method's means, as the figure shows them, for the votes that have all these methods."""
+    """Each method's means for each vote, and the sets that they are over."""
     if "story" not in run.tables:
         return None
-    table = paired(run.table("story"))
+    # Methods are compared on the sets that their figure averages. One by itself keeps all its sets.
+    table = paired(run.table("story")) if len(methods) > 1 else run.table("story")
     table = table[table.method.isin(methods) & table.vote.isin(ENSEMBLES)]
     table = table[table.groupby(["vote", "dataset"]).method.transform("size") == len(methods)]
     if table.empty:

@@ -1,9 +1,24 @@
 """What learners and bounds are called. One that no registry lists is the user's."""
 
+import re
+
 import pandas as pd
 
 from scbounds.bounds.registry import BOUNDS, marked
 from scbounds.learners.registry import LEARNERS
+
+# Any other bound is called by its name, as in "Theorem 3" for theorem3.
+TITLES = {
+    "factor_two": "Theorem 3, doubled",
+    "kl_maurer": "Maurer's bound",
+    "factor_two_maurer": "Maurer's bound, doubled",
+    "catoni": "Catoni's bound",
+    "factor_two_catoni": "Catoni's bound, doubled",
+    "committee": "Committee bound",
+    "tandem": "Tandem bound",
+    "c_bound": "C-bound",
+    "campi_garatti": "Campi and Garatti's bound",
+}
 
 
 def learner_label(name: str) -> str:
@@ -16,6 +31,11 @@ def is_proved(bound: str) -> bool:
 
 def bound_label(name: str) -> str:
     return marked(name) if is_proved(name) else f"{name} (yours, unproved)"
+
+
+def bound_title(name: str) -> str:
+    """What prose calls one of our bounds."""
+    return TITLES.get(name) or re.sub(r"(\d+)", r" \1", name).replace("_", " ").capitalize()
 
 
 def of_own_learners(rows: pd.DataFrame) -> pd.DataFrame:

@@ -39,7 +39,7 @@ COLUMNS = ["result", "section", "code", "bounded", "learner", "sets", "upper", "
 
 
 def applied(results: pd.DataFrame) -> pd.DataFrame:
-    """Means over splits and then sets. Where none of the usual learners ran, another stands in."""
+    """Means over splits and then sets. Where none of the usual learners ran, others stand in."""
     ran = results[results.status == "ok"]
     records = []
     for result in RESULTS:
@@ -47,7 +47,9 @@ def applied(results: pd.DataFrame) -> pd.DataFrame:
         rows = _largest_errors(ran) if is_region else ran[ran.bound == result.bound]
         code = _code(theorem10 if is_region else BOUNDS[result.bound].function)
         about, present = (result.name, result.section, code, result.bounded), rows.learner.unique()
-        learners = [name for name in result.learners if name in present] or list(present[:1])
+        # A user's learners stand in together, or each theorem would seem to cover another one.
+        stand_ins = list(names.of_own_learners(rows).learner.unique()) or list(present[:1])
+        learners = [name for name in result.learners if name in present] or stand_ins
         for learner in learners:
             means = rows[rows.learner == learner].groupby("dataset")[["upper", "test_risk"]].mean()
             records.append((*about, learner, len(means), *means.mean()))
@@ -81,6 +83,7 @@ def theorem_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     caption = (
         "Every theorem and corollary of the paper, with its function in scbounds.bounds. "
         f"Bounds at δ = {delta:g} and test risks are means over the data sets. Theorem 10 gives a "
-        "region, of which this is the largest error rate"
+        "region, of which this is the largest error rate. Theorem 3 bounds the Gibbs risk, which "
+        "for one voter is its error. A vote may err twice as often, so its bound is doubled"
     )
     return [Block(caption, pd.DataFrame(cells), labels=4)]

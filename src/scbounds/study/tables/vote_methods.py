@@ -58,6 +58,8 @@ def overall(table: pd.DataFrame) -> pd.DataFrame:
         paired(table)
         .groupby(["vote", "method"], sort=False)
         .agg(
+            learner=("learner", "first"),
+            bounds=("bound", lambda bounds: " or ".join(map(_bound_in_words, bounds.unique()))),
             sets=("upper", "size"),
             upper=("upper", "mean"),
             geometric=("upper", gmean),
@@ -69,11 +71,17 @@ def overall(table: pd.DataFrame) -> pd.DataFrame:
     return in_order(means, vote=votes, method=METHODS)
 
 
+def _bound_in_words(bound: str) -> str:
+    return names.bound_title(bound) if names.is_proved(bound) else names.bound_label(bound)
+
+
 def method_blocks(table: pd.DataFrame, delta: float, sets: str = "the data sets") -> list[Block]:
     means = overall(table)
+    # A user's learners share one panel of the figure, in which each is a method.
+    ours = means.vote != YOURS
     cells = {
-        "Classifier": means.vote,
-        "Certified by": means.method,
+        "Classifier": means.vote.where(ours, means.learner.map(names.learner_label)),
+        "Certified by": means.method.where(ours, means.bounds),
         "Sets": means.sets.astype(str),
         "Certificate": means.upper.map(decimals),
         "Test error": means.test_error.map(decimals),
