@@ -1,6 +1,8 @@
 MEASUREMENTS = "results/studies/{claim}.csv"
 VERDICTS = "results/studies/verdicts/{claim}.csv"
-OWN_COVERAGE = ["results/studies/own_coverage.csv"] if settings["own_bounds"] else []
+OWN_COVERAGE = (
+    ["results/studies/own_coverage.csv"] if jobs.additions.are_simulated else []
+)
 FITS = expand(rules.train.output, dataset=jobs.datasets)
 
 
@@ -65,7 +67,7 @@ rule simulate:
 
 
 rule simulate_own:
-    """Count the same for the user's bounds, on the samples of the bounds that they are like."""
+    """Count the same for the user's bounds, schemes and weights."""
     input:
         checked=CHECKED,
     output:
@@ -77,13 +79,15 @@ rule simulate_own:
     conda:
         ENV
     params:
-        own=lambda _: json.dumps(settings["own_bounds"]),
-        code=OWN_BOUNDS_CODE,
+        own=lambda _: json.dumps(
+            {key: settings[key] for key in ("own_bounds", "own_learners")}
+        ),
+        code=[OWN_BOUNDS_CODE, OWN_LEARNERS_CODE],
         samples=settings["coverage_samples"],
         seed=settings["seed"],
         cost=settings["abstain_cost"],
     shell:
-        "step own_coverage.simulate --own-bounds {params.own:q} --samples {params.samples}"
+        "step own_coverage.simulate --own {params.own:q} --samples {params.samples}"
         " --seed {params.seed} --abstain-cost {params.cost} --out {output:q} 2> {log:q}"
 
 

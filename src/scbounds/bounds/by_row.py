@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Table = NDArray[np.bool_]
+# The attributes under which evidence keeps the tables that were read.
+TABLES = ("wrong", "outside")
 
 
 class RowTables:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from scbounds.bounds import columns
-from scbounds.bounds.by_row import ByRow, RowTables, Table
+from scbounds.bounds.by_row import TABLES, ByRow, RowTables, Table
 from scbounds.bounds.checks import check_count
 from scbounds.bounds.combinatorics import log_subset_prior
 
@@ -180,7 +180,7 @@ class Evidence:
         """
         q = columns.read_weights(columns.vector("weights", weights, len(self.weights)))
         other, used = copy.copy(self), q > 0
-        for table in ("wrong", "outside"):
+        for table in TABLES:
             vars(other).pop(table, None)
         # Every other array that it holds has one entry for each voter.
         arrays = {name: a[used] for name, a in vars(other).items() if isinstance(a, np.ndarray)}

@@ -65,9 +65,11 @@ class Certificate(Bound, Result):
 
     def __str__(self) -> str:
         text = super().__str__()
-        if self.bound.startswith(OWN):
-            return f"This bound is your own, and is not proved here. If it is valid:\n{text}"
-        return text
+        if not self.bound.startswith(OWN):
+            return text
+        if self.target == "gibbs":
+            text += '\nIf your bound is about the vote, pass like="factor_two" or like="tandem".'
+        return f"This bound is your own, and is not proved here. If it is valid:\n{text}"
 
 
 def evaluate(
@@ -85,12 +87,16 @@ def evaluate(
 
 
 def evaluate_own(
-    function: OwnBound, evidence: Evidence | PairEvidence, delta: float, risk_of: str
+    function: OwnBound,
+    evidence: Evidence | PairEvidence,
+    delta: float,
+    risk_of: str,
+    cost: float | None,
 ) -> Certificate:
     """Apply a caller's own bound."""
     answer = apply_own(function, evidence, delta)
     terms = {each.name: getattr(answer, each.name) for each in fields(Bound)}
-    return Certificate(**terms, bound=OWN + name_of(function), target=risk_of, abstain_cost=None)
+    return Certificate(**terms, bound=OWN + name_of(function), target=risk_of, abstain_cost=cost)
 
 
 def terms_of(certificate: Certificate) -> dict[str, str]:

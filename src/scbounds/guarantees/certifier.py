@@ -138,11 +138,19 @@ class Certifier:
     def certificate(self, name: str, delta: float, abstain_cost: float = 0.5) -> Certificate:
         return self._with_scope(evaluate(name, self.evidence(name), delta, abstain_cost))
 
-    def own_certificate(self, function: OwnBound, delta: float) -> Certificate:
-        """Apply a caller's bound to the Gibbs classifier, which for one voter is `predict`."""
+    def own_certificate(
+        self, function: OwnBound, like: str | None, delta: float, abstain_cost: float
+    ) -> Certificate:
+        """Apply a caller's bound in the place of `like`.
+
+        Without one, it is about the Gibbs classifier, which for one voter is `predict`.
+        """
+        evidence = self.plain_evidence if like is None else self.evidence(like)
         alone = self.has_picks or Assumption.ONE_VOTER in self.model.assumptions
-        risk_of = "predict" if alone else "gibbs"
-        return self._with_scope(evaluate_own(function, self.plain_evidence, delta, risk_of))
+        on_predict = alone if like is None else BOUNDS[like].risk_of == "predict"
+        cost = float(abstain_cost) if like and BOUNDS[like].takes_abstain_cost else None
+        risk_of = "predict" if on_predict else "gibbs"
+        return self._with_scope(evaluate_own(function, evidence, delta, risk_of, cost))
 
     def class_counts(self, label: int) -> Counts:
         return self.counter.class_counts(self.data, label)

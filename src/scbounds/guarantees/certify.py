@@ -24,6 +24,7 @@ def certify(
     delta: float = 0.05,
     abstain_cost: float = 0.5,
     *,
+    like: str | None = None,
     groups: ArrayLike | None = None,
     independent: bool = False,
     keep: Sequence[str] = (),
@@ -46,6 +47,10 @@ def certify(
         The bound fails with at most this probability over the draw of the sample.
     abstain_cost : float in [0, 1], default=0.5
         What an abstention adds to the risk in ``"corollary11"``.
+    like : str, default=None
+        With a function for `bound`: the named bound whose place it takes. It gets the same
+        evidence, and is about the same risk. So "factor_two" suits a bound on the vote, and
+        "tandem" one on pairs of voters. With None it is about the Gibbs classifier.
     groups : array-like, default=None
         The groups that the model was fitted with, if any.
     independent : bool, default=False
@@ -79,10 +84,12 @@ def certify(
     """
     check_delta(delta)
     check_fraction("abstain_cost", abstain_cost)
+    if like is not None and not callable(bound):
+        raise ValueError("like is for a function of your own. Pass that as bound, or leave it out.")
     fitted = fitted_model(model)
     certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
     if callable(bound):
-        return certifier.own_certificate(bound, delta)
+        return certifier.own_certificate(bound, like, delta, abstain_cost)
     name = fitted.method.bound if bound is None else bound
     return tied_to_model(certifier.certificate(name, delta, abstain_cost), fitted)
 

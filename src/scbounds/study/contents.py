@@ -91,7 +91,8 @@ FIGURES = {
     ),
     "own_coverage": Drawing(
         "How often each of your unproved bounds is false where the true risk is known, with 95% "
-        "intervals, on the same samples as the bound that it is like. A bound is refuted where its "
+        "intervals, on the same samples as the bound that it is like. A learner with a scheme or "
+        "weights of yours is tested under our bounds and yours. A bound is refuted where its "
         "interval lies wholly to the right of its δ.",
         "figures.own_bounds.draw_coverage",
         ("studies/own_coverage.csv",),

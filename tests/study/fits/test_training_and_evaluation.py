@@ -118,8 +118,26 @@ def test_the_gibbs_test_risk_counts_every_wrong_class():
 def test_a_users_bound_gets_the_evidence_and_the_risk_of_the_one_it_is_like(learner, like):
     found = records(learner, own_bounds=[OwnBound("mine", f"scbounds.bounds.{like}", like)])
     ours, mine = ([r for r in found if r["bound"] == name] for name in (like, "mine"))
-    assert mine == [r | {"bound": "mine", "like": like, "extension": True} for r in ours]
+    marks = {"bound": "mine", "like": like, "extension": True}
+    assert mine == [r | marks | {"like_upper": r["upper"]} for r in ours]
     assert mine
+
+
+@pytest.mark.parametrize("like", ["tandem", "kl_maurer"])
+def test_a_users_bound_is_applied_although_the_learner_does_not_report_its_like(like):
+    name = "optimal_bagged_scm"
+    *_, mine = records(name, own_bounds=[OwnBound("mine", f"scbounds.bounds.{like}", like)])
+    expected = certify(LEARNERS[name].build(5, 3).fit(X, y), X, y, like, 0.1)
+    assert (mine["upper"], mine["kl"]) == pytest.approx((expected.upper, expected.kl))
+
+
+def test_the_table_says_why_a_users_bound_does_not_apply(tmp_path):
+    (tmp_path / "rows.py").write_text("def worst(e, delta): return e.wrong.mean(axis=1).max()")
+    own = [OwnBound(like, f"{tmp_path}/rows.py:worst", like) for like in ("theorem3", "tandem")]
+    *_, by_row, on_pairs = records("pac_bayes_scm", own_bounds=own)
+    assert by_row["status"] == on_pairs["status"] == "skipped"
+    assert by_row["reason"].startswith("worst reads the errors by row")
+    assert on_pairs["reason"].startswith("tandem is for deterministic voters")
 
 
 def test_stage_sizes():

@@ -44,6 +44,7 @@ def with_additions():
     rows = pd.concat(parts, ignore_index=True)
     tails = rows[rows.bound == "binomial_tail"]
     own = tails.assign(bound=BOUND, like="binomial_tail", upper=tails.upper / 2)
+    own = own.assign(like_upper=tails.upper)
     rows = pd.concat([rows, own], ignore_index=True)
     failed = (rows.learner == LEARNER) & (rows.dataset == "sonar")
     rows.loc[failed, ["status", "reason"]] = ["failed", "ValueError: <no> good"]
@@ -57,7 +58,7 @@ def results(tmp_path_factory):
     unpack(REFERENCE, out)
     with_additions().to_csv(out / "tables/bounds.csv", index=False)
     caught = {"bound": BOUND, "case": "Coin flips, SCM", "delta": 0.05, "samples": 200}
-    caught |= {"violations": 180, "rate": 0.9, "low": 0.85, "high": 0.94}
+    caught |= {"violations": 180, "rate": 0.9, "low": 0.85, "high": 0.94, "learner": ""}
     pd.DataFrame([caught]).to_csv(study := out / "studies/own_coverage.csv", index=False)
     tables.typeset([out / f"tables/{name}.csv" for name in jobs.summaries()])
     names = ["certificates_own", "comparison", "story", "own_bounds", "own_coverage"]

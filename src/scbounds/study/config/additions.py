@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scbounds.learners.registry import LEARNERS, SUBSAMPLING, Entry
 from scbounds.study.config import user_code
@@ -68,7 +68,12 @@ class OwnLearner:
     def settings(self, members: int) -> list[Any]:
         """All that the config says of the fit. The learner's name is no part of it."""
         base = LEARNERS[self.like].settings(members) if self.like else self.subsets
-        return [base, self.references, sorted(self.options.items()), None if self.like else members]
+        return [
+            base,
+            self.references,
+            sorted(self.options.items()),
+            members if self.estimator else None,
+        ]
 
     def build(self, members: int, seed: int) -> Any:
         """The estimator to fit: the named one if it can be certified, or else one on subsets."""
@@ -82,10 +87,14 @@ class OwnLearner:
         )
 
     def named(self, members: int, seed: int) -> Any:
-        """The estimator that the entry names, with its options and weights."""
+        """The estimator that the entry names, with its options, members and weights."""
         model = self._as_given(members, seed)
-        if self.weights:
-            model.set_params(weights=user_code.load(self.weights))
+        for vote in votes_in(model):
+            # One of our own learners has its members already, and some have a fixed number.
+            if self.estimator:
+                vote.set_params(n_estimators=members)
+            if self.weights:
+                vote.set_params(weights=user_code.load(self.weights))
         return model.set_params(**self.options)
 
     def _as_given(self, members: int, seed: int) -> Any:
@@ -142,9 +151,35 @@ class Additions:
         return [name for learner in self.own_learners.values() for name in learner.references]
 
     @property
+    def coded_learners(self) -> list[OwnLearner]:
+        """The learners that run code of the user's, which may hold a scheme or weights."""
+        learners = self.own_learners.values()
+        return [each for each in learners if not all(map(user_code.is_known, each.references))]
+
+    @property
+    def are_simulated(self) -> bool:
+        """Whether there is anything to put through the coverage study."""
+        return bool(self.own_bounds or self.coded_learners)
+
+    @property
     def functions(self) -> list[str]:
         """What the config names as the code of its bounds."""
         return [bound.function for bound in self.own_bounds.values()]
+
+
+def votes_in(model: Any) -> list[Any]:
+    """The package's votes in an estimator, itself included. They have members and weights."""
+    from scbounds.core.model import HasFittedModel
+
+    ours = [
+        each for each in (model, *model.get_params().values()) if isinstance(each, HasFittedModel)
+    ]
+    options = ((each, cast(Any, each).get_params(deep=False)) for each in ours)
+    return [
+        each
+        for each, own in options
+        if own.keys() >= {"n_estimators", "weights"} and own.get("voting") != "best"
+    ]
 
 
 def _cells(name: str, entry: Mapping[str, Any]) -> Iterator[OwnLearner]:

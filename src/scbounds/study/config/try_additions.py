@@ -10,7 +10,7 @@ from scbounds.bounds.own import own_weights
 from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.counts import Mistakes
 from scbounds.study.config import user_code
-from scbounds.study.config.additions import Additions, OwnBound, OwnLearner
+from scbounds.study.config.additions import Additions, OwnBound, OwnLearner, votes_in
 from scbounds.study.config.convert import unknown_choice
 from scbounds.study.config.settings import ConfigError
 from scbounds.study.config.user_code import cause_of
@@ -55,9 +55,7 @@ def _of_learner(learner: OwnLearner) -> Iterator[str]:
 
 
 def _of_weights(reference: str, estimator: Any) -> Iterator[str]:
-    from scbounds.core.model import HasFittedModel
-
-    if not isinstance(estimator, HasFittedModel) or "weights" not in estimator.get_params():
+    if not votes_in(estimator):
         yield "weights: only a vote of Bagging, Boosting or Subsampling takes them."
         return
     # Three voters with three rows each, which err on different rows.

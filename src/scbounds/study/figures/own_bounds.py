@@ -32,13 +32,16 @@ def draw_bounds(table: pd.DataFrame) -> Figure:
 
 
 def draw_coverage(study: pd.DataFrame) -> Figure:
-    groups = dict(list(study.groupby("bound", sort=False)))
+    study = study[study.samples > 0]
+    if study.empty:
+        return style.notice("Nothing of yours went through the coverage study.")
+    groups = own_bounds.by_subject(study)
     heights = [0.5 + 0.26 * rows.case.nunique() for rows in groups.values()]
     figure, axes = style.stacked(heights)
-    for ax, (bound, rows) in zip(axes, groups.items(), strict=True):
+    for ax, (subject, rows) in zip(axes, groups.items(), strict=True):
         series = {f"At δ = {delta:g}": part for delta, part in rows.groupby("delta")}
         failure_rates(ax, series, style.looks(), rows="case")
-        ax.set(title=style.wrapped(names.bound_label(str(bound)), 50), xlim=(-0.03, 1.03))
+        ax.set(title=style.wrapped(f"The {subject}", 50), xlim=(-0.03, 1.03))
     figure.supxlabel(f"Share of {study.samples.iloc[0]:,} samples on which the bound fails")
     style.legend(figure, axes[0].get_legend_handles_labels()[0], "Dashed lines are δ", columns=2)
     return figure

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any
 
-from scbounds.bounds.own import apply_own
+from scbounds.bounds.own import NoRowsError, apply_own
 from scbounds.bounds.registry import BOUNDS
 from scbounds.bounds.result import Bound
 from scbounds.guarantees.certificate import evaluate
@@ -21,7 +21,7 @@ COLUMNS = (
     *("empirical_error", "empirical_abstention", "test_error", "test_abstention"),
     *("status", "reason", "extension", "effective_voters", "joint_error", "disagreement"),
     *("guessing_error", "test_miss_rate", "test_false_alarm_rate", "miss_rate", "false_alarm_rate"),
-    *("like", "training_rows"),
+    *("like", "training_rows", "like_upper"),
 )
 STAGE_COLUMNS = (*COLUMNS[:3], "members", *COLUMNS[3:])
 
@@ -36,25 +36,28 @@ class Evaluation:
         """A record for each bound. Those of an ensemble's first members also have `members`."""
         if outcome.status != "ok":
             why = {"status": outcome.status, "reason": outcome.reason}
-            for name, own in self._with_own(learner.bounds):
-                yield self._named(learner, name, own) | why
+            yield from (self._named(learner, name, None) | why for name in learner.bounds)
+            yield from (self._named(learner, own.like, own) | why for own in self.own_bounds)
             return
         shared = {"status": "ok"} | self._rates(outcome)
         for stage in outcome.stages:
-            names = list(stage.evidence) if stage.members else learner.bounds
-            for name, own in self._with_own(names):
+            for name, own in self._wanted(learner, stage):
                 record = self._named(learner, name, own)
-                if name in stage.evidence:
-                    record |= shared | stage.columns | self._measured(stage, name, own)
+                try:
+                    evidence = stage.evidence.get(name) or outcome.evidence_for(name)
+                except ValueError as why_not:
+                    record |= {"status": "skipped", "reason": str(why_not)}
                 else:
-                    reason = f"{name} is for {BOUNDS[name].needs.value}."
-                    record |= {"status": "skipped", "reason": reason}
+                    record |= self._measured(stage, name, own, evidence, shared)
                 yield record | ({"members": stage.members} if stage.members else {})
 
-    def _with_own(self, names: list[str]) -> Iterator[tuple[str, OwnBound | None]]:
-        """The package's bounds, and then each of the user's with the one that it is like."""
+    def _wanted(self, learner: Learner, stage: Stage) -> Iterator[tuple[str, OwnBound | None]]:
+        """The learner's bounds, and then each of the user's with the one that it is like."""
+        names = list(stage.evidence) if stage.members else learner.bounds
         yield from ((name, None) for name in names)
-        yield from ((own.like, own) for own in self.own_bounds if own.like in names)
+        for own in self.own_bounds:
+            if own.like in names or not stage.members:
+                yield own.like, own
 
     def _named(self, learner: Learner, name: str, own: OwnBound | None) -> Record:
         extension = BOUNDS[name].extension or learner.extension
@@ -69,32 +72,43 @@ class Evaluation:
         rates = class_rates(*outcome.class_counts, self.delta)
         return {"miss_rate": rates.miss_rate, "false_alarm_rate": rates.false_alarm_rate}
 
-    def _measured(self, stage: Stage, name: str, own: OwnBound | None) -> Record:
+    def _measured(
+        self, stage: Stage, name: str, own: OwnBound | None, evidence: Any, shared: Record
+    ) -> Record:
         """The bound with its terms, and the test estimate of the very risk that it bounds."""
-        evidence = stage.evidence[name]
+        bound: Bound = evaluate(name, evidence, self.delta, self.abstain_cost)
+        columns = shared | stage.columns
         if own:
-            bound = own_bound(own, evidence, self.delta)
-        else:
-            bound = evaluate(name, evidence, self.delta, self.abstain_cost)
+            columns["like_upper"] = bound.upper
+            try:
+                bound = own_bound(own, evidence, self.delta)
+            except NoRowsError as why_not:
+                return {"status": "skipped", "reason": str(why_not)}
         cost = float(self.abstain_cost) if BOUNDS[name].takes_abstain_cost else None
         error, abstention = stage.tested[BOUNDS[name].risk_of]
         terms = {term.name: getattr(bound, term.name) for term in fields(Bound)}
         if bound.voters is None:
             terms["effective_voters"] = None
-        return terms | {
-            "delta": self.delta,
-            "budget": bound.budget,
-            "abstain_cost": cost,
-            "test_risk": error + (cost or 0) * abstention,
-            "test_error": error,
-            "test_abstention": abstention,
-        }
+        return (
+            columns
+            | terms
+            | {
+                "delta": self.delta,
+                "budget": bound.budget,
+                "abstain_cost": cost,
+                "test_risk": error + (cost or 0) * abstention,
+                "test_error": error,
+                "test_abstention": abstention,
+            }
+        )
 
 
 def own_bound(own: OwnBound, evidence: Any, delta: float) -> Bound:
     """Apply a user's bound. Whatever goes wrong in it is told with its key in the config."""
     try:
         return apply_own(own.load(), evidence, delta)
+    except NoRowsError:
+        raise
     except Exception as error:
         raise DataError(
             f"own_bounds.{own.name}: {cause_of(error)} It was given {evidence!r}."

@@ -38,7 +38,7 @@ class StoredFit:
         self._home = home
 
     def evidence_for(self, bound: str) -> Evidence | PairEvidence:
-        """What one of the learner's bounds took, and what a bound that is like it gets.
+        """What a named bound takes on this fit, and what a bound that is like it gets.
 
         Parameters
         ----------
@@ -49,8 +49,8 @@ class StoredFit:
         -------
         Evidence or PairEvidence
         """
-        evidence = self._outcome.stages[0].evidence
-        return evidence[_one_of(evidence, bound, "bound on this fit")]
+        names = dict.fromkeys([*self._outcome.stages[0].evidence, *self._outcome.applicable])
+        return self._outcome.evidence_for(_one_of(names, bound, "bound on this fit"))
 
     @cached_property
     def model(self) -> Any:

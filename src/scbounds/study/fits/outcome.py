@@ -1,11 +1,14 @@
 """What is kept of one fit: enough for any bound at any δ, without the model or its rows."""
 
 from dataclasses import dataclass, field
+from typing import Any, cast
 
 from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.core.counts import Counts
+from scbounds.bounds.registry import BOUNDS
+from scbounds.core.counts import Counts, Mistakes, check_paired
+from scbounds.utils.arrays import Flags
 
 
 @dataclass(frozen=True)
@@ -35,3 +38,18 @@ class Outcome:
     class_counts: tuple[Counts, Counts] | None = None
     # What all its evidence reads by row. The store has the tables only if the fit made them.
     by_row: RowTables | None = None
+    # The bounds whose assumptions the model meets, whether or not its learner reports them.
+    applicable: tuple[str, ...] = ()
+
+    def evidence_for(self, bound: str) -> Any:
+        """What a bound takes under the final weights. A ValueError says why it does not apply."""
+        if bound in self.stages[0].evidence:
+            return self.stages[0].evidence[bound]
+        named, plain = BOUNDS[bound], self.evidence
+        if plain is None or bound not in self.applicable:
+            raise ValueError(f"{bound} is for {named.needs.value}.")
+        if named.on_pairs:
+            check_paired(len(plain.weights))
+            outside, wrong = cast(Flags, plain.outside), cast(Flags, plain.wrong)
+            return Mistakes(outside, wrong, plain.log_priors).pairs().evidence(plain.weights)
+        return plain.compress_errors() if named.lossy else plain

@@ -87,6 +87,7 @@ def _fit_and_measure(task: Task) -> Outcome:
         ],
         class_counts=(certifier.class_counts(1), certifier.class_counts(0)) if has_rates else None,
         by_row=certifier.by_row,
+        applicable=tuple(applicable(certifier.model)),
     )
 
 

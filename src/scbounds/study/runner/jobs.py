@@ -124,7 +124,7 @@ class Jobs:
 
     def study_figures(self) -> list[str]:
         names = ["plane", *(f"claim_{name}" for name in self.claims())]
-        return [*names, "own_coverage"] if self.additions.own_bounds else names
+        return [*names, "own_coverage"] if self.additions.are_simulated else names
 
     def timed(self) -> list[str]:
         """The names of the jobs that are timed, so that timings of older configs are ignored."""
@@ -136,7 +136,7 @@ class Jobs:
             **dict.fromkeys(["prepare", "split", "train", "evaluate"], self.datasets),
             **dict.fromkeys(["nest", "train_sizes", "evaluate_sizes"], self.nested()),
             "study": [job for job in studies if self.claims(studies[job])],
-            "simulate_own": ["all"] if self.additions.own_bounds else [],
+            "simulate_own": ["all"] if self.additions.are_simulated else [],
             "fit_plane": ["all"],
             "reproduce": self.published(),
             "tabulate": [job for job in tables if tables[job]],

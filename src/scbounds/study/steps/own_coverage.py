@@ -1,4 +1,4 @@
-"""Put the user's bounds through the coverage study."""
+"""Put the user's bounds, schemes and weights through the coverage study."""
 
 import json
 from pathlib import Path
@@ -9,9 +9,10 @@ from scbounds.study.fits.trusting import trusting_inputs
 from scbounds.study.results import write_results
 
 
-def simulate(own_bounds: str, samples: int, seed: int, abstain_cost: float, out: Path) -> None:
-    """Write how often each bound fails. `own_bounds` is that key of the config, as JSON."""
-    own = Additions.of({"own_bounds": json.loads(own_bounds)}).own_bounds
+def simulate(own: str, samples: int, seed: int, abstain_cost: float, out: Path) -> None:
+    """Write how often each bound fails. `own` has the config's keys for them, as JSON."""
+    additions = Additions.of(json.loads(own))
+    bounds, learners = list(additions.own_bounds.values()), additions.coded_learners
     with trusting_inputs():
-        table = study(list(own.values()), samples, seed, abstain_cost)
+        table = study(bounds, samples, seed, abstain_cost, learners)
     write_results(table, out)

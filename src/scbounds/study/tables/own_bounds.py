@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from scbounds.study.tables import names
@@ -15,9 +16,7 @@ class Coverage(NamedTuple):
 
 def compare(results: pd.DataFrame) -> pd.DataFrame:
     """Means over the splits on which both bounds have a value."""
-    ran, fit = results[results.status == "ok"], ["dataset", "split", "learner"]
-    ours = ran[[*fit, "bound", "upper"]].rename(columns={"bound": "like", "upper": "like_upper"})
-    paired = names.of_own_bounds(ran).astype({"like": str}).merge(ours, on=[*fit, "like"])
+    paired = names.of_own_bounds(results[results.status == "ok"]).astype({"like": str})
     paired["below_test_risk"] = paired.upper < paired.test_risk
     table = paired.groupby(["bound", "like", "learner", "dataset"], sort=False).agg(
         splits=("upper", "size"),
@@ -54,22 +53,36 @@ def own_bound_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     return blocks
 
 
+def by_subject(study: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The cases of each of the user's bounds, and of each of the user's learners under ours."""
+    subjects = [
+        f"learner {names.learner_label(row.learner)}"
+        if names.is_proved(row.bound)
+        else f"bound {names.bound_label(row.bound)}"
+        for _, row in study.astype({"bound": str, "learner": str}).iterrows()
+    ]
+    return {str(name): rows for name, rows in study.groupby(np.array(subjects), sort=False)}
+
+
 def coverage_verdicts(study: pd.DataFrame | None) -> list[Coverage]:
-    """Judge each bound. It is caught where the 95% interval of its failure rate lies above δ."""
+    """Judge each subject. It is caught where the 95% interval of its failure rate lies above δ."""
     if study is None:
         return []
     verdicts = []
-    for bound, cases in study.groupby("bound", sort=False):
-        caught, label = cases[cases.low > cases.delta], names.bound_label(str(bound))
-        if caught.empty:
+    for label, rows in by_subject(study).items():
+        cases = rows[rows.samples > 0]
+        caught = cases[cases.low > cases.delta]
+        if cases.empty:
+            sentence = f"The {label} was left out of the coverage study. {rows.reason.iloc[0]}"
+        elif caught.empty:
             sentence = (
-                f"The bound {label} fails no more often than it may, in {len(cases)} simulated "
+                f"The {label} fails no more often than it may, in {len(cases)} simulated "
                 f"cases of {cases.samples.iloc[0]:,} samples each. That is no proof."
             )
         else:
             worst = caught.iloc[(caught.rate - caught.delta).argmax()]
             sentence = (
-                f"The bound {label} FAILS the coverage study in {len(caught)} of {len(cases)} "
+                f"The {label} FAILS the coverage study in {len(caught)} of {len(cases)} "
                 f"cases. At δ = {worst.delta:g} it is false on {worst.rate:.0%} of "
                 f"{worst.samples:,} samples ({worst.case}). Its figures are no guarantees."
             )
