@@ -1,6 +1,7 @@
-"""Evidence by row, and weights from a user's function."""
+"""Evidence by row, and a user's functions for weights and bounds."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from scbounds import (
     load,
     save,
 )
+from scbounds.bounds import corollary11, factor_two, tandem
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=(70, 2))
@@ -82,6 +84,26 @@ def test_a_functions_weights_are_the_posterior_and_go_through_a_file(vote, tmp_p
     loaded = load(tmp_path / "model.json", X=X, y=Y)
     assert loaded.weights == "your own: ranks"
     assert np.array_equal(loaded.predict(X), model.predict(X))
+
+
+@pytest.mark.parametrize(
+    ("learner", "bound"), [(WEAK, tandem), (WEAK, factor_two), (RCENetwork(), corollary11)]
+)
+def test_a_function_gets_the_evidence_and_the_wording_of_its_like(learner, bound):
+    model = Bagging(learner, n_estimators=3, random_state=0).fit(X, Y)
+    mine, ours = (
+        certify(model, X, Y, bound, like=bound.__name__),
+        certify(model, X, Y, bound.__name__),
+    )
+    assert replace(mine, bound=ours.bound) == ours
+
+
+def test_a_bound_on_pairs_without_like_is_told_what_to_pass():
+    model = SetCoveringMachine().fit(X, Y)
+    with pytest.raises(ValueError, match=r"only evidence on pairs has\. Give `like`"):
+        certify(model, X, Y, lambda evidence, delta: 4 * evidence.joint_error)
+    with pytest.raises(ValueError, match="like is for a function"):
+        certify(model, X, Y, like="tandem")
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,9 @@ from scbounds.study.claims import (
     verdicts,
 )
 from scbounds.study.claims.run import Fit, Outputs
-from scbounds.study.config.additions import OwnBound
+from scbounds.study.config.additions import Additions, OwnBound
 from scbounds.study.scheme_vote import SchemeVote
+from scbounds.study.tables.own_bounds import coverage_verdicts
 from scbounds.utils.errors import DataError
 
 
@@ -247,6 +248,15 @@ def test_a_users_bound_is_caught_if_it_lacks_a_term_and_only_then(tmp_path):
     table = own_study(tmp_path, "copy", "no_kl", "no_delta")
     assert set(table.bound[table.low > table.delta]) == {"no_kl", "no_delta"}
     assert table.case[table.bound == "copy"].nunique() == 4
+
+
+def test_a_users_learner_that_cannot_be_simulated_is_left_out_with_the_cause(tmp_path):
+    (tmp_path / "picky.py").write_text("def weigh(evidence): raise ValueError('too few rows')")
+    entry = {"like": "bagged_scm", "weights": f"{tmp_path}/picky.py:weigh"}
+    learners = Additions.of({"own_learners": {"mine": entry}}).coded_learners
+    (verdict,) = coverage_verdicts(own_coverage.study([], 2, 0, 0.5, learners))
+    assert "mine (yours) was left out" in verdict.sentence
+    assert "too few rows" in verdict.sentence
 
 
 def test_a_users_bound_has_a_case_whichever_bound_it_is_like():

@@ -12,6 +12,7 @@ CODE = """
 def nothing(): pass
 def nan(evidence, delta): return float("nan")
 def divides(evidence, delta): return 1 / 0
+def negative(evidence): return -evidence.weights
 def trivial(evidence, delta): return 1
 """
 SVC = "sklearn.svm.SVC"
@@ -40,6 +41,8 @@ def checked(**config):
         ({"estimator": "sklearn.svm.SVR"}, "estimator: TypeError: .*classifiers"),
         ({"estimator": SVC, "like": "svc"}, "like: only the package's own learners"),
         ({"estimator": SVC, "options": {"gama": 1}}, "options: .*'gama'. Did you mean 'gamma'"),
+        ({"like": "bagged_scm", "weights": "code.py:negative"}, "weights: .*negative gave a neg"),
+        ({"like": "scm", "weights": "code.py:negative"}, "weights: only a vote"),
         ({"like": "bagged_scm", "grid": {"max_rules": [1, 2]}}, "grid: .*'estimator__max_rules'"),
     ],
 )

@@ -37,6 +37,9 @@ class Fussy(DecisionTreeClassifier):
     def fit(self, X, y):
         raise MemoryError("=no\\nroom")
 
+def most_wrong(evidence, delta):
+    return evidence.wrong.mean(axis=1).max()
+
 def nan_on_votes(evidence, delta):
     return 1 if evidence.voters == 1 else float("nan")
 """
@@ -264,6 +267,23 @@ bagged.set_params(estimator__search=fails_once)
     rows = read_results(Path("results/tables/bounds.csv"))
     assert list(rows.status) == ["failed", "failed", "ok", "ok"]
     assert list(rows.bound) == ["factor_two", "theorem3"] * 2
+
+
+def test_a_users_vote_gets_the_members_unless_its_options_say_otherwise():
+    vote = {"estimator": ["models.py:bagging"]}
+    run(learners=[], own={"a": vote, "b": vote | {"options": {"n_estimators": 4}}}, members=2)
+    assert [load_run(".").fit("disc", 0, name).model.n_estimators_ for name in "ab"] == [2, 4]
+
+
+def test_a_bound_reads_the_errors_by_row_of_a_stored_fit():
+    run(own_bounds={"b": {"function": "models.py:most_wrong", "like": "theorem3"}})
+    opened = load_run(".")
+    fit, rows = opened.fit("disc", 0, "scm"), opened.tables["bounds"].query("bound == 'b'")
+    assert list(rows.status) == ["ok", "skipped"] * 2
+    assert rows.upper.iloc[0] == pytest.approx(fit.evidence.errors[0] / 40)
+    for learner in ("scm", "bagged_rce"):
+        fit = opened.fit("disc", 1, learner)
+        assert (fit.evidence.outside == evidence_of(fit.model, fit.X, fit.y).outside).all()
 
 
 def test_a_bound_that_gives_nan_stops_the_run_with_its_key():

@@ -467,7 +467,7 @@ def own(tmp_path_factory):
     vehicles = frame[["u", "v"]].assign(kind=kinds).to_csv(index=False).encode()
     config = yaml.safe_load((folder / "mine.yaml").read_text())
     config |= {"datasets": [], "claims": ["selection"], "train_share": 0.6, "coverage_samples": 20}
-    config["own_learners"] = {
+    config["own_learners"] |= {
         LEARNER: {"estimator": "my_bounds.py:make"},
         "deep": {"like": "scm", "grid": {"max_rules": [1, 8]}},
         "pair": {"estimator": "my_pair.py:alone"},
@@ -509,13 +509,15 @@ def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
     assert {*zip(bounds.learner, bounds.status, strict=True)} == {
         (LEARNER, "ok"),
         *((name, "skipped") for name in ("scm", "bagged_scm", "pair", "bagged_pair")),
+        ("my_vote", "skipped"),
         *((f"deep[max_rules={rules}]", "skipped") for rules in (1, 8)),
     }
     page = (own / "results/report.html").read_text()
     for shown in ("&lt;i&gt;tree", "deep[max_rules=8]", "It has 3 classes", "is for two classes"):
         assert shown in page
     assert "hopeful (yours, unproved) FAILS" in page
-    assert "pinsker (yours, unproved) fails no more often than it may" in page
+    for passed in ("by_rows (yours, unproved)", "my_vote (yours)", "bagged_pair (yours)"):
+        assert f"{passed} fails no more often than it may" in page
 
 
 def test_a_users_scheme_keeps_the_papers_bounds_in_the_report(own):
@@ -532,11 +534,12 @@ def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
     monkeypatch.chdir(own)
     monkeypatch.syspath_prepend(own)
     monkeypatch.setenv("MPLBACKEND", "agg")
-    script = own / "figure.py"
-    script.write_text(script.read_text().replace('"glass"', repr(NAME)))
+    script = own / "paper.py"
+    script.write_text(script.read_text().replace('"breastw", ', "").replace('"votes"', repr(NAME)))
     runpy.run_path(str(script))
     assert "This bound is your own" in capsys.readouterr().out
-    assert (own / "pinsker.png").stat().st_size > 5000
+    assert "By rows, fitted" in (own / "bounds.tex").read_text()
+    assert (own / "bounds.pdf").stat().st_size > 5000
 
 
 def test_a_users_files_are_watched_by_their_contents(own, tmp_path):

@@ -7,15 +7,19 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from scipy.stats import binom
 
+from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.counts import Counts, Mistakes, PairCounts
 from scbounds.guarantees.certificate import evaluate
+from scbounds.utils.arrays import Flags
+from scbounds.utils.randomness import stream
 
 GUESSERS, KNIFE_EDGE = "Best of many guessers", "Vote on a knife edge"
 NO_KL, NO_FACTOR = "without its KL term", "without its factor for the vote"
@@ -53,12 +57,20 @@ def of_guesser(name: str, log_prior: float, errors: int, silent: int) -> Evidenc
     """What this bound takes for that voter. It abstains only where the bound allows that."""
     bound, one = BOUNDS[name], np.ones(1)
     size = 0 if bound.needs is Assumption.NO_COMPRESSION else SIZE
+    by_row = RowTables(partial(_guesser_by_row, size, errors))
     if bound.on_pairs:
         tables = (np.full((1, 1), count) for count in (size, errors, 0))
-        return PairCounts(TESTED + size, log_prior * one, *tables).evidence(one)
+        return PairCounts(TESTED + size, log_prior * one, *tables, by_row=by_row).evidence(one)
     silent = silent if bound.needs is Assumption.ABSTAINS else 0
     counts = Counts(TESTED + size, np.array([size]), log_prior * one, errors * one, silent * one)
+    counts = replace(counts, by_row=by_row)
     return counts.evidence(one).compress_errors() if bound.lossy else counts.evidence(one)
+
+
+def _guesser_by_row(size: int, errors: int) -> tuple[Flags, Flags]:
+    """Its own rows and its errors, in a random order, since a bound may read rows in turn."""
+    place = stream(errors, "guesser's rows").permutation(TESTED + size)[None]
+    return place < errors, place < TESTED
 
 
 def guesser_risk(name: str, abstain_cost: float) -> float:

@@ -74,8 +74,9 @@ def _fit_and_measure(task: Task) -> Outcome:
     all_ballots = certifier.vote.ballots_under(rows, np.array([*weightings.values()]))
     bounds = _bounds(task, certifier.model.method)
     has_rates = certifier.has_rates and not task.table.multiclass
-    if any(BOUNDS[name].on_pairs for name in bounds if name in applicable(certifier.model)):
-        # Counting pairs takes the errors by row, so keeping them costs no second pass.
+    # Pairs need the errors by row anyway, and a user's learner may not give the same model twice.
+    on_pairs = any(BOUNDS[name].on_pairs for name in bounds if name in applicable(certifier.model))
+    if on_pairs or (isinstance(task.learner, OwnLearner) and certifier.plain_evidence.voters):
         certifier.by_row.bits()
     return Outcome(
         "ok",
