@@ -12,26 +12,24 @@ try:
     from scbounds.utils.workflow_folder import PACKAGE, ROOT
 except ModuleNotFoundError as error:
     sys.exit(f'{error}. The workflow needs: pip install "scbounds[workflow]"')
+RULES = ROOT / "workflow" / "rules"
 
 
 configfile: ROOT / "config" / "config.yaml"
 
 
-report: "workflow/report/workflow.rst"
-
-
-include: "workflow/rules/common.smk"
-include: "workflow/rules/download.smk"
-include: "workflow/rules/prepare.smk"
-include: "workflow/rules/split.smk"
-include: "workflow/rules/train.smk"
-include: "workflow/rules/evaluate.smk"
-include: "workflow/rules/studies.smk"
-include: "workflow/rules/sample_size.smk"
-include: "workflow/rules/figures.smk"
-include: "workflow/rules/report.smk"
-include: "workflow/rules/ensembles.smk"
-include: "workflow/rules/keys.smk"
+include: RULES / "common.smk"
+include: RULES / "download.smk"
+include: RULES / "prepare.smk"
+include: RULES / "split.smk"
+include: RULES / "train.smk"
+include: RULES / "evaluate.smk"
+include: RULES / "studies.smk"
+include: RULES / "sample_size.smk"
+include: RULES / "figures.smk"
+include: RULES / "report.smk"
+include: RULES / "ensembles.smk"
+include: RULES / "keys.smk"
 
 
 rule all:

@@ -7,7 +7,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def copy_checkout(folder, *others):
-    for name in ("config", "profiles", "src", "workflow", "Snakefile", *others):
+    for name in ("config", "profiles", "src", "workflow", "Snakefile", "pyproject.toml", *others):
         if (ROOT / name).is_dir():
             ignored = shutil.ignore_patterns("__pycache__", "*.egg-info")
             shutil.copytree(ROOT / name, folder / name, ignore=ignored)

@@ -15,7 +15,7 @@ PAGE = (ROOT / "docs/adding_a_learner.md").read_text("utf-8")
 
 @pytest.mark.slow
 def test_the_guides_learner_and_bound_work_everywhere(tmp_path):
-    folder = copy_checkout(tmp_path, "tests", "docs", "pyproject.toml")
+    folder = copy_checkout(tmp_path, "tests", "docs")
     for name, code in re.findall(r'```\w+ title="(.*?)"\n(.*?)```', PAGE, re.DOTALL):
         (folder / name).parent.mkdir(exist_ok=True)
         with (folder / name).open("a", encoding="utf-8") as file:

@@ -14,6 +14,7 @@ from scbounds.study.runner.announce import announce
 from scbounds.study.runner.folder_errors import check_writable, clear_folder_errors
 from scbounds.study.runner.key_files import KeyFiles
 from scbounds.study.runner.same_source import check_same_source
+from scbounds.study.runner.started_run import StartedRun
 from scbounds.study.runner.written_files import WrittenFiles
 from scbounds.study.runner.jobs import ENSEMBLES, Jobs
 from scbounds.study.config.repeated_keys import check_keys_are_given_once

@@ -11,6 +11,9 @@ def begin():
             written.reserve(keys.possible)
             atexit.register(written.settle)
         keys.update(writes=runs_jobs())
+        if runs_jobs():
+            results = written.home / "results"
+            StartedRun.of(settings, keys.made_from, results).write(results)
     # Snakemake may have listed the folders before the keys were there.
     workflow.iocache.clear()
 

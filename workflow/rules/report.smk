@@ -1,3 +1,6 @@
+report: "../report/workflow.rst"
+
+
 # Snakemake does not watch the committed runs, which lie beside this workflow and not in the results.
 REFERENCE = digest_of(*sorted(ROOT.glob("results/reference/**/*.*")))
 
@@ -50,8 +53,7 @@ rule manifest:
         jobs=jobs.timed(),
     shell:
         "step report.manifest --config {params.config:q} --tables {input.tables:q}"
-        ' --splits {input.splits:q} --jobs {params.jobs} --root "$SCBOUNDS_ROOT"'
-        " --out {output:q} 2> {log:q}"
+        " --splits {input.splits:q} --jobs {params.jobs} --out {output:q} 2> {log:q}"
 
 
 rule page:

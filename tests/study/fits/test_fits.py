@@ -306,7 +306,7 @@ def test_a_finished_run_opens_from_anywhere(tmp_path, monkeypatch, pilot_size):
         assert fit.evidence_for(row.bound).m == row.m == 40 - pilot_size
     with pytest.raises(ValueError, match=r"no 'svm' as a learner on disc\. Choose from: scm"):
         opened.fit("disc", 0, "svm")
-    with pytest.raises(FileNotFoundError, match="No run has finished"):
+    with pytest.raises(FileNotFoundError, match="No run of the workflow"):
         load_run(tmp_path / "nowhere")
 
 

@@ -1,4 +1,4 @@
-"""`load_run`: a finished run of the workflow, opened from Python."""
+"""`load_run`: a run of the workflow, opened from Python."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -16,6 +16,7 @@ from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.task import Task
 from scbounds.study.manuscript.comparison import Comparison
 from scbounds.study.results import read_results
+from scbounds.study.runner.started_run import RECORD, StartedRun
 
 
 class StoredFit:
@@ -70,16 +71,20 @@ class FinishedRun:
         The whole config, with its defaults filled in.
     tables : dict of DataFrame
         The CSV tables by name, such as "bounds" and "summary".
+    finished : bool
+        False if the run stopped early. It then has only the tables and fits that it got to.
     """
 
     def __init__(self, folder: Path) -> None:
-        self.config = json.loads((folder / "manifest.json").read_text("utf-8"))["config"]
+        self.config, files, self.finished = _contents(folder)
         self.tables: dict[str, pd.DataFrame] = {
-            path.stem: read_results(path) for path in sorted(folder.glob("tables/*.csv"))
+            path.stem: read_results(path) for path in files if path.match("tables/*.csv")
         }
-        listed = {fits.dataset: fits for fits in map(Fits.read, folder.glob("fits/*.json"))}
-        names = [*self.config["datasets"], *self.config["tables"]]
-        self._sets, self._home = {name: listed[name] for name in names}, folder.parent
+        lists = [Fits.read(path) for path in files if path.match("fits/*.json")]
+        listed = {fits.dataset: fits for fits in lists}
+        self._names = [*self.config["datasets"], *self.config["tables"]]
+        self._sets = {name: listed[name] for name in self._names if name in listed}
+        self._home = folder.parent
 
     def fit(self, dataset: str, split: int, learner: str) -> StoredFit:
         """The fit behind some rows of ``tables["bounds"]``.
@@ -98,7 +103,9 @@ class FinishedRun:
         ValueError
             If the run has no such fit, or the learner gave no model there.
         """
-        fits = self._sets[_one_of(self._sets, dataset, "data set")]
+        if _one_of(self._names, dataset, "data set") not in self._sets:
+            raise ValueError(f"The run stopped before it had fitted {dataset}. Run it again.")
+        fits = self._sets[dataset]
         _one_of(fits.keys, learner, f"learner on {dataset}")
         _one_of(range(len(fits.splits)), split, f"split of {dataset}")
         with chdir(self._home):
@@ -125,11 +132,13 @@ class FinishedRun:
         -------
         Comparison
         """
+        if "bounds" not in self.tables:
+            raise ValueError("The run stopped before it had made its tables. Run it again.")
         return Comparison(self.tables["bounds"], self._sets, methods, datasets)
 
 
 def load_run(folder: str | Path) -> FinishedRun:
-    """Open a finished run of the workflow.
+    """Open a run of the workflow, even one that stopped before its report.
 
     Parameters
     ----------
@@ -143,12 +152,30 @@ def load_run(folder: str | Path) -> FinishedRun:
     Raises
     ------
     FileNotFoundError
-        If no run has finished there.
+        If no run has started there.
     """
     for results in (Path(folder), Path(folder, "results")):
-        if (results / "manifest.json").exists():
+        if (results / "manifest.json").exists() or (results / RECORD).exists():
             return FinishedRun(results.resolve())
-    raise FileNotFoundError(f"No run has finished in {folder}: it has no results/manifest.json.")
+    raise FileNotFoundError(f"No run of the workflow has started in {folder}.")
+
+
+def _contents(results: Path) -> tuple[dict[str, Any], list[Path], bool]:
+    """A run's config, its files, and whether it finished. Two configs' files are never mixed."""
+    manifest = results / "manifest.json"
+    files = sorted([*results.glob("tables/*.csv"), *results.glob("fits/*.json")])
+    started = StartedRun.read(results) if (results / RECORD).exists() else None
+    if manifest.exists():
+        config = json.loads(manifest.read_text("utf-8"))["config"]
+        # Dates are asked only after a change of config, since copying a folder may lose them.
+        if started is None or started.config == config:
+            return config, files, True
+        # A run with another config, such as one of `ensembles`, may have replaced none of these.
+        read = [*files, *results.glob("data/*"), *results.glob("splits/*")]
+        if all(file.stat().st_mtime_ns <= manifest.stat().st_mtime_ns for file in read):
+            return config, files, True
+    assert started is not None
+    return started.config, sorted({*files} & {*started.done(results)}), False
 
 
 def _one_of(choices: Collection[Any], given: Any, what: str) -> Any:

@@ -2,25 +2,26 @@
 
 import csv
 import platform
-import subprocess
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.datasets.splits import read_splits
+from scbounds.study.report import provenance
 from scbounds.utils.randomness import split_seed
 
 PACKAGES = ("snakemake", "numpy", "scipy", "pandas", "scikit-learn", "numba", "matplotlib")
 
 
 def manifest(
-    config: dict[str, Any], tables: list[Path], splits: list[Path], times: list[Path], root: Path
+    config: dict[str, Any], tables: list[Path], splits: list[Path], times: list[Path]
 ) -> dict[str, Any]:
     most_splits = max(len(read_splits(path)) for path in splits)
     return {
         "config": config,
-        "commit": commit(root),
+        "version": provenance.version(),
+        "commit": provenance.commit(),
         "platform": f"{platform.system()} {platform.machine()}",
         "versions": {"python": platform.python_version()} | {p: _version(p) for p in PACKAGES},
         "data": {path.stem: PreparedData.read(path).digest() for path in tables},
@@ -30,26 +31,6 @@ def manifest(
         },
         "rules": rule_times(times),
     }
-
-
-def commit(root: Path) -> str | None:
-    """The commit, with -dirty for uncommitted changes. It is None outside a git checkout."""
-    if not (root / ".git").exists():
-        return None
-    describe = [
-        "git",
-        "-C",
-        str(root),
-        "describe",
-        "--always",
-        "--dirty",
-        "--abbrev=40",
-        "--match=",
-    ]
-    try:
-        return subprocess.run(describe, capture_output=True, text=True, check=True).stdout.strip()
-    except (OSError, subprocess.CalledProcessError):
-        return None
 
 
 def rule_times(benchmarks: list[Path]) -> dict[str, dict[str, float]]:

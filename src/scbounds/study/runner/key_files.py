@@ -35,6 +35,8 @@ class KeyFiles:
         # The files that this config's rules can make, and those of the jobs that the targets need.
         self.possible: set[Path] = set()
         self.needed: set[Path] = set()
+        # For each output, its job's key and the inputs that the rule names.
+        self.made_from: dict[Path, list[Path]] = {}
 
     def attach(self, rules: Iterable[Any], first: Callable[[], None]) -> None:
         """Give a key to each of Snakemake's rules that runs a step, so that none can forget it.
@@ -81,6 +83,8 @@ class KeyFiles:
         prefix, _, job = _filled(rule.log[0], dataset).rpartition("results/logs/")
         name = f"results/keys/{job.removesuffix('.log')}{KEY_SUFFIX}"
         path = Path(prefix + name)
+        named = [Path(_filled(file, dataset)) for file in rule.input if not callable(file)]
+        self.made_from |= {Path(_filled(file, dataset)): [path, *named] for file in rule.output}
         if not (path.is_file() and path.read_bytes() == text):
             if not writes:
                 return None

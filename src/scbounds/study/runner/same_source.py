@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from snakemake.exceptions import WorkflowError
+from snakemake.sourcecache import LocalGitFile
 
 from scbounds.study.keys import SUFFIXES
 from scbounds.utils.workflow_folder import PACKAGE, ROOT
@@ -14,11 +15,16 @@ from scbounds.utils.workflow_folder import PACKAGE, ROOT
 
 def check_same_source(source: Any, cache: Any) -> None:
     """Stop unless `source`, Snakemake's name for the Snakefile's folder, has this package."""
+    if isinstance(source, LocalGitFile):
+        # Snakemake names the top of a repository "", and git refuses the paths that it joins to it.
+        source = LocalGitFile(source.repo_path, source.path or ".", ref=source.ref)
     rules = [ROOT / "Snakefile", ROOT / "config/config.yaml", *ROOT.glob("workflow/rules/*.smk")]
     files = {path.relative_to(ROOT).as_posix(): path for path in rules}
     for path in sorted(PACKAGE.rglob("*")):
-        if path.suffix in SUFFIXES and not path.is_relative_to(PACKAGE / "study/packaged"):
-            files[f"src/scbounds/{path.relative_to(PACKAGE).as_posix()}"] = path
+        inside = path.relative_to(PACKAGE)
+        generated = {"__pycache__", "packaged"} & {*inside.parts} or path.name.startswith(".")
+        if path.suffix in SUFFIXES and not generated:
+            files[f"src/scbounds/{inside.as_posix()}"] = path
     for name, path in files.items():
         try:
             with cache.open(source.join(name), "rb") as file:

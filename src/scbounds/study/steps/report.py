@@ -20,13 +20,13 @@ def compare(tables: list[Path], config: str, reference: Path, out: Path) -> None
 
 
 def manifest(
-    config: str, tables: list[Path], splits: list[Path], jobs: list[str], root: Path, out: Path
+    config: str, tables: list[Path], splits: list[Path], jobs: list[str], out: Path
 ) -> None:
     """Record the config, versions, commit, data digests, seeds and time per rule."""
     from scbounds.study.report.manifest import manifest
 
     times = [out.parent / "times" / f"{job}.tsv" for job in jobs]
-    write_json(out, manifest(json.loads(config), tables, splits, times, root))
+    write_json(out, manifest(json.loads(config), tables, splits, times))
 
 
 def page(
