@@ -11,6 +11,7 @@ learners:
   [scm, bagged_scm, boosted_scm, rce, bagged_rce, boosted_rce,
    subset_bagged_scm, subset_boosted_scm, subset_bagged_rce, subset_boosted_rce,
    pick_svm, pick_bagged_scm, pick_boosted_scm, pick_bagged_rce, pick_boosted_rce,
+   surrogate_bagged_scm, surrogate_boosted_scm, surrogate_bagged_rce, surrogate_boosted_rce,
    holdout_bagged_scm, holdout_boosted_scm, holdout_bagged_rce, holdout_boosted_rce,
    scm_borders, scm_geometric, optimal_bagged_scm, optimal_boosted_scm, optimal_bagged_rce,
    gibbs_scm, pac_bayes_scm, bagged_pac_bayes_scm, boosted_pac_bayes_scm,

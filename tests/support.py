@@ -72,10 +72,14 @@ ON_SCHEMES |= {
 MODELS = ON_SCHEMES | {"pilot": PilotPipeline(StandardScaler(), SetCoveringMachine())}
 
 every_learner = pytest.mark.parametrize("model", ON_SCHEMES.values(), ids=ON_SCHEMES)
-every_recipe = pytest.mark.parametrize("name", LEARNERS)
+# The others have no voters of their own, and tests/learners/test_surrogate.py covers them.
+WITH_VOTERS = [name for name, recipe in LEARNERS.items() if not recipe.surrogate]
+every_recipe = pytest.mark.parametrize("name", WITH_VOTERS)
 PICKING = [name for name, recipe in LEARNERS.items() if "campi_garatti" in recipe.bounds]
 # Pick-to-Learn has no search: its loop is in the trusted core.
-every_search = pytest.mark.parametrize("name", [name for name in LEARNERS if name not in PICKING])
+every_search = pytest.mark.parametrize(
+    "name", [name for name in WITH_VOTERS if name not in PICKING]
+)
 every_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 
 

@@ -31,6 +31,7 @@ from .learners.scm.estimator import SetCoveringMachine as SetCoveringMachine
 from .learners.subsampling.estimator import Subsampling as Subsampling
 from .learners.svc.estimator import CompressedSVC as CompressedSVC
 from .learners.threshold_scm.estimator import ThresholdSCM as ThresholdSCM
+from .learners.with_surrogate.estimator import WithSurrogate as WithSurrogate
 from .learners.with_target.estimator import CertifiedThreshold as CertifiedThreshold
 from .model_file.check import check_guarantees as check_guarantees
 from .model_file.save_and_load import load as load

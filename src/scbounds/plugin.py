@@ -14,10 +14,11 @@ from scbounds.core.picking import Picking
 from scbounds.core.posterior import Proposal
 from scbounds.core.scheme import ABSTAIN, Message, RandomScheme, Scheme, Voter
 from scbounds.core.subsets import Candidates, Job, Subset, Subsets, SubsetScheme
+from scbounds.core.surrogates import HasSurrogates, Surrogates
 from scbounds.core.target import WithTarget
 from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.learners.base import options
-from scbounds.learners.base.estimator import Certifiable
+from scbounds.learners.base.estimator import Certifiable, Estimator, refuse_others
 from scbounds.learners.base.on_schemes import CompressedClassifier, Learner, search_of
 from scbounds.learners.base.on_subsets import SubsetClassifier, scorer_of
 from scbounds.learners.base.search import Member, Search, merged, mixed
@@ -36,7 +37,7 @@ from scbounds.learners.registry import TARGETS
 from scbounds.tables.cells import FLAGS, exact_number
 from scbounds.tables.column_types import SAME, ColumnTypes
 from scbounds.tables.hazards.checklist import HazardError
-from scbounds.tables.inputs import read_for_estimator, read_for_menu, read_for_scorer
+from scbounds.tables.inputs import read_for_estimator, read_for_menu, read_for_scorer, show_columns
 from scbounds.tables.packed import BLOCK, Packed
 from scbounds.tables.table import MOST_CATEGORIES, Constants, Table, feature_count
 from scbounds.utils import progress
@@ -44,10 +45,17 @@ from scbounds.utils.arrays import Flags, Floats, Indices, Labels, Signs, signs_o
 from scbounds.utils.compiled import compiled
 from scbounds.utils.distance import Kernel, Metric, distances, gram, paired_distances
 from scbounds.utils.errors import UnsuitableSampleError
-from scbounds.utils.randomness import lasting_key, lasting_numbers, lasting_shuffle, stream
+from scbounds.utils.randomness import (
+    lasting_key,
+    lasting_numbers,
+    lasting_shuffle,
+    resolve_seed,
+    stream,
+)
 from scbounds.utils.records import Record
 from scbounds.utils.sharing import shared
 from scbounds.utils.threads import Share, sharing
+from scbounds.utils.warning import quiet
 
 __all__ = [  # noqa: RUF022
     # A scheme, whose voters are rebuilt from a few rows.
@@ -97,6 +105,14 @@ __all__ = [  # noqa: RUF022
     "UnsuitableSampleError",
     "fitted_model",
     "options",
+    # An estimator that wraps another, and is certified through surrogates.
+    "Estimator",
+    "HasSurrogates",
+    "Surrogates",
+    "quiet",
+    "refuse_others",
+    "resolve_seed",
+    "show_columns",
     # Learners that meet a target.
     "TARGETS",
     "ThresholdCertificate",

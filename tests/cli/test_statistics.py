@@ -20,7 +20,7 @@ from scbounds import (
     save,
     write_report,
 )
-from scbounds.model_file.overlap import overlap
+from scbounds.tables.hazards.overlap import overlap
 
 ROWS, FRESH = patients(400), patients(600, seed=1)
 RULES = ("--learner", "rules")

@@ -12,6 +12,7 @@ from typing import Literal
 
 from scbounds.bounds import abstention, catoni_grid, gibbs, maurer, preferent, second_order, single
 from scbounds.bounds.result import Bound
+from scbounds.bounds.surrogate import surrogate_bound
 
 
 class Assumption(Enum):
@@ -25,6 +26,7 @@ class Assumption(Enum):
     EXACT = "deterministic voters that do not abstain"
     EXACT_BINARY = "deterministic voters of two classes that do not abstain"
     PREFERENT = "one voter whose rows were picked by a preferent scheme"
+    SURROGATES = "a model with surrogates, and unlabelled rows"
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,9 @@ BOUNDS = {
     "c_bound": _extension(second_order.c_bound, "predict", Assumption.EXACT_BINARY, on_pairs=True),
     "campi_garatti": _extension(preferent.preferent_bound, "predict", Assumption.PREFERENT),
 }
+# This one takes counts on unlabelled rows, and not the evidence of a posterior as the others do.
+SURROGATE = "surrogate"
+PROVED = BOUNDS | {SURROGATE: _extension(surrogate_bound, "predict", Assumption.SURROGATES)}
 # The bounds on a vote of several deterministic voters, for which its weights can be fitted.
 VOTE_BOUNDS = tuple(
     name
@@ -74,4 +79,4 @@ VOTE_BOUNDS = tuple(
 
 
 def marked(name: str) -> str:
-    return f"{name} (extension)" if BOUNDS[name].extension else name
+    return f"{name} (extension)" if PROVED[name].extension else name

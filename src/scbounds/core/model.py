@@ -20,6 +20,7 @@ from scbounds.core.own_rows import Rows, TrainingSet, handed_over
 from scbounds.core.pilot import Preprocessor
 from scbounds.core.posterior import Posterior
 from scbounds.core.subsets import OnSubset
+from scbounds.core.surrogates import ERROR_ONLY, HasSurrogates
 from scbounds.core.threshold import Thresholded
 from scbounds.core.training import Inputs, Training
 from scbounds.core.vote import Vote
@@ -248,6 +249,8 @@ def fitted_model(estimator: Any) -> FittedModel:
     """Step into each wrapper that keeps the bound valid, and refuse any other."""
     if isinstance(estimator, HasFittedModel):
         return estimator.__fitted_model__()
+    if isinstance(estimator, HasSurrogates):
+        raise ValueError(ERROR_ONLY)
     if isinstance(estimator, Pipeline) and any(
         hasattr(part, "fit_resample") for _, part in estimator.steps
     ):

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field, fields
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound, apply_own, name_of
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.bounds.registry import BOUNDS, marked
+from scbounds.bounds.registry import BOUNDS, PROVED, marked
 from scbounds.bounds.result import Bound
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.result import Result
@@ -76,7 +76,7 @@ def evaluate(
     name: str, evidence: Evidence | PairEvidence, delta: float, abstain_cost: float
 ) -> Certificate:
     """Apply a named bound."""
-    named = BOUNDS[name]
+    named = PROVED[name]
     if named.takes_abstain_cost:
         cost = float(abstain_cost)
         bound = named.function(evidence, delta, cost)

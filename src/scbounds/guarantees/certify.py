@@ -8,11 +8,14 @@ from numpy.typing import ArrayLike
 from scbounds.bounds.checks import check_delta, check_fraction
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.own import OwnBound
+from scbounds.bounds.registry import SURROGATE
 from scbounds.core.model import fitted_model
+from scbounds.core.surrogates import HasSurrogates
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.certifier import checked_certifier
 from scbounds.guarantees.fingerprint import tied_to_model
 from scbounds.guarantees.rates import RateCertificate
+from scbounds.guarantees.surrogate import certify_by_surrogate
 from scbounds.tables.hazards.statements import Statements
 
 
@@ -28,6 +31,7 @@ def certify(
     groups: ArrayLike | None = None,
     independent: bool = False,
     keep: Sequence[str] = (),
+    unlabelled: ArrayLike | None = None,
 ) -> Certificate:
     """Bound the risk of a fitted model, from its training rows alone.
 
@@ -58,6 +62,9 @@ def certify(
     keep : list of str, default=()
         State that these columns will say as much about new cases as they do here, although they
         seem to give the label away.
+    unlabelled : array-like, default=None
+        For a `WithSurrogate`, and no other model: new rows without labels, drawn as X was, that
+        played no part in the fit.
 
     Returns
     -------
@@ -86,6 +93,13 @@ def certify(
     check_fraction("abstain_cost", abstain_cost)
     if like is not None and not callable(bound):
         raise ValueError("like is for a function of your own. Pass that as bound, or leave it out.")
+    if isinstance(model, HasSurrogates):
+        if bound not in (None, SURROGATE):
+            raise ValueError(f"The only bound of a WithSurrogate is {SURROGATE!r}.")
+        stated = Statements.of(independent, keep)
+        return certify_by_surrogate(model.__surrogates__(), X, y, unlabelled, delta, groups, stated)
+    if unlabelled is not None:
+        raise ValueError("Only a WithSurrogate uses unlabelled rows. Fit WithSurrogate(model).")
     fitted = fitted_model(model)
     certifier = checked_certifier(fitted, X, y, groups, Statements.of(independent, keep))
     if callable(bound):

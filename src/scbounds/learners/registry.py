@@ -13,6 +13,7 @@ WITH_TARGET = "with_target"
 TARGETS = ("max_miss_rate", "max_false_alarm_rate", "max_error_rate")
 SUBSAMPLING = "learners.subsampling.estimator.Subsampling"
 PICK_TO_LEARN = "learners.pick_to_learn.estimator.PickToLearn"
+WITH_SURROGATE = "learners.with_surrogate.estimator.WithSurrogate"
 OWN_SCHEME = "learners.own_scheme.estimator.SchemeClassifier"
 # The options that flags may set, and for which learners.
 SETTINGS = {
@@ -42,11 +43,13 @@ class Entry:
     storable: bool = True
     subsets: dict[str, Any] | None = None
     picks: dict[str, Any] | None = None
+    surrogate: bool = False
 
     @property
     def staged(self) -> bool:
         """Whether the first members are an ensemble of their own, whose bound can be plotted."""
-        return bool(self.ensemble) and not (self.weights or self.subsets or self.picks)
+        wrapped = self.subsets or self.picks or self.surrogate
+        return bool(self.ensemble) and not (self.weights or wrapped)
 
     @property
     def modules(self) -> list[str]:
@@ -56,6 +59,7 @@ class Entry:
             self.ensemble,
             self.subsets and SUBSAMPLING,
             self.picks and PICK_TO_LEARN,
+            WITH_SURROGATE if self.surrogate else None,
         ]
         return [f"scbounds.{path.rpartition('.')[0]}" for path in paths if path]
 
@@ -80,6 +84,8 @@ class Entry:
             model = _load(PICK_TO_LEARN)(model, **self.picks)
         if hasattr(model, "random_state"):
             model.set_params(random_state=seed)
+        if self.surrogate:
+            model = _load(WITH_SURROGATE)(model, random_state=seed)
         return model
 
 

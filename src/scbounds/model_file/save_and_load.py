@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scbounds.core.audit import LeakError
 from scbounds.core.model import FittedModel, fitted_model
 from scbounds.core.scheme import Scheme
+from scbounds.core.surrogates import ERROR_ONLY, HasSurrogates
 from scbounds.guarantees.certificate import Certificate
 from scbounds.guarantees.certifier import checked_certifier
 from scbounds.guarantees.fingerprint import is_about
@@ -101,6 +102,8 @@ def save(
 
 def _storable(model: Any) -> FittedModel:
     """A wrapper of scikit-learn's would not come back from the file, so it is refused too."""
+    if isinstance(model, HasSurrogates):
+        raise ValueError(ERROR_ONLY)
     learner = model
     while type(learner) is PilotPipeline:
         learner = learner.estimator

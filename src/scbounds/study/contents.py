@@ -40,7 +40,9 @@ FIGURES = {
         "the same vote, fitted on all training rows; the last two do not cover RCE networks, whose "
         "balls abstain. Pick-to-Learn refits the vote on the rows that it gets wrong. “On a "
         "subset” keeps the best of six fits on random subsets, and the hold-out fits once, on half "
-        "of the rows. An SVM is one classifier, so the binomial tail bound certifies it, and only "
+        "of the rows. “By a surrogate” certifies the vote that was fitted on all training rows, "
+        "and is the only way that reads the test rows, without their labels. An SVM is one "
+        "classifier, so the binomial tail bound certifies it, and only "
         "under Pick-to-Learn are its columns scaled.",
         "figures.vote_methods.draw",
         ("tables/story.csv",),
@@ -151,6 +153,7 @@ def tables_of(learners: list[str], own_bounds: bool) -> list[str]:
         "comparison": "comparison" in figures,
         "votes": bool({*VOTES} & {*learners}),
         "story": "story" in figures,
+        "unlabelled": any(name in LEARNERS and LEARNERS[name].surrogate for name in learners),
         "own_bounds": own_bounds,
     }
     return ["summary", "overview", "theorems", *(name for name in wanted if wanted[name])]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
-from support import disc, outputs
+from support import disc, every_recipe, outputs
 
 from scbounds import PilotPipeline, certify, certify_rates
 from scbounds.learners.registry import LEARNERS
@@ -24,7 +24,7 @@ def records(name, members=5, pilot_size=0, table=TABLE, own_bounds=()):
     return list(Evaluation(0.1, 0.25, [*own_bounds]).records(LEARNERS[name], outcome))
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@every_recipe
 @pytest.mark.parametrize("pilot_size", [0, 12])
 def test_the_stored_evidence_gives_the_librarys_certificates(name, pilot_size):
     model = LEARNERS[name].build(members=5, seed=3)
@@ -86,7 +86,7 @@ def test_the_class_rates_are_the_librarys():
     assert record["test_miss_rate"] == np.mean(model.predict(TABLE.X[test]) < 0)
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@every_recipe
 def test_three_classes_are_fitted_or_skipped_with_a_reason(name):
     table = PreparedData(
         TABLE.X, np.digitize(TABLE.X[:, 0], [-0.3, 0.3]), ("u", "v"), multiclass=True

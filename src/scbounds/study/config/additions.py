@@ -60,10 +60,11 @@ class OwnLearner:
     def is_certified_as_it_is(self) -> bool:
         """Whether the entry names a model that needs neither subsets nor `like` to get bounds."""
         from scbounds.core.model import HasFittedModel
+        from scbounds.core.surrogates import HasSurrogates
 
         if self.like or self.subsets is not None:
             return False
-        return isinstance(self.named(members=1, seed=0), HasFittedModel)
+        return isinstance(self.named(members=1, seed=0), HasFittedModel | HasSurrogates)
 
     def settings(self, members: int) -> list[Any]:
         """All that the config says of the fit. The learner's name is no part of it."""

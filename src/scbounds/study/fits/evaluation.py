@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from scbounds.bounds.own import NoRowsError, apply_own
-from scbounds.bounds.registry import BOUNDS
+from scbounds.bounds.registry import PROVED
 from scbounds.bounds.result import Bound
 from scbounds.guarantees.certificate import evaluate
 from scbounds.guarantees.rates import class_rates
@@ -60,8 +60,8 @@ class Evaluation:
                 yield own.like, own
 
     def _named(self, learner: Learner, name: str, own: OwnBound | None) -> Record:
-        extension = BOUNDS[name].extension or learner.extension
-        record = {"bound": name, "target": BOUNDS[name].risk_of, "extension": extension}
+        extension = PROVED[name].extension or learner.extension
+        record = {"bound": name, "target": PROVED[name].risk_of, "extension": extension}
         if own:
             record |= {"bound": own.name, "like": name, "extension": True}
         return record | {"delta": self.delta}
@@ -84,8 +84,8 @@ class Evaluation:
                 bound = own_bound(own, evidence, self.delta)
             except NoRowsError as why_not:
                 return {"status": "skipped", "reason": str(why_not)}
-        cost = float(self.abstain_cost) if BOUNDS[name].takes_abstain_cost else None
-        error, abstention = stage.tested[BOUNDS[name].risk_of]
+        cost = float(self.abstain_cost) if PROVED[name].takes_abstain_cost else None
+        error, abstention = stage.tested[PROVED[name].risk_of]
         terms = {term.name: getattr(bound, term.name) for term in fields(Bound)}
         if bound.voters is None:
             terms["effective_voters"] = None

@@ -7,6 +7,7 @@ from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS
+from scbounds.bounds.surrogate import SurrogateEvidence
 from scbounds.core.counts import Counts, Mistakes, check_paired
 from scbounds.utils.arrays import Flags
 
@@ -17,7 +18,7 @@ class Stage:
 
     members: int | None
     # What each of the learner's bounds takes, if that bound applies.
-    evidence: dict[str, Evidence | PairEvidence]
+    evidence: dict[str, Evidence | PairEvidence | SurrogateEvidence]
     # For predict and for the Gibbs classifier: the rates of errors and abstentions on test rows.
     tested: dict[str, tuple[float, float]]
     # The other columns of bounds.csv that depend on no bound.

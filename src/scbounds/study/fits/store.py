@@ -17,12 +17,23 @@ from scbounds.bounds.by_row import ByRow, RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.surrogate import SurrogateEvidence
 from scbounds.core.counts import Counts
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.utils.atomic import DRAFTS, write_own_file
 from scbounds.utils.errors import BAD_VALUE
 
-_CLASSES = (Outcome, Stage, Evidence, ExpectedEvidence, PairEvidence, Counts, ByRow, RowTables)
+_CLASSES = (
+    Outcome,
+    Stage,
+    Evidence,
+    ExpectedEvidence,
+    PairEvidence,
+    Counts,
+    ByRow,
+    RowTables,
+    SurrogateEvidence,
+)
 _ALLOWED = {
     *((each.__module__, each.__name__) for each in _CLASSES),
     *(("numpy", name) for name in ("dtype", "ndarray")),

@@ -4,18 +4,21 @@ import json
 import pickle
 import pkgutil
 import traceback
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
 
-from scbounds.bounds.registry import BOUNDS
+from scbounds.bounds.registry import BOUNDS, SURROGATE
 from scbounds.core.method import Method
 from scbounds.core.model import fitted_model
 from scbounds.core.posterior import Posterior
+from scbounds.core.surrogates import HasSurrogates, Surrogates
 from scbounds.core.vote import Ballots
 from scbounds.guarantees.certifier import Certifier, applicable, certifier_for
+from scbounds.guarantees.surrogate import surrogate_evidence
 from scbounds.learners.base.pilot_pipeline import PilotPipeline
 from scbounds.model_file.voters import posterior_record
 from scbounds.study.config.additions import OwnLearner
@@ -23,7 +26,7 @@ from scbounds.study.config.user_code import cause_of
 from scbounds.study.fits.outcome import Outcome, Stage
 from scbounds.study.fits.task import Task
 from scbounds.study.fits.trusting import trusting_inputs
-from scbounds.utils.arrays import Flags, Floats
+from scbounds.utils.arrays import Flags, Floats, Labels
 from scbounds.utils.errors import UnsuitableSampleError
 from scbounds.utils.records import as_builtins
 from scbounds.utils.warning import quiet
@@ -61,9 +64,12 @@ def _fit_and_measure(task: Task) -> Outcome:
         return Outcome("skipped", TWO_CLASSES)
     X, y = task.table.X[task.split.train], task.table.y[task.split.train]
     try:
-        certifier = certifier_for(fitted_model(estimator.fit(X, y)), X, y)
+        estimator.fit(X, y)
     except UnsuitableSampleError as refusal:
         return Outcome("refused", str(refusal))
+    if isinstance(estimator, HasSurrogates):
+        return Outcome("ok", stages=[_by_surrogate(task, estimator.__surrogates__())])
+    certifier = certifier_for(fitted_model(estimator), X, y)
     weightings: dict[int | None, Any] = {None: certifier.posterior.weights}
     if task.learner.staged:
         # An import would put the ensembles' code in the key of every learner.
@@ -99,10 +105,11 @@ def fitted_again(task: Task, outcome: Outcome) -> Any:
     )
     with quiet():
         estimator = unfitted(task).fit(X, y)
-        again = fitted_model(estimator)
-        test_error = float((again.predict(X_test) != y_test).mean())
+        test_error = float((estimator.predict(X_test) != y_test).mean())
+    # A model with surrogates has no posterior.
+    posterior = outcome.posterior and as_text(fitted_model(estimator).posterior)
     stored_error, _ = outcome.stages[0].tested["predict"]
-    if (as_text(again.posterior), test_error) != (outcome.posterior, stored_error):
+    if (posterior, test_error) != (outcome.posterior, stored_error):
         raise ValueError(
             "Fitting again gave another model than the run's, so the learner's code or a "
             "library has changed. The stored evidence is still that of the run."
@@ -121,8 +128,12 @@ def unfitted(task: Task) -> Any:
     estimator = task.learner.build(task.members, task.seed)
     if not task.scaling_rows:
         return estimator
-    scaler = StandardScaler()
-    return PilotPipeline(scaler, estimator, size=task.scaling_rows, random_state=task.seed)
+    scaled = partial(
+        PilotPipeline, StandardScaler(), size=task.scaling_rows, random_state=task.seed
+    )
+    if isinstance(estimator, HasSurrogates):
+        return estimator.set_params(estimator=scaled(estimator.estimator))
+    return scaled(estimator)
 
 
 def as_text(posterior: Posterior) -> str:
@@ -143,6 +154,26 @@ def _bounds(task: Task, method: Method) -> list[str]:
     return learner.bounds
 
 
+def _by_surrogate(task: Task, fitted: Surrogates) -> Stage:
+    """The test rows serve as the unlabelled ones. Their labels give only the test error."""
+    X, y, split = task.table.X, task.table.y, task.split
+    evidence = surrogate_evidence(fitted, X[split.train], y[split.train], X[split.test])
+    wrong = fitted.classifier.predict(X[split.test]) != y[split.test]
+    tested = {"predict": (float(wrong.mean()), 0.0)}
+    return Stage(None, {SURROGATE: evidence}, tested, _test_columns(task, y[split.train], wrong))
+
+
+def _test_columns(task: Task, trained_on: Labels, wrong: Flags) -> dict[str, float]:
+    """The test error of guessing the largest class, and the model's on each of two classes."""
+    y = task.table.y[task.split.test]
+    classes, counts = np.unique(trained_on, return_counts=True)
+    columns = {"guessing_error": float(np.mean(y != classes[counts.argmax()]))}
+    for name, rows in {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}.items():
+        if rows.any() and not task.table.multiclass:
+            columns[name] = float(wrong[rows].mean())
+    return columns
+
+
 def _stage(
     task: Task,
     certifier: Certifier,
@@ -154,13 +185,8 @@ def _stage(
     classes, y = certifier.model.classes, task.table.y[task.split.test]
     wrong = classes[certifier.vote.decide(ballots)] != y
     gibbs_error = (ballots.weights * (classes[:, None] != y)).sum(axis=0).mean()
-    columns = {
-        "guessing_error": float(np.mean(y != classes[np.bincount(certifier.data.y).argmax()])),
-        "effective_voters": 1 / float(np.square(weights).sum()),
-    }
-    for name, rows in {"test_miss_rate": y > 0, "test_false_alarm_rate": y < 0}.items():
-        if rows.any() and not task.table.multiclass:
-            columns[name] = float(wrong[rows].mean())
+    columns = _test_columns(task, classes[certifier.data.y], wrong)
+    columns["effective_voters"] = 1 / float(np.square(weights).sum())
     names = bounds[:STAGE_BOUNDS] if members else bounds
     evidence = {
         n: certifier.evidence(n, weights) for n in names if n in applicable(certifier.model)

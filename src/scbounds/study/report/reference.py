@@ -14,7 +14,7 @@ from scbounds.study.tables import comparison, votes
 # Small enough to read in the repository. The README and the manual quote them.
 READABLE = (
     *("claims", "comparison", "overview", "published"),
-    *("spread", "story", "summary", "theorems", "votes"),
+    *("spread", "story", "summary", "theorems", "unlabelled", "votes"),
 )
 COMPRESSED = ("bounds", "ensemble_size", "sample_size")
 

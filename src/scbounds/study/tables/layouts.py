@@ -11,6 +11,7 @@ from scbounds.study.tables import (
     spread,
     summary,
     theorems,
+    unlabelled,
     vote_methods,
     votes,
 )
@@ -25,6 +26,7 @@ MEANS: dict[str, tuple[Callable[[pd.DataFrame], pd.DataFrame], Callable[..., lis
     "comparison": (comparison.compare, comparison.comparison_blocks),
     "spread": (spread.compare, spread.spread_blocks),
     "votes": (votes.compare, votes.vote_blocks),
+    "unlabelled": (unlabelled.compare, unlabelled.unlabelled_blocks),
     "own_bounds": (own_bounds.compare, own_bounds.own_bound_blocks),
 }
 # These are joined from the studies' own files.

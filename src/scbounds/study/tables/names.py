@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from scbounds.bounds.registry import BOUNDS, marked
+from scbounds.bounds.registry import PROVED, marked
 from scbounds.learners.registry import LEARNERS
 
 # Any other bound is called by its name, as in "Theorem 3" for theorem3.
@@ -26,7 +26,7 @@ def learner_label(name: str) -> str:
 
 
 def is_proved(bound: str) -> bool:
-    return bound in BOUNDS
+    return bound in PROVED
 
 
 def bound_label(name: str) -> str:
@@ -43,11 +43,11 @@ def of_own_learners(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def of_own_bounds(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[~rows.bound.isin(list(BOUNDS))]
+    return rows[~rows.bound.isin(list(PROVED))]
 
 
 def of_proved_bounds(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows.bound.isin(list(BOUNDS))]
+    return rows[rows.bound.isin(list(PROVED))]
 
 
 def of_first_bounds(rows: pd.DataFrame, target: str = "predict") -> pd.DataFrame:

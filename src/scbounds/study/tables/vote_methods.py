@@ -9,8 +9,8 @@ from scbounds.study.tables.summary import Block, decimals, gmean
 
 PAPER, TANDEM, C_BOUND = "The paper's theorem", "Tandem bound", "C-bound"
 PICK, SUBSET, HOLDOUT = "Pick-to-Learn", "On a subset", "Hold-out"
-TAIL = "Binomial tail"
-METHODS = (PAPER, TAIL, TANDEM, C_BOUND, PICK, SUBSET, HOLDOUT)
+TAIL, SURROGATE = "Binomial tail", "By a surrogate"
+METHODS = (PAPER, TAIL, TANDEM, C_BOUND, PICK, SUBSET, HOLDOUT, SURROGATE)
 ON_PAIRS = {"tandem": TANDEM, "c_bound": C_BOUND}
 ENSEMBLES = [names.learner_label(vote) for vote in ON_SUBSET]
 YOURS = "Your learners"
@@ -18,7 +18,13 @@ YOURS = "Your learners"
 VARIANTS = {
     f"{prefix}{vote}": (vote, method)
     for vote in ON_SUBSET
-    for prefix, method in [("", PAPER), ("pick_", PICK), ("subset_", SUBSET), ("holdout_", HOLDOUT)]
+    for prefix, method in [
+        ("", PAPER),
+        ("pick_", PICK),
+        ("subset_", SUBSET),
+        ("holdout_", HOLDOUT),
+        ("surrogate_", SURROGATE),
+    ]
 } | {"svc": ("svc", TAIL), "pick_svm": ("svc", PICK)}
 COLUMNS = ["dataset", "vote", "method", "learner", "bound", "upper", "test_error"]
 

@@ -1,0 +1,1 @@
+"""Extension: any model, fitted on all rows, and certified through a surrogate."""
