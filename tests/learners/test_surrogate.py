@@ -92,14 +92,16 @@ def test_the_bound_pays_for_the_choice_among_surrogates():
 
 
 def test_the_sum_is_at_least_that_of_any_two_tails_that_fisher_allows():
-    total = 4.743864518  # exp(−total)·(1 + total) = 0.05
+    # With four times as many unlabelled rows, 2·exp(−total) − exp(−2·total) = 0.05.
+    total = -math.log(1 - math.sqrt(0.95))
     sums = [
-        binomial_tail_inverse(200, 20, -t) + binomial_tail_inverse(300, 15, t - total)
+        binomial_tail_inverse(200, 20, -t) + binomial_tail_inverse(800, 40, 2 * (t - total))
         for t in np.linspace(0.01, total - 0.01, 60)
     ]
-    halves = beta.isf(0.025, 21, 180) + beta.isf(0.025, 16, 285)
-    assert max(sums) <= sum_of_two_rates(200, 20, 300, 15, 0.05) < max(sums) + 0.001 < halves
+    halves = beta.isf(0.025, 21, 180) + beta.isf(0.025, 41, 760)
+    assert max(sums) <= sum_of_two_rates(200, 20, 800, 40, 0.05) < max(sums) + 0.001 < halves
     assert sum_of_two_rates(200, 20, 300, 15, 1e-320) > 1
+    assert sum_of_two_rates(800, 40, 200, 20, 0.05) == sum_of_two_rates(200, 20, 800, 40, 0.05)
 
 
 def test_a_model_that_learned_its_rows_by_heart_is_caught_only_on_new_ones():
@@ -204,3 +206,4 @@ def test_the_workflow_reads_no_test_label_and_its_table_follows_from_the_counts(
     assert record["upper"] == certify(model, X, SIGNS[:150], unlabelled=NEW[:100]).upper
     (row,) = unlabelled.compare(pd.DataFrame([record | {"dataset": "d", "learner": name}])).iloc
     assert row.upper_at_30 > row.upper_at_100 == pytest.approx(record["upper"])
+    assert row.upper_at_100 > row.upper_at_1000 > row.upper_at_10000

@@ -1,15 +1,16 @@
 """Extension: the risk of any model, from a surrogate and unlabelled rows.
 
 R(model) ≤ R(surrogate) + Pr[model ≠ surrogate] (Bazinet, Zantedeschi and Germain, 2026). They give
-each term half of δ. Here Fisher's rule joins the two binomial tails, which docs/proofs.md proves.
+each term half of δ. Here a weighted Fisher's rule joins the two tails; see docs/proofs.md.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betainccinv, gammainccinv
+from scipy.special import betainccinv, exprel, gammainccinv
 
 from scbounds.bounds.checks import check_delta
 from scbounds.bounds.result import Bound
@@ -72,13 +73,27 @@ def sum_of_two_rates(
 ) -> float:
     """An upper bound on the sum of two binomial rates, which fails with at most this chance.
 
-    Except with that chance, the two tails at the true rates multiply to more than exp(−total). The
-    bound is the largest sum that this allows, with both exponents rounded up to a grid.
+    Write exp(−s) and exp(−t) for the tails of the smaller and the larger sample at their true
+    rates. Except with that chance, s + weight·t stays below a total. The bound is the largest sum
+    of rates that this allows, with s and t rounded up to a grid.
     """
-    total = gammainccinv(2, chance)
-    tails = np.exp(-total * np.arange(1, steps + 1) / steps)
-    sums = _rates(tested, errors, tails) + _rates(unlabelled, differences, tails[::-1])
+    smaller, larger = (tested, errors), (unlabelled, differences)
+    if tested > unlabelled:
+        smaller, larger = larger, smaller
+    # It reads no count. The larger sample needs less of δ, and so gets less.
+    weight = math.sqrt(smaller[0] / larger[0])
+    grid = _total(weight, chance) * np.arange(1, steps + 1) / steps
+    sums = _rates(*smaller, np.exp(-grid)) + _rates(*larger, np.exp(-grid[::-1] / weight))
     return float(sums.max()) + ROUNDING
+
+
+def _total(weight: float, chance: float) -> float:
+    """A value that s + weight·t exceeds with at most this chance, for standard exponentials."""
+    # The value for a weight of 1 is too large. Each round lowers it, but never below the exact one.
+    total = gammainccinv(2, chance)
+    for _ in range(5):
+        total = np.log1p(total * exprel(total - total / weight)) - np.log(chance)
+    return float(total)
 
 
 def _rates(n: int, k: int, tails: NDArray[np.float64]) -> NDArray[Any]:

@@ -7,6 +7,7 @@ from scbounds.bounds.own import OwnBound, apply_own, name_of
 from scbounds.bounds.pairs import PairEvidence
 from scbounds.bounds.registry import BOUNDS, PROVED, marked
 from scbounds.bounds.result import Bound
+from scbounds.bounds.surrogate import SurrogateEvidence
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.result import Result
 from scbounds.tables.hazards.statements import Statements
@@ -73,7 +74,10 @@ class Certificate(Bound, Result):
 
 
 def evaluate(
-    name: str, evidence: Evidence | PairEvidence, delta: float, abstain_cost: float
+    name: str,
+    evidence: Evidence | PairEvidence | SurrogateEvidence,
+    delta: float,
+    abstain_cost: float,
 ) -> Certificate:
     """Apply a named bound."""
     named = PROVED[name]

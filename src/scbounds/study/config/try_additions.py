@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from scbounds.bounds.own import own_weights
-from scbounds.bounds.registry import BOUNDS, Assumption
+from scbounds.bounds.registry import BOUNDS, PROVED, Assumption
 from scbounds.core.counts import Mistakes
 from scbounds.study.config import user_code
 from scbounds.study.config.additions import Additions, OwnBound, OwnLearner, votes_in
@@ -68,7 +68,7 @@ def _of_weights(reference: str, estimator: Any) -> Iterator[str]:
 
 
 def _of_bound(own: OwnBound, delta: float) -> Iterator[str]:
-    if own.name in BOUNDS:
+    if own.name in PROVED:
         yield f"own_bounds: {own.name!r} is the name of one of the package's. Choose another."
     if own.like not in BOUNDS:
         yield f"own_bounds.{own.name}.like: {unknown_choice('value', own.like, BOUNDS)}"

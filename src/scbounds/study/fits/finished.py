@@ -9,10 +9,8 @@ from typing import Any
 
 import pandas as pd
 
-from scbounds.bounds.evidence import Evidence
-from scbounds.bounds.pairs import PairEvidence
 from scbounds.study.fits.dataset_fits import Fits
-from scbounds.study.fits.outcome import Outcome
+from scbounds.study.fits.outcome import AnyEvidence, Outcome
 from scbounds.study.fits.task import Task
 from scbounds.study.manuscript.comparison import Comparison
 from scbounds.study.results import read_results
@@ -38,7 +36,7 @@ class StoredFit:
         # The config's relative paths count from here.
         self._home = home
 
-    def evidence_for(self, bound: str) -> Evidence | PairEvidence:
+    def evidence_for(self, bound: str) -> AnyEvidence:
         """What a named bound takes on this fit, and what a bound that is like it gets.
 
         Parameters

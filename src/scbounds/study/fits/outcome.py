@@ -6,10 +6,12 @@ from typing import Any, cast
 from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
-from scbounds.bounds.registry import BOUNDS
+from scbounds.bounds.registry import PROVED
 from scbounds.bounds.surrogate import SurrogateEvidence
 from scbounds.core.counts import Counts, Mistakes, check_paired
 from scbounds.utils.arrays import Flags
+
+AnyEvidence = Evidence | PairEvidence | SurrogateEvidence
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Stage:
 
     members: int | None
     # What each of the learner's bounds takes, if that bound applies.
-    evidence: dict[str, Evidence | PairEvidence | SurrogateEvidence]
+    evidence: dict[str, AnyEvidence]
     # For predict and for the Gibbs classifier: the rates of errors and abstentions on test rows.
     tested: dict[str, tuple[float, float]]
     # The other columns of bounds.csv that depend on no bound.
@@ -46,7 +48,7 @@ class Outcome:
         """What a bound takes under the final weights. A ValueError says why it does not apply."""
         if bound in self.stages[0].evidence:
             return self.stages[0].evidence[bound]
-        named, plain = BOUNDS[bound], self.evidence
+        named, plain = PROVED[bound], self.evidence
         if plain is None or bound not in self.applicable:
             raise ValueError(f"{bound} is for {named.needs.value}.")
         if named.on_pairs:

@@ -132,7 +132,8 @@ def unfitted(task: Task) -> Any:
         PilotPipeline, StandardScaler(), size=task.scaling_rows, random_state=task.seed
     )
     if isinstance(estimator, HasSurrogates):
-        return estimator.set_params(estimator=scaled(estimator.estimator))
+        wrapper: Any = estimator
+        return wrapper.set_params(estimator=scaled(wrapper.estimator))
     return scaled(estimator)
 
 

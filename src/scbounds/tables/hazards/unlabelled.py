@@ -49,7 +49,8 @@ def _row_checks(rows: Any, column_types: ColumnTypes) -> Checks:
         rows.sum_duplicates()
         rows.eliminate_zeros()
         entries = np.column_stack([rows.indices, rows.data]).astype(float)
-        return np.array([*map(zlib.crc32, np.split(entries, rows.indptr[1:-1]))]).astype(np.uint16)
+        checks = [zlib.crc32(row.tobytes()) for row in np.split(entries, rows.indptr[1:-1])]
+        return np.array(checks).astype(np.uint16)
     if (cells := as_table(rows, column_types)) is None:
         frame = pd.DataFrame(rows).map(str)
     else:
