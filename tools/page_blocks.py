@@ -11,7 +11,7 @@ import pandas as pd
 import yaml
 from scipy.stats import gmean
 
-from scbounds.bounds.registry import BOUNDS
+from scbounds.bounds.registry import PROVED
 from scbounds.learners.registry import LEARNERS
 from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS, KINDS
@@ -21,7 +21,7 @@ from scbounds.study.published.cells import FAR
 from scbounds.study.report.claim_sections import COUNTED, answer, tally, verdicts
 from scbounds.study.report.headlines import READ, headlines
 from scbounds.study.report.reference import read_table
-from scbounds.study.tables import vote_methods
+from scbounds.study.tables import unlabelled, vote_methods
 from scbounds.study.tables.comparison import BASELINES, OURS, headline_blocks
 from scbounds.study.tables.markup import markdown
 from scbounds.study.tables.theorems import theorem_blocks
@@ -107,6 +107,11 @@ def votes() -> str:
     )
 
 
+def by_surrogate() -> str:
+    table = unlabelled.compare(read_table(REFERENCE, "bounds"))
+    return markdown(unlabelled.unlabelled_blocks(table, DELTA))
+
+
 def useful() -> str:
     return markdown(useful_blocks(read_table(FULL, "vote_sizes")))
 
@@ -153,7 +158,7 @@ def learners() -> str:
 
 def bounds() -> str:
     rows = [
-        (f"`{name}`", b.risk_of, b.needs.value, "yes" * b.extension) for name, b in BOUNDS.items()
+        (f"`{name}`", b.risk_of, b.needs.value, "yes" * b.extension) for name, b in PROVED.items()
     ]
     return _table(("Name", "Bounds the risk of", "For", "Extension"), rows)
 
@@ -193,7 +198,17 @@ def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
 PAGES = {
     "README.md": (findings, stages),
     "docs/library.md": (learners, bounds),
-    "docs/results.md": (claims, averages, theorems, comparison, sizes, votes, useful, published),
+    "docs/results.md": (
+        claims,
+        averages,
+        theorems,
+        comparison,
+        sizes,
+        votes,
+        useful,
+        by_surrogate,
+        published,
+    ),
 }
 
 

@@ -148,7 +148,9 @@ def coarse(kind):
     return estimator, rows[:150], y[:150], rows[150:]
 
 
-@pytest.mark.parametrize("kind", ["frame", "sparse", "documents"])
+@pytest.mark.parametrize(
+    "kind", [pytest.param("frame", marks=pytest.mark.long), "sparse", "documents"]
+)
 def test_rows_that_equal_a_training_row_by_chance_count(kind):
     estimator, X, y, new = coarse(kind)
     model = WithSurrogate(estimator, random_state=0).fit(X, y)
