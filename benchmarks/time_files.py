@@ -45,12 +45,18 @@ def write(folder: str, rows: str, columns: str) -> list[str]:
 
 
 def oversized(folder: str) -> list[str]:
-    """A small file for each reader, past the limit on cells or on rows."""
+    """A small file for each reader, past a limit, and a model file."""
     table = pd.DataFrame(np.zeros((1_000_000, 21), np.int8)).add_prefix("x")
     with contextlib.chdir(folder):
         table.to_parquet("big.parquet")
         table.to_stata("big.dta", write_index=False)
         Path("big.csv.gz").write_bytes(gzip.compress((b"0," * 20 + b"0\n") * 1_000_001))
+        Path("one_line.csv.gz").write_bytes(gzip.compress(b"0," * 80_000_000))
+        late = b"a,outcome\n" * 20 + (b"10," * 40_000 + b"10\n") * 1_000
+        Path("late_wide_rows.csv.gz").write_bytes(gzip.compress(late))
+        line = b"@relation t\n@attribute x real\n@data\n" + b"10," * 40_000_000
+        Path("one_line.arff.gz").write_bytes(gzip.compress(line))
+        Path("empty_lists.json").write_bytes(b"[" + b"[]," * 66_000_000 + b"[]]")
         head = "".join(f"@attribute x{c} real\n" for c in range(10_000))
         Path("sparse.arff").write_text(f"@relation t\n{head}@data\n" + "{1 1}\n" * 100_000)
         with ZipFile("far_cell.xlsx", "w", ZIP_DEFLATED) as book:
@@ -95,12 +101,14 @@ def timing(*functions: str) -> Iterator[list[float]]:
 def command(path: str) -> tuple[int, str]:
     from scbounds.cli.main import run
 
-    flags = ["--label", "outcome", "--seed", "1", "--out", f"{path}.json"]
+    arguments = ["fit", path, "--label", "outcome", "--seed", "1", "--out", f"{path}.json"]
+    if path.endswith(".json"):
+        arguments = ["predict", path, path]
     with (
         contextlib.redirect_stdout(io.StringIO()),
         contextlib.redirect_stderr(io.StringIO()) as err,
     ):
-        return run(["fit", path, *flags]), err.getvalue()
+        return run(arguments), err.getvalue()
 
 
 def fit(path: str) -> dict[str, Any]:

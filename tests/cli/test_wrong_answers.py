@@ -288,7 +288,7 @@ def test_a_cell_may_hold_a_line_break(fit):
 def test_unpacking_keeps_to_the_size_limit(scbounds, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BYTES", 10**6)
     Path("t.gz").write_bytes(gzip.compress(b"a,outcome\n" + b"1,2\n" * 10**6))
-    assert scbounds("fit", "t.gz", *FLAGS).is_mistake("the limit is 1 MB")
+    assert scbounds("fit", "t.gz", *FLAGS).is_mistake("more than the limit of 1 MB")
 
 
 @pytest.mark.parametrize(

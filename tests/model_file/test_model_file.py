@@ -152,7 +152,7 @@ def test_the_size_limit_holds_both_ways(path, monkeypatch):
     save(model, path)
     monkeypatch.setattr(model_file, "MAX_BYTES", 100)
     for attempt in (lambda: load(path), lambda: save(model, path)):
-        with pytest.raises(ModelFileError, match="past the limit"):
+        with pytest.raises(ModelFileError, match="more than the limit"):
             attempt()
 
 

@@ -32,6 +32,8 @@ from scbounds.utils.records import Record
 
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
 MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
+# Lists, objects and texts. Each may take 3 bytes in a file, and takes 60 or more in memory.
+MAX_PARTS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -120,8 +122,8 @@ def document_text(document: Document, path: str | Path) -> str:
         **model_record(document.model),
     }
     text = _layout(record, 0) + "\n"
-    if len(text) > MAX_BYTES:
-        raise ModelFileError(_too_large(path, len(text)))
+    _check_bytes(path, len(text))
+    _check_parts(path, text.encode())
     return text
 
 
@@ -143,10 +145,11 @@ def read_document(path: str | Path, given: Given | None = None) -> Document:
 
 
 def _parse(path: str | Path) -> Record:
-    if (size := Path(path).stat().st_size) > MAX_BYTES:
-        raise ModelFileError(_too_large(path, size))
+    _check_bytes(path, size := Path(path).stat().st_size)
     with Path(path).open("rb") as file:
-        data = file.read(size or MAX_BYTES)  # A pipe has no size.
+        data = file.read(size or MAX_BYTES + 1)  # A pipe has no size.
+    _check_bytes(path, len(data))
+    _check_parts(path, data)
     try:
         if _depth(data) > MAX_DEPTH:
             raise ValueError(f"it is nested more than {MAX_DEPTH} deep")
@@ -180,9 +183,24 @@ def _layout(value: Any, depth: int) -> str:
     return "{\n" + ",\n".join(fields) + f"\n{margin}}}"
 
 
-def _too_large(path: str | Path, size: int) -> str:
-    return (
-        f"{path}: a model of {size // 10**6:,} MB is past the limit of {MAX_BYTES // 10**6} MB. "
+def _check_bytes(path: str | Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise _too_large(path, f"{MAX_BYTES // 10**6} MB")
+
+
+def _check_parts(path: str | Path, data: bytes) -> None:
+    """Count the marks that open and close the parts, so that none has to be built."""
+    if len(_only(b'[]{}"', data)) > 2 * MAX_PARTS:
+        raise _too_large(path, f"{MAX_PARTS:,} lists, objects and texts")
+
+
+def _only(marks: bytes, data: bytes) -> bytes:
+    return data.translate(None, bytes({*range(256)} - {*marks}))
+
+
+def _too_large(path: str | Path, limit: str) -> ModelFileError:
+    return ModelFileError(
+        f"{path}: the model holds more than the limit of {limit}. "
         "Use fewer columns or rows, or a learner with fewer voters, such as the SCM."
     )
 
@@ -208,8 +226,6 @@ def _short(text: str) -> int:
 
 def _depth(data: bytes) -> int:
     outside_text = re.sub(rb'"(?:[^"\\]++|\\.?)*+"?', b"", data, flags=re.DOTALL)
-    brackets = np.frombuffer(
-        outside_text.translate(None, bytes({*range(256)} - {*b"[]{}"})), np.uint8
-    )
+    brackets = np.frombuffer(_only(b"[]{}", outside_text), np.uint8)
     steps = np.where(np.isin(brackets, [*b"[{"]), np.int8(1), np.int8(-1))
     return int(steps.cumsum(dtype=np.int32).max(initial=0))

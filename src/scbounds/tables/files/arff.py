@@ -1,6 +1,8 @@
 """Weka's ARFF files. Neither SciPy nor liac-arff reads all of this small grammar."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -18,7 +20,10 @@ from scbounds.utils.errors import DataError
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 # Commas and tabs part values. One without quotes may hold spaces, and % starts a comment.
-_VALUE = re.compile(rf"(?:{_QUOTED}|[^,\t%])+|%.*")
+_VALUE = re.compile(rf"(?:{_QUOTED}|[^,\t%])++|%.*")
+_SPACED_VALUE = re.compile(rf"{_QUOTED}|\S+")
+# A line that is neither blank nor a comment, from its first visible character.
+_RECORD = re.compile(r"(?m)^[^\S\n]*+([^\s%].*)")
 _BEFORE_COMMENT = re.compile(rf"(?:{_QUOTED}|[^%])*+")
 _ATTRIBUTE = re.compile(
     rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{|numeric|real|integer|string|date)(.*)"
@@ -27,11 +32,13 @@ _ATTRIBUTE = re.compile(
 
 def read_arff(text: str) -> RawColumns:
     head, *body = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
-    attributes = [_attribute(each) for each in re.findall(r"(?im)^[ \t]*(@attribute.*)", head)]
+    found = re.finditer(r"(?im)^[ \t]*(@attribute.*)", head)
+    declared = [each[1] for each in islice(found, limits.MAX_ROWS + 1)]
+    limits.check_shape(0, len(declared))
+    attributes = list(map(_attribute, declared))
     if not (attributes and body):
         raise DataError("It starts as an ARFF file, and lacks @attribute lines or @data.")
-    every = enumerate(map(str.strip, body[0].split("\n")), start=head.count("\n") + 1)
-    records = {line: record for line, record in every if record and record[0] != "%"}
+    records = dict(islice(_records(body[0], head.count("\n") + 1), limits.MAX_ROWS + 1))
     limits.check_shape(len(records), len(attributes))
     # A sparse row leaves out each 0, and each first category.
     zeros = [next(iter(_values(rest)), "?") if kind == "{" else "0" for _, kind, rest in attributes]
@@ -42,6 +49,15 @@ def read_arff(text: str) -> RawColumns:
         for c, attribute in enumerate(attributes)
     ]
     return RawColumns(columns, lines)
+
+
+def _records(body: str, line: int) -> Iterator[tuple[int, str]]:
+    """Each row's line and text. The body starts on this `line`."""
+    start = 0
+    for found in _RECORD.finditer(body):
+        line += body.count("\n", start, found.start())
+        start = found.start()
+        yield line, found[1].strip()
 
 
 def _attribute(line: str) -> tuple[str, str, str]:
@@ -60,7 +76,14 @@ def _without_comment(text: str) -> str:
 
 
 def _values(text: str) -> list[str]:
-    return [bare for value in _VALUE.findall(text) if (bare := value.strip()) and bare[0] != "%"]
+    return [bare for value in _parts(_VALUE, text) if (bare := value.strip()) and bare[0] != "%"]
+
+
+def _parts(pattern: re.Pattern[str], text: str) -> list[str]:
+    """The values on one line. A declaration may list a category for every row, and no more."""
+    if len(text) > limits.MAX_ROWS and any(islice(pattern.finditer(text), limits.MAX_ROWS, None)):
+        raise DataError(f"A line has more than the limit of {limits.MAX_ROWS:,} values.")
+    return pattern.findall(text)
 
 
 def _unquoted(value: str) -> str:
@@ -82,7 +105,7 @@ def _row(line: int, record: str, zeros: list[str]) -> list[str]:
         return cells
     cells = _values(record)
     if len(cells) == 1 and len(zeros) > 1:  # Spaces alone may part values too.
-        cells = re.findall(rf"{_QUOTED}|\S+", cells[0])
+        cells = _parts(_SPACED_VALUE, cells[0])
     if len(cells) != len(zeros):
         raise DataError(
             f"Line {line} has {len(cells)} value(s), and there are {len(zeros)} attributes. Mend "

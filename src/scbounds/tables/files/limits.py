@@ -12,16 +12,15 @@ _FEWER_ROWS = "Fit on a random subset of the rows, or predict in parts."
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise DataError(
-            f"It holds {size // 10**6:,} MB, and the limit is {MAX_BYTES // 10**6} MB. "
-            + _FEWER_ROWS
-        )
+        raise DataError(f"It holds more than the limit of {MAX_BYTES // 10**6} MB. {_FEWER_ROWS}")
 
 
 def check_shape(rows: int, columns: int) -> None:
+    """A reader may stop counting at `MAX_ROWS` + 1 columns: transposing would not help by then."""
     if columns > MAX_COLUMNS:
+        count = f"{columns:,}" if columns <= MAX_ROWS else f"more than {MAX_ROWS:,}"
         raise DataError(
-            f"It has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Keep fewer, chosen "
+            f"It has {count} columns, and the limit is {MAX_COLUMNS:,}. Keep fewer, chosen "
             "without looking at these rows. If its cases are in columns, transpose it."
         )
     if rows > MAX_ROWS:

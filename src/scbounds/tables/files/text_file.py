@@ -81,6 +81,8 @@ def split(
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
     lines = max(text.count("\n"), text.count("\r"))
+    limits.check_shape(lines - 1, 0)
+    _check_cells(text, separator)
     rows: list[Row] = []
     try:
         reader = _rows(text, separator)
@@ -104,6 +106,24 @@ def split(
     if text.count(";") >= len(rows) / 2:
         return TextRows(rows, usual_decimal=",")
     return TextRows(rows, usual_decimal="." if separator == "," else None)
+
+
+def _check_cells(text: str, separator: str) -> None:
+    """Refuse too wide a row or too many cells before `csv` makes an object of each cell."""
+    mark = re.escape(separator)
+    cell = rf' *+(?:"(?:[^"]++|"")*+"?+)?+[^{mark}\r\n]*+'
+    most = limits.MAX_ROWS - 1
+    # The first form is only quicker: a line that short cannot hold too many cells.
+    row = rf'[^"\r\n]{{0,{most}}}+(?:[\r\n]|\Z)|(?:{cell}{mark}){{0,{most}}}+{cell}(?:[\r\n]|\Z)'
+    if not re.fullmatch(rf"(?:{row})*+", text):
+        limits.check_shape(0, limits.MAX_ROWS + 1)
+    # The header's cells do not count, and neither do separators within quotation marks.
+    allowed = limits.MAX_CELLS + limits.MAX_COLUMNS
+    if text.count(separator) <= allowed:
+        return
+    each_parts_cells = '"' not in text and separator != " "
+    if each_parts_cells or re.match(rf"(?:{cell}(?:{mark}|[\r\n]++)){{{allowed + 1}}}+", text):
+        limits.check_cells(allowed)
 
 
 def _likeliest_separator(text: str, wanted: set[str]) -> str:
