@@ -1,5 +1,6 @@
 import json
 import math
+import weakref
 from itertools import combinations, product
 
 import numpy as np
@@ -158,3 +159,18 @@ def test_the_row_that_stands_for_tied_cells_does_not_depend_on_the_sort(order):
     mark_order(np.array([[1.0, 2.0, 1.0, 1.0]]), np.array([order]), marked, plain)
     assert sorted(marked[0, :2]) == [0, 2]
     assert marked[0, 2:].tolist() == [3 + LAST, 1 + LAST]
+
+
+def test_a_fit_sorts_once_and_keeps_no_sorted_table(monkeypatch):
+    made, make = [], Scanner.__init__
+
+    def noted(self, X):
+        made.append(weakref.ref(self))
+        make(self, X)
+
+    monkeypatch.setattr(Scanner, "__init__", noted)
+    X = np.random.default_rng(0).normal(size=(60, 5))
+    X[:, 4] = X[:, 1]
+    model = ThresholdSCM().fit(X, X[:, 1] > 0)
+    assert [columns.tolist() for columns in model.equivalent_columns_] == [[4]]
+    assert [scanner() for scanner in made] == [None]

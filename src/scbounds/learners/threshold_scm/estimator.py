@@ -24,6 +24,7 @@ from scbounds.plugin import (
     Floats,
     Indices,
     Packed,
+    Proposal,
     Record,
     Sample,
     Scheme,
@@ -120,7 +121,7 @@ class ThresholdSCM(RuleLearner):
         X = sample.X if isinstance(sample.X, Packed) else Packed.of(sample.X)
         return ThresholdSearch(
             sample.scheme,
-            Scanner.of(X),
+            Scanner(X),
             sample.signs,
             model_types(self.model_type),
             options.grid("penalty", self.penalty, AUTO_PENALTIES),
@@ -128,8 +129,15 @@ class ThresholdSCM(RuleLearner):
             options.flag("prune", self.prune),
         )
 
+    def learn(self, sample: Sample) -> Proposal:
+        search = self.make_search(sample)
+        self._scanner = search.scanner
+        return search.members(np.ones((1, len(sample.y))))[0].items()
+
     def take_notes(self, model: FittedModel, data: TrainingSet) -> Record:
-        return {"equivalent_columns": Scanner.of(data.X).equivalents(model.vote.classifiers[0])}
+        # After a search the columns are already sorted. The fitted model must not keep them.
+        scanner = vars(self).pop("_scanner", None) or Scanner(data.X)
+        return {"equivalent_columns": scanner.equivalents(model.vote.classifiers[0])}
 
     def read_notes(self, model: FittedModel, notes: Record) -> Record:
         lists = msgspec.convert(notes["equivalent_columns"], list[list[int]])

@@ -1,9 +1,8 @@
 """The greedy search of the set covering machine, over rules on single columns."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -41,13 +40,6 @@ Step = tuple[int, str, int, int]
 
 class Scanner:
     """Finds each column's best rule, given what covering each row would gain or lose."""
-
-    @classmethod
-    def of(cls, X: Packed) -> "Scanner":
-        """A table is sorted once, however often it is searched."""
-        if X not in _SCANNERS:
-            _SCANNERS[X] = cls(replace(X))  # A copy, or the entry would keep its own key alive.
-        return _SCANNERS[X]
 
     def __init__(self, X: Packed) -> None:
         self.X, self.text = X, np.isin(X.others, list(X.names))
@@ -93,9 +85,6 @@ class Scanner:
             # Any column would do for a rule that later ones have made needless.
             found.append(columns[(columns != rule.column) & alone.any()])
         return found
-
-
-_SCANNERS: WeakKeyDictionary[Packed, Scanner] = WeakKeyDictionary()
 
 
 def _bit_planes(weights: Floats, words: int) -> tuple[Any, Floats]:
