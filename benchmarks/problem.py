@@ -17,6 +17,13 @@ def sample(rows: int, features: int) -> tuple[NDArray[np.float64], NDArray[np.in
     return X, (inside ^ (rng.random(rows) < 0.1)).astype(np.int64)
 
 
+def noisy(rows: int, columns: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """Gaussian columns, of which three decide the label, with 10% label noise."""
+    rng = np.random.default_rng(SEED)
+    X = rng.normal(size=(rows, columns))
+    return X, ((X[:, :3] < 0.8).all(axis=1) ^ (rng.random(rows) < 0.1)).astype(np.int64)
+
+
 def wide(rows: int, columns: int, binary: bool) -> tuple[NDArray[Any], NDArray[np.int64]]:
     """Positive unless any of ten columns is high, with 2% label noise. Markers take a byte each."""
     rng = np.random.default_rng(SEED)

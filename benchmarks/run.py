@@ -100,14 +100,14 @@ def pairs_table() -> None:
 
 
 def wide_table() -> None:
-    header("Table", "pyscm-ml", "`ThresholdSCM`", "Ratio", "Training errors")
-    for rows, kind in ((1_000, "binary"), (400, "real")):
+    header("Table", "pyscm-ml", "`ThresholdSCM`", "Ratio", "Target", "Training errors")
+    for rows, kind in ((1_000, "binary"), (400, "real"), (400, "noisy")):
         peer = measure(PEER, "time_wide.py", "peer", rows, 20_000, kind)
         own = measure(sys.executable, "time_wide.py", "own", rows, 20_000, kind)
-        if not own["rules"] == peer["rules"] == RULES:
-            sys.exit(f"A machine stopped before {RULES} rules, so the times do not compare.")
+        if own["rules"] != peer["rules"]:
+            sys.exit("One machine has fewer rules than the other, so the times do not compare.")
         times = f"{peer['cpu']:.2f} s", f"{own['cpu']:.3f} s", f"{peer['cpu'] / own['cpu']:.1f}×"
-        line(f"{rows:,} × 20,000, {kind}", *times, f"{peer['errors']} and {own['errors']}")
+        line(f"{rows:,} × 20,000, {kind}", *times, "10×", f"{peer['errors']} and {own['errors']}")
     run = measure(sys.executable, "time_wide.py", "huge", 1_000, 1_000_000, "binary")
     print(
         "\nWith default options, 1,000 × 1,000,000 markers fit and certify in "
@@ -130,11 +130,28 @@ def files_table() -> None:
         f"\nIn Python, `ThresholdSCM` fits 100 × 20,000 in {spent['fit']:.2f} s, of which the test "
         f"for subjects takes {spent['guards']:.3f} s."
     )
-    header("Past a limit, with 1 GB of memory", "Refused after", "Memory")
+
+
+def limits_table() -> None:
+    run = partial(measure, sys.executable, "time_files.py")
+    header("Past a limit, with 1 GB of memory", "Refused after", "Target", "Memory")
     with TemporaryDirectory() as folder:
         for path in run("oversized", folder):
             spent = run("refuse", path)
-            line(Path(path).name, f"{spent['cpu']:.1f} s", f"{spent['mb']:.0f} MB")
+            line(Path(path).name, f"{spent['cpu']:.1f} s", "5 s", f"{spent['mb']:.0f} MB")
+
+
+def commands_table() -> None:
+    header("Whole command", "Processor time", "By the clock", "Target")
+    with TemporaryDirectory() as folder:
+        times = measure(sys.executable, "time_commands.py", folder, SCALES[-1])
+    for name, work, target in (
+        ("predict", "`predict` on 100 rows", "1 s"),
+        ("missing", "`predict` on a missing file", "0.3 s"),
+        ("one core", f"`fit --cores 1` on {SCALES[-1]:,} × 20", ""),
+        ("all cores", f"`fit` on {SCALES[-1]:,} × 20", "6 s, for the learner alone"),
+    ):
+        line(work, f"{times[name]['cpu']:.2f} s", f"{times[name]['wall']:.2f} s", target)
 
 
 def workflow_table() -> None:
@@ -194,6 +211,8 @@ if __name__ == "__main__":
         "check": check_table,
         "monitor": monitor_table,
         "files": files_table,
+        "limits": limits_table,
+        "commands": commands_table,
         "workflow": workflow_table,
     }
     tables |= {name: partial(quality_table, name) for name in ("rules", "thresholds")}

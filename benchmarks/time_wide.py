@@ -1,4 +1,4 @@
-"""Time one side on a wide table, as JSON: time_wide.py peer|own|huge ROWS COLUMNS binary|real"""
+"""Time a wide table, as JSON: time_wide.py peer|own|huge ROWS COLUMNS binary|real|noisy"""
 
 import json
 import resource
@@ -6,7 +6,7 @@ import sys
 import time
 from typing import Any
 
-from problem import PENALTY, RULES, wide
+from problem import PENALTY, RULES, noisy, wide
 
 
 def peak_megabytes() -> float:
@@ -50,5 +50,6 @@ def huge(X: Any, y: Any) -> dict[str, Any]:
 
 if __name__ == "__main__":
     side, rows, columns, kind = sys.argv[1:]
-    table = wide(int(rows), int(columns), kind == "binary")
+    shape = int(rows), int(columns)
+    table = noisy(*shape) if kind == "noisy" else wide(*shape, kind == "binary")
     print(json.dumps(huge(*table) if side == "huge" else speed(side, *table)))

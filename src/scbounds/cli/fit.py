@@ -11,12 +11,13 @@ from sklearn.utils import get_tags
 
 from scbounds.bounds.checks import check_count, check_delta
 from scbounds.cli import fit_report, guarantee, terminal
+from scbounds.cli.cores import fit_on_cores
 from scbounds.cli.page.fit_page import Page, fit_page, warnings_fact
 from scbounds.cli.page.fit_summary import guessing_sentence, summarise
 from scbounds.cli.paths import checked_output, checked_page
 from scbounds.cli.reporting import Reporting
 from scbounds.cli.text import warn
-from scbounds.core.model import FittedModel, fitted_model
+from scbounds.core.model import FittedModel
 from scbounds.core.target import TooFewOfClassError
 from scbounds.guarantees.certifier import Certifier, certifier_for
 from scbounds.guarantees.metric_table import check_size
@@ -52,11 +53,13 @@ def run(
     settings: dict[str, Any],
     out: Path,
     details: bool,
+    cores: int | None,
 ) -> None:
     """Fit and certify a model, write its files, and report on it.
 
     `settings` holds the learner's options that flags may set, with None for those not given.
     """
+    check_count("--cores", 1 if cores is None else cores, 1)
     settings = _checked(settings, learner, options, reporting.delta)
     model_file, page_file = _outputs(path, out, reporting)
     with terminal.progress("Reading the table") as step:
@@ -70,7 +73,7 @@ def run(
             reporting.metrics, len(table.classes), True, "max_error_rate" in settings
         )
         check_size(names, len(table.classes), table.subgroups)
-        model = _fit(estimator, table)
+        model = _fit(estimator, table, cores)
         step("Certifying")
         certifier = certifier_for(model, table.X, model.classes[table.y], table.subjects)
         _check_one_voter(certifier, learner, options, reporting)
@@ -212,11 +215,11 @@ def _check_table(
         raise ValueError(f"--miss-cost is for two classes, and the labels hold {classes}.")
 
 
-def _fit(estimator: Any, table: LabelledRows) -> FittedModel:
+def _fit(estimator: Any, table: LabelledRows, cores: int | None) -> FittedModel:
     """Fit on the classes' positions, so that their spelling cannot change the model."""
     groups = {} if table.subjects is None else {"groups": table.subjects}
     try:
-        model = fitted_model(estimator.fit(table.X, table.y, **groups))
+        model = fit_on_cores(estimator, cores, table.X, table.y, **groups)
     except TooFewOfClassError as error:
         raise TooFewOfClassError(error.sentences, table.classes[error.label]) from None
     whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", name) for name in table.classes)

@@ -1,5 +1,6 @@
 """The commands and their flags. Nothing heavy is imported here, so that --help is quick."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -28,10 +29,19 @@ def _text(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help, show_default=False)
 
 
-TableFile = Annotated[
-    Path, Argument(metavar="TABLE", help="A CSV, TSV, xlsx, Parquet, Stata or ARFF file.")
-]
-ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A model file.")]
+def _input(metavar: str, help: str) -> Any:
+    return Argument(metavar=metavar, help=help, callback=_existing)
+
+
+def _existing(given: Any) -> Any:
+    """Report a missing file now, and not after the seconds that the libraries take to load."""
+    for path in given if isinstance(given, list) else [given]:
+        Path(path).stat()
+    return given
+
+
+TableFile = Annotated[Path, _input("TABLE", "A CSV, TSV, xlsx, Parquet, Stata or ARFF file.")]
+ModelFile = Annotated[Path, _input("MODEL", "A model file.")]
 Delta = Annotated[float, Option(metavar="P", help="The chance that the guarantee fails.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with the bound under 'upper'.")]
 Group = Annotated[
@@ -126,6 +136,9 @@ def fit(
     seed: Annotated[
         int | None, _text("N", "Repeat a fit. By default a fresh one is drawn.")
     ] = None,
+    cores: Annotated[
+        int | None, _text("N", "Use this many cores, not all. The model is the same.")
+    ] = None,
     numeric: Annotated[
         list[str] | None, _text("COLUMN", "Read as numbers, with text as missing. Repeatable.")
     ] = None,
@@ -185,6 +198,7 @@ def fit(
         settings=settings,
         out=out,
         details=details,
+        cores=cores,
     )
 
 
@@ -267,9 +281,7 @@ def check(
     context: typer.Context,
     files: Annotated[
         list[Path],
-        Argument(
-            metavar="[MODEL] TABLE", help="Freshly labelled rows, with or without a model file."
-        ),
+        _input("[MODEL] TABLE", "Freshly labelled rows, with or without a model file."),
     ],
     label: Annotated[
         str | None, _text("COLUMN", "The true labels. A model from fit knows them.")
@@ -488,4 +500,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A column's name must not crash a terminal that cannot show it.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    sys.exit(run(sys.argv[1:]))
+    # The libraries load hundreds of thousands of lasting objects. Python would search them for
+    # garbage again and again while they load, and once more on exit.
+    gc.set_threshold(100_000)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
