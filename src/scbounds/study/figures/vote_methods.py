@@ -30,7 +30,7 @@ def draw(table: pd.DataFrame) -> Figure:
         Line2D([], [], ls="", marker="o", color=style.BLUE, mfc=fill, label=label)
         for label, fill in MEANS.values()
     ]
-    style.legend(figure, handles, "The numbers on the right are these two", columns=2)
+    style.legend(figure, handles, "On the right: the test error, then the certificate", columns=2)
     return figure
 
 
