@@ -152,7 +152,7 @@ class Evidence:
         seen: dict[Hashable, int] = {}
         first = [seen.setdefault(key, j) for j, key in enumerate(zip(sets, messages, strict=True))]
         distinct = list(seen.values())
-        merged = {}
+        merged: dict[str, Any] = {}
         for name, values in given.items():
             if values is not None:
                 column = columns.vector(name, values, len(q))

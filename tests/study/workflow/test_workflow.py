@@ -535,7 +535,7 @@ def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
     monkeypatch.syspath_prepend(own)
     monkeypatch.setenv("MPLBACKEND", "agg")
     script = own / "paper.py"
-    script.write_text(script.read_text().replace('"breastw", ', "").replace('"votes"', repr(NAME)))
+    script.write_text(script.read_text().replace('"breastw", ', "").replace('"wdbc"', repr(NAME)))
     runpy.run_path(str(script))
     assert "This bound is your own" in capsys.readouterr().out
     assert "By rows, fitted" in (own / "bounds.tex").read_text()
