@@ -209,3 +209,8 @@ def test_the_workflow_reads_no_test_label_and_its_table_follows_from_the_counts(
     (row,) = unlabelled.compare(pd.DataFrame([record | {"dataset": "d", "learner": name}])).iloc
     assert row.upper_at_30 > row.upper_at_100 == pytest.approx(record["upper"])
     assert row.upper_at_100 > row.upper_at_1000 > row.upper_at_10000
+
+
+def test_very_many_unlabelled_rows_give_nearly_the_bound_of_a_known_disagreement():
+    alone = binomial_tail_inverse(100, 10, np.log(0.01))
+    assert alone + 0.1 < sum_of_two_rates(100, 10, 10**7, 10**6, 0.01) < alone + 0.11

@@ -19,6 +19,8 @@ from scbounds.bounds.result import Bound
 STEPS, STEPS_TO_CHOOSE = 100, 8
 # Far more than the rounding error of SciPy's inverses.
 ROUNDING = 1e-9
+# SciPy's inverse can be too small below this tail. The least weight keeps usual tails above it.
+LEAST_TAIL, LEAST_WEIGHT = 1e-250, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +83,7 @@ def sum_of_two_rates(
     if tested > unlabelled:
         smaller, larger = larger, smaller
     # It reads no count. The larger sample needs less of δ, and so gets less.
-    weight = math.sqrt(smaller[0] / larger[0])
+    weight = max(math.sqrt(smaller[0] / larger[0]), LEAST_WEIGHT)
     grid = _total(weight, chance) * np.arange(1, steps + 1) / steps
     sums = _rates(*smaller, np.exp(-grid)) + _rates(*larger, np.exp(-grid[::-1] / weight))
     return float(sums.max()) + ROUNDING
@@ -101,4 +103,5 @@ def _rates(n: int, k: int, tails: NDArray[np.float64]) -> NDArray[Any]:
     if k == n:
         return np.ones(len(tails))
     # SciPy gives NaN for some tails too small to invert.
-    return np.nan_to_num(betainccinv(k + 1, n - k, tails), nan=1.0)
+    rates = np.nan_to_num(betainccinv(k + 1, n - k, tails), nan=1.0)
+    return np.where(tails < LEAST_TAIL, 1.0, rates)
