@@ -216,7 +216,8 @@ if __name__ == "__main__":
         "workflow": workflow_table,
     }
     tables |= {name: partial(quality_table, name) for name in ("rules", "thresholds")}
-    tables["picks"] = partial(subprocess.run, [sys.executable, HERE / "picks.py"], check=True)
+    for name in ("picks", "baselines"):
+        tables[name] = partial(subprocess.run, [sys.executable, HERE / f"{name}.py"], check=True)
     if unknown := set(sys.argv[1:]) - set(tables):
         sys.exit(f"There is no table {unknown.pop()!r}. Choose from: {', '.join(tables)}.")
     for name in sys.argv[1:] or tables:

@@ -19,6 +19,7 @@ learners:
    svc, bagged_svc, boosted_svc, stump_vote, one_row_vote,
    threshold_scm, bagged_threshold_scm, boosted_threshold_scm, rules,
    certified, with_target, menu_vote, menu_committee, certified_forest, tandem_forest,
+   chebyshev_forest, split_kl_forest, dirichlet_forest,
    holdout_forest, holdout_kernel, holdout_menu]
 
 # No set is cut. To cut one, give it `max_rows`, which applies before it is halved.
@@ -38,6 +39,7 @@ per_dataset:
        holdout_bagged_scm, holdout_boosted_scm,
        optimal_bagged_scm, dlm, dlm_holes, stump_vote, threshold_scm, rules,
        certified, menu_vote, menu_committee, certified_forest, tandem_forest,
+       chebyshev_forest, split_kl_forest, dirichlet_forest,
        holdout_forest, holdout_kernel, holdout_menu]
   adult:
     splits: 3

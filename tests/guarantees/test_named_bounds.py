@@ -54,6 +54,9 @@ def scm():
         ("committee", "predict", Assumption.DECIDES, True),
         ("tandem", "predict", Assumption.EXACT, True),
         ("c_bound", "predict", Assumption.EXACT_BINARY, True),
+        ("chebyshev_cantelli", "predict", Assumption.EXACT, True),
+        ("split_kl", "predict", Assumption.EXACT, True),
+        ("dirichlet_margin", "predict", Assumption.ONE_POOL, True),
     ],
 )
 def test_a_name_stands_for_its_theorem_with_that_theorems_hypotheses(

@@ -20,7 +20,7 @@ MISTAKES = Mistakes(
 
 
 def upper(bound, weights):
-    counts = MISTAKES.pairs() if bound in ("tandem", "c_bound") else MISTAKES.counts()
+    counts = MISTAKES.counts_for(BOUNDS[bound])
     return BOUNDS[bound].function(counts.evidence(weights)).upper
 
 

@@ -150,6 +150,7 @@ def failing(draw):
 def test_every_bound_fails_among_guessers_once_its_kl_is_lost(monkeypatch):
     assert failing(tight_worlds.among_guessers) == set()
     monkeypatch.setattr(Evidence, "kl", 0.0)
+    monkeypatch.setattr("scbounds.bounds.dirichlet.support_cost", lambda voters, candidates: 0)
     on_pairs = {name for name in BOUNDS if BOUNDS[name].on_pairs}
     assert failing(tight_worlds.among_guessers) | on_pairs == set(BOUNDS) - {"campi_garatti"}
 
@@ -158,6 +159,10 @@ def test_each_vote_bound_fails_on_a_knife_edge_once_its_factor_is_lost(monkeypat
     assert failing(tight_worlds.on_a_knife_edge) == set()
     for module in ("gibbs", "maurer", "catoni_grid"):
         monkeypatch.setattr(f"scbounds.bounds.{module}.for_vote", lambda bound, factor=2: bound)
+    for module in ("chebyshev", "split"):
+        monkeypatch.setattr(f"scbounds.bounds.{module}.over_offsets", lambda e, g: e)
+    # A least loss of 1 takes away the margin bound's divisor.
+    monkeypatch.setattr("scbounds.bounds.dirichlet.LEAST_WRONG", 1.0)
     assert failing(tight_worlds.on_a_knife_edge) == set(tight_worlds.FACTORS) - {
         "tandem",
         "corollary12",

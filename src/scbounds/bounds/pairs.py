@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from scbounds.bounds import columns
 from scbounds.bounds.by_row import ByRow, RowTables, Table
 from scbounds.bounds.checks import check_count
+from scbounds.bounds.evidence import Evidence
 
 
 class PairEvidence:
     """A posterior over distinct voters that do not abstain, with counts for each ordered pair.
 
-    Only :func:`tandem` and :func:`c_bound` take it.
+    The bounds on pairs take it, such as :func:`tandem` and :func:`c_bound`.
 
     Parameters
     ----------
@@ -36,6 +37,8 @@ class PairEvidence:
         The pairs' rates averaged under Q × Q, and the Gibbs error that they imply.
     weights, log_priors, wrong, outside : ndarray
         Those of the single voters, as for :class:`Evidence`.
+    single : Evidence
+        The same posterior on single voters, each counted on all rows outside its own.
 
     Examples
     --------
@@ -105,6 +108,16 @@ class PairEvidence:
     @cached_property
     def outside(self) -> Table | None:
         return self._by_row.outside(self.m, self._sizes) if self._by_row else None
+
+    @property
+    def single(self) -> Evidence:
+        return Evidence(
+            m=self.m,
+            weights=self.weights,
+            sizes=self._sizes,
+            log_priors=self.log_priors,
+            errors=self._errors,
+        )
 
     def __repr__(self) -> str:
         return (

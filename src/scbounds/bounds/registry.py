@@ -11,7 +11,10 @@ from functools import partial
 from typing import Literal
 
 from scbounds.bounds import abstention, catoni_grid, gibbs, maurer, preferent, second_order, single
+from scbounds.bounds.chebyshev import chebyshev_cantelli
+from scbounds.bounds.dirichlet import dirichlet_margin
 from scbounds.bounds.result import Bound
+from scbounds.bounds.split import split_kl
 from scbounds.bounds.surrogate import surrogate_bound
 
 
@@ -25,6 +28,7 @@ class Assumption(Enum):
     NO_COMPRESSION = "voters with empty compression sets"
     EXACT = "deterministic voters that do not abstain"
     EXACT_BINARY = "deterministic voters of two classes that do not abstain"
+    ONE_POOL = "voters on subsets of one pool of rows"
     PREFERENT = "one voter whose rows were picked by a preferent scheme"
     SURROGATES = "a model with surrogates, and unlabelled rows"
 
@@ -42,6 +46,11 @@ class NamedBound:
     # without errors, since picking the form after seeing them would be picking a prior.
     lossy: bool = False
     takes_abstain_cost: bool = False
+
+    @property
+    def on_pool(self) -> bool:
+        """Whether it takes each voter's errors on the rows outside a pool."""
+        return self.needs is Assumption.ONE_POOL
 
 
 _extension = partial(NamedBound, extension=True)
@@ -64,6 +73,11 @@ BOUNDS = {
     "committee": _extension(catoni_grid.committee, "predict", Assumption.DECIDES),
     "tandem": _extension(second_order.tandem, "predict", Assumption.EXACT, on_pairs=True),
     "c_bound": _extension(second_order.c_bound, "predict", Assumption.EXACT_BINARY, on_pairs=True),
+    "chebyshev_cantelli": _extension(
+        chebyshev_cantelli, "predict", Assumption.EXACT, on_pairs=True
+    ),
+    "split_kl": _extension(split_kl, "predict", Assumption.EXACT, on_pairs=True),
+    "dirichlet_margin": _extension(dirichlet_margin, "predict", Assumption.ONE_POOL),
     "campi_garatti": _extension(preferent.preferent_bound, "predict", Assumption.PREFERENT),
 }
 # This one takes counts on unlabelled rows, and not the evidence of a posterior as the others do.

@@ -70,7 +70,7 @@ def for_vote(gibbs: Bound, factor: float = 2) -> Bound:
 
 def refuse_pairs(evidence: Evidence) -> None:
     if isinstance(evidence, PairEvidence):
-        raise ValueError("This bound does not take evidence on pairs. Use tandem or c_bound.")
+        raise ValueError("This bound does not take evidence on pairs. Use one such as tandem.")
 
 
 def refuse_abstentions(evidence: Evidence) -> None:

@@ -38,7 +38,7 @@ def tandem(pairs: PairEvidence, delta: float = 0.05) -> Bound:
     Masegosa, Lorenzen, Igel and Seldin (2020), Second order PAC-Bayesian bounds for the weighted
     majority vote.
     """
-    terms = _terms(pairs, delta, trinomial=False)
+    terms = pair_terms(pairs, delta, trinomial=False)
     return replace(terms, upper=min(1.0, 4 * kl_upper(pairs.joint_error, terms.budget)))
 
 
@@ -67,7 +67,7 @@ def c_bound(pairs: PairEvidence, delta: float = 0.05) -> Bound:
     Lacasse, Laviolette, Marchand, Germain and Usunier (2007), PAC-Bayes bounds for the risk of
     the majority vote and the variance of the Gibbs classifier.
     """
-    terms = _terms(pairs, delta, trinomial=True)
+    terms = pair_terms(pairs, delta, trinomial=True)
     return replace(terms, upper=c_bound_upper(pairs.joint_error, pairs.disagreement, terms.budget))
 
 
@@ -118,12 +118,13 @@ def _costs(t: float) -> tuple[float, float]:
     return 4 * t, 2 * t * (1 - t)
 
 
-def _terms(pairs: PairEvidence, delta: float, trinomial: bool) -> Bound:
+def pair_terms(pairs: PairEvidence, delta: float, trinomial: bool, shares: int = 1) -> Bound:
+    """The terms of a bound on pairs, for one of `shares` equal parts of δ."""
     if not isinstance(pairs, PairEvidence):
         raise ValueError("This bound needs counts on pairs of voters. Pass a PairEvidence.")
     constant = xi(pairs.m) + pairs.m if trinomial else xi(pairs.m)
     return replace(
-        vacuous(pairs, delta, constant),
+        vacuous(pairs, delta, shares * constant),
         joint_error=pairs.joint_error,
         disagreement=pairs.disagreement,
     )

@@ -14,7 +14,7 @@ from scbounds.guarantees.certificate import evaluate
 from scbounds.guarantees.wording import Scope, sentences
 from scbounds.utils.percent import up
 
-THEOREMS = (*(name for name, bound in BOUNDS.items() if not bound.on_pairs), "theorem10")
+THEOREMS = (*(name for name, b in BOUNDS.items() if not (b.on_pairs or b.on_pool)), "theorem10")
 MAX_ROWS = 10**9
 PREFERENT = (
     "campi_garatti holds only for a preferent scheme, such as Pick-to-Learn, with its start set "
@@ -63,6 +63,8 @@ def run(
 ) -> None:
     if theorem in BOUNDS and BOUNDS[theorem].on_pairs:
         raise ValueError(f"{theorem} needs counts on every pair of voters. Use scbounds.bounds.")
+    if theorem in BOUNDS and BOUNDS[theorem].on_pool:
+        raise ValueError(f"{theorem} needs each voter's error on each row. Use scbounds.bounds.")
     if theorem not in THEOREMS:
         raise ValueError(
             f"There is no theorem {theorem!r:.40}. Choose from: {', '.join(THEOREMS)}."

@@ -1,14 +1,14 @@
 """Counting each voter's errors, unweighted, on all counted rows outside its own (Definition 4)."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from scbounds.bounds.by_row import RowTables
-from scbounds.core.counts import Counts, Mistakes
+from scbounds.core.counts import Counts, Mistakes, Pool
 from scbounds.core.own_rows import TrainingSet, handed_over
 from scbounds.core.scheme import ABSTAIN, RandomScheme, Voter
 from scbounds.core.vote import Vote, check_labels, label_blocks
@@ -55,6 +55,7 @@ class Counter:
     counted: Indices
     # Each voter's labels on the whole training set, where they are known already.
     labels: Indices | None = None
+    pool: Pool | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         for name in ("log_priors", "counted", "labels"):
@@ -89,7 +90,7 @@ class Counter:
             wrong[voters, rows] = labels != y[rows]
             if silent is not None:
                 silent[voters, rows] = labels == ABSTAIN
-        return Mistakes(outside, wrong, self.log_priors.copy(), silent)
+        return Mistakes(outside, wrong, self.log_priors.copy(), silent, self.pool)
 
     def class_counts(self, data: TrainingSet, label: int) -> Counts:
         """The counts on the rows of one class."""

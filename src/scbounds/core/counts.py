@@ -8,6 +8,8 @@ from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.pool import PoolEvidence
+from scbounds.bounds.registry import NamedBound
 from scbounds.utils.arrays import Flags, Floats, Indices
 
 # The tables of pairs take about 2 GB at this limit.
@@ -91,6 +93,26 @@ class PairCounts:
 
 
 @dataclass(frozen=True, eq=False)
+class Pool:
+    """The counted rows that all voters' subsets came from, and how many voters were drawn."""
+
+    inside: Flags
+    candidates: int
+
+
+@dataclass(frozen=True, eq=False)
+class PoolCounts:
+    """Which voter errs on which counted row, for voters from one pool."""
+
+    pool: Pool
+    wrong: Flags
+
+    def evidence(self, weights: Floats) -> PoolEvidence:
+        inside, candidates = self.pool.inside, self.pool.candidates
+        return PoolEvidence(weights=weights, wrong=self.wrong, pool=inside, candidates=candidates)
+
+
+@dataclass(frozen=True, eq=False)
 class Mistakes:
     """A row of each table per voter, and a column per training row.
 
@@ -102,6 +124,7 @@ class Mistakes:
     log_priors: Floats
     # Where a voter abstains, if any may. `wrong` is true there as well.
     silent: Flags | None = None
+    pool: Pool | None = None
 
     def tables(self) -> tuple[Flags, Flags]:
         """`wrong` without the abstentions, and `outside`."""
@@ -126,6 +149,14 @@ class Mistakes:
             first += wrong @ outside.T
         one, by_row = first + first.T - 2 * both, RowTables(self.tables)
         return PairCounts(m, self.log_priors, m - tested, both, one, by_row=by_row)
+
+    def counts_for(self, bound: NamedBound) -> Counts | PairCounts | PoolCounts:
+        """The kind of counts that this bound takes."""
+        if not bound.on_pool:
+            return self.pairs() if bound.on_pairs else self.counts()
+        if self.pool is None or not (self.outside | self.pool.inside).all():
+            raise ValueError(f"This bound is for {bound.needs.value}.")
+        return PoolCounts(self.pool, self.wrong)
 
 
 def check_paired(voters: int) -> None:

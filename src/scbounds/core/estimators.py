@@ -72,15 +72,20 @@ class Estimators(SubsetScheme):
     # Fractions of the rows, or numbers of them.
     sizes: tuple[Any, ...]
     count: int
+    # The size of the one pool that all subsets come from, in the same terms. None is no pool.
+    pool: Any = None
 
     def subsets(self, m: int) -> list[Subset]:
         for estimator in self.estimators:
             check_estimator(estimator)
-        sizes = [_rows_in_subset(size, m) for size in self.sizes]
+        sizes = [_rows_in_subset("sizes", size, m) for size in self.sizes]
         turns = (divmod(number, len(self.estimators)) for number in range(self.count))
         return [
             Subset(model, sizes[lap % len(sizes)], -math.log(self.count)) for lap, model in turns
         ]
+
+    def pool_size(self, m: int) -> int | None:
+        return None if self.pool is None else _rows_in_subset("pool", self.pool, m)
 
     def fit(self, job: Job, own: TrainingSet) -> FittedEstimator:
         estimator, labels = clone(self.estimators[job.model]), job.labels
@@ -164,11 +169,11 @@ def check_scores(vote: Vote, X: Rows) -> None:
         )
 
 
-def _rows_in_subset(size: Any, m: int) -> int:
+def _rows_in_subset(name: str, size: Any, m: int) -> int:
     if is_number(size) and 0 < size < 1:
         return max(1, int(size * m))
     if not (is_number(size) and isinstance(size, Integral) and int(size) > 0):
-        raise ValueError(f"sizes must be fractions in (0, 1) or numbers of rows, got {size!r}.")
+        raise ValueError(f"{name} must be a fraction in (0, 1) or a number of rows, got {size!r}.")
     if int(size) >= m:
         raise UnsuitableSampleError(f"A subset of {size} rows leaves none of the {m} to test on.")
     return int(size)

@@ -23,7 +23,7 @@ from threadpoolctl import ThreadpoolController
 from scbounds.bounds.registry import Assumption
 from scbounds.core.check import check_row_by_row, is_ours
 from scbounds.core.counter import Counter
-from scbounds.core.counts import Mistakes
+from scbounds.core.counts import Mistakes, Pool
 from scbounds.core.method import Method, Search, assumptions_of_exact_voters
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over, own_table
 from scbounds.core.posterior import Posterior, Proposal, merged_weights, summing_to_one
@@ -88,6 +88,10 @@ class SubsetScheme(ABC):
     @abstractmethod
     def fit(self, job: Job, own: TrainingSet) -> Any:
         """Fit one voter's model. `own.y` holds positions in `job.labels`."""
+
+    def pool_size(self, m: int) -> int | None:
+        """How many of the m subjects form one pool that all subsets are drawn from, if any."""
+        return None
 
     def constants(self) -> dict[str, Any]:
         """What a model file records of the scheme, besides the learner's options."""
@@ -219,7 +223,10 @@ class Subsets(Method):
         return list(zip(numbers, posterior.weights, strict=True))
 
     def assumptions(self, posterior: Posterior, classes: int) -> set[Assumption]:
-        return assumptions_of_exact_voters(len(posterior.voters), classes)
+        assumptions = assumptions_of_exact_voters(len(posterior.voters), classes)
+        if self.scheme.pool_size(posterior.constants["rows"]) is not None:
+            assumptions.add(Assumption.ONE_POOL)
+        return assumptions
 
     def identity(self, classes: Labels, vote: Vote) -> Any:
         if self.scheme.stored_as:
@@ -238,6 +245,7 @@ class Builder:
     classes: Labels
     costs: tuple[float, ...]
     column_types: ColumnTypes
+    pool: Pool | None
 
     @classmethod
     def of(
@@ -246,8 +254,17 @@ class Builder:
         subsets = tuple(Subset(*each) for each in method.scheme.subsets(data.subjects))
         if not np.logaddexp.reduce([each.log_prior for each in subsets]) <= 1e-9:
             raise ValueError("The priors of the voters on subsets sum to more than 1.")
-        costs = method.costs(classes)
-        return cls(method.scheme, subsets, method.seed, data, classes, costs, column_types)
+        costs, size, pool = method.costs(classes), method.scheme.pool_size(data.subjects), None
+        if size is not None:
+            if (largest := max(each.size for each in subsets)) > size:
+                raise ValueError(
+                    f"A subset of {largest} rows does not fit in a pool of {size}. Pass smaller "
+                    "sizes, or a larger pool."
+                )
+            inside = np.zeros(data.subjects, bool)
+            inside[lasting_shuffle(method.seed, "pool", data.subjects)[:size]] = True
+            pool = Pool(read_only(inside), len(subsets))
+        return cls(method.scheme, subsets, method.seed, data, classes, costs, column_types, pool)
 
     @property
     def constants(self) -> dict[str, Any]:
@@ -260,12 +277,13 @@ class Builder:
 
     def rows(self, number: int) -> Indices:
         """Draw a voter's subjects, without a look at any row, and give all of their rows."""
-        m, purpose = self.data.subjects, f"subset {number}"
+        among = np.flatnonzero(self.pool.inside) if self.pool else np.arange(self.data.subjects)
+        m, purpose = len(among), f"subset {number}"
         if self.scheme.lasting_subsets:
             shuffled = lasting_shuffle(self.seed, purpose, m)
         else:
             shuffled = stream(self.seed, purpose).permutation(m)
-        subjects, groups = np.sort(shuffled[: self.subsets[number].size]), self.data.groups
+        subjects, groups = np.sort(among[shuffled[: self.subsets[number].size]]), self.data.groups
         return subjects if groups is None else np.flatnonzero(np.isin(groups, subjects))
 
     def fit_on(self, number: int, rows: Indices) -> Fitted:
@@ -310,7 +328,7 @@ class Builder:
         voters, classifiers, labels = zip(*fitted.values(), strict=True)
         log_priors = np.array([self.subsets[number].log_prior for number in fitted])
         vote = Vote(classifiers, weights, len(self.classes))
-        return Counter(vote, voters, log_priors, self.counted, np.array(labels))
+        return Counter(vote, voters, log_priors, self.counted, np.array(labels), pool=self.pool)
 
     def _fit_some(self, numbers: list[int]) -> dict[int, Fitted]:
         fitted, done, total = {}, 0, sum(self.subsets[number].size for number in numbers)

@@ -128,6 +128,8 @@ class Certifier:
         q = np.array(self.posterior.weights if weights is None else weights)
         if BOUNDS[name].on_pairs:
             return self.pairs.evidence(q)
+        if BOUNDS[name].on_pool:
+            return self.mistakes.counts_for(BOUNDS[name]).evidence(q)
         evidence = self.counts.evidence(q)
         return evidence.compress_errors() if BOUNDS[name].lossy else evidence
 

@@ -5,8 +5,20 @@ from functools import partial
 from typing import NamedTuple
 
 from scbounds.bounds import catoni_grid, second_order
+from scbounds.bounds.chebyshev import chebyshev_upper
 from scbounds.bounds.kl import kl_upper
 from scbounds.bounds.maurer import xi
+from scbounds.bounds.split import split_upper
+from scbounds.utils.arrays import Floats
+
+
+class Terms(NamedTuple):
+    """The empirical rates and then the budget, with a row of gradients for each."""
+
+    values: list[float]
+    gradients: Floats
+    # The budget's curvature in ln Q, which sets the natural step.
+    curvature: float
 
 
 class Objective(NamedTuple):
@@ -15,6 +27,8 @@ class Objective(NamedTuple):
     constant: float
     # With this λ of Catoni's bound, small committees of equal weight are tried as well.
     committee_lambda: float | None = None
+    # Whether the Gibbs error and the budget of single voters stand in for a pair's disagreement.
+    with_single: bool = False
 
 
 def _maurer(m: int) -> list[Objective]:
@@ -40,6 +54,11 @@ _OBJECTIVES: dict[str, Callable[[int], list[Objective]]] = {
     "committee": partial(_catoni, committees=True),
     "tandem": _tandem,
     "c_bound": lambda m: [*_tandem(m), Objective(second_order.c_bound_upper, xi(m) + m)],
+    "chebyshev_cantelli": lambda m: [
+        *_tandem(m),
+        Objective(chebyshev_upper, 2 * xi(m), with_single=True),
+    ],
+    "split_kl": lambda m: [*_tandem(m), Objective(split_upper, 2 * xi(m))],
 }
 
 

@@ -7,28 +7,24 @@ The weights only steer: every Q has a valid bound.
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
+from scbounds.bounds import dirichlet
+from scbounds.bounds.kl import kl_upper
 from scbounds.bounds.registry import BOUNDS
-from scbounds.core.counts import Counts, Mistakes, PairCounts
-from scbounds.learners.base.objectives import objectives
+from scbounds.core.counts import Counts, Mistakes, PairCounts, PoolCounts
+from scbounds.learners.base.margin_terms import margin_terms, tandem_terms
+from scbounds.learners.base.objectives import Terms, objectives
 from scbounds.learners.base.selection import TRAINING_DELTA
 from scbounds.utils.arrays import Floats
 
 STEPS, CONVERGED = 60, 1e-5
 # Voters below this share of the largest weight cost prediction time and gain nothing.
 NEGLIGIBLE = 1e-3
-
-
-class Terms(NamedTuple):
-    """The empirical rates and then the budget, with a row of gradients for each."""
-
-    values: list[float]
-    gradients: Floats
-    # The budget's curvature in ln Q, which sets the natural step.
-    curvature: float
+# How often the margin bound's concentration and margin are chosen anew for the weights so far.
+ROUNDS = 2
 
 
 def vote_weights(
@@ -39,11 +35,14 @@ def vote_weights(
     They are never worse than uniform weights or a rival. With T voters the limit is at least 1 / T.
     """
     named = BOUNDS[bound]
-    counts = mistakes.pairs() if named.on_pairs else mistakes.counts()
-    uniform = np.full(len(counts.log_priors), 1 / len(counts.log_priors))
+    counts = mistakes.counts_for(named)
+    uniform = np.full(len(mistakes.log_priors), 1 / len(mistakes.log_priors))
     candidates = [uniform, *rivals]
     if max_weight > uniform[0]:
-        candidates += _candidates(counts, bound, max_weight, uniform)
+        if isinstance(counts, PoolCounts):
+            candidates += _margin_candidates(counts, max_weight, uniform)
+        else:
+            candidates += _candidates(counts, bound, max_weight, uniform)
     uppers = [named.function(counts.evidence(q), TRAINING_DELTA).upper for q in candidates]
     # If all bounds are vacuous, this keeps the uniform weights.
     return candidates[int(np.argmin(uppers))]
@@ -53,17 +52,36 @@ def _candidates(
     counts: Counts | PairCounts, bound: str, cap: float, uniform: Floats
 ) -> Iterator[Floats]:
     start = uniform
-    for formula, constant, lam in objectives(bound, counts.m):
+    for formula, constant, lam, with_single in objectives(bound, counts.m):
         confidence = math.log(constant / TRAINING_DELTA)
         if isinstance(counts, PairCounts):
-            found = _descend(formula, _pair_terms(counts, confidence), start, cap)
+            terms = (_single_and_pair_terms if with_single else _pair_terms)(counts, confidence)
+            found = _descend(formula, terms, start, cap)
             yield found
-            # The C-bound is flat where it is vacuous, so it starts where the tandem bound ends.
+            # The others are flat where they are vacuous, so they start where the tandem bound ends.
             start = _capped(found + 1e-6 * uniform, cap)
         else:
             yield _descend(formula, _voter_terms(counts, confidence), uniform, cap)
             if lam:
                 yield from _committees(counts, lam, 1 / constant, cap)
+
+
+def _margin_candidates(counts: PoolCounts, cap: float, uniform: Floats) -> Iterator[Floats]:
+    wrong = counts.wrong[:, ~counts.pool.inside].astype(float)
+    confidence = math.log(dirichlet.constant(wrong.shape[1]) / TRAINING_DELTA)
+    # The margin bound has many local minima, and the tandem bound's weights are a second start.
+    smooth = _descend(kl_upper, partial(tandem_terms, wrong, confidence), uniform, cap)
+    yield smooth
+    for q in (uniform, _capped(smooth + 1e-3 * uniform, cap)):
+        for _ in range(ROUNDS):
+            _, concentration, margin, _ = dirichlet.best_setting(counts.evidence(q), confidence)
+            formula = partial(dirichlet.margin_upper, concentration=concentration, margin=margin)
+            terms = partial(margin_terms, wrong, concentration, margin, confidence)
+            q = _descend(formula, terms, q, cap)
+            yield q
+            # A descent cannot start from a weight of zero.
+            if not q.all():
+                break
 
 
 def _committees(counts: Counts, lam: float, share: float, cap: float) -> Iterator[Floats]:
@@ -100,6 +118,22 @@ def _pair_terms(pairs: PairCounts, confidence: float) -> Callable[[Floats], Term
         slopes = u * (log_ratio + confidence - math.log(z)) + a @ (q * log_ratio) + entropy
         halves = np.array([both, one, slopes])
         return Terms((halves @ q).tolist(), 2 * halves, 2 * z)
+
+    return terms
+
+
+def _single_and_pair_terms(pairs: PairCounts, confidence: float) -> Callable[[Floats], Terms]:
+    """The joint error, the Gibbs error, the budget of single voters, and that of pairs."""
+    errors = pairs.joint_errors.diagonal()
+    single = Counts(
+        pairs.m, pairs.sizes.diagonal().astype(int), pairs.log_priors, errors, 0 * errors
+    )
+    of_single, of_pairs = _voter_terms(single, confidence), _pair_terms(pairs, confidence)
+
+    def terms(q: Floats) -> Terms:
+        one, two = of_single(q), of_pairs(q)
+        gradients = np.array([two.gradients[0], *one.gradients, two.gradients[-1]])
+        return Terms([two.values[0], *one.values, two.values[-1]], gradients, two.curvature)
 
     return terms
 

@@ -46,6 +46,9 @@ class Subsampling(SubsetClassifier):
         their own sizes, number and prior. Each clone gets a seed of its own.
     sizes : float, int or a list of them, default=0.5
         A fraction of the rows in (0, 1), or a number of rows.
+    pool : float, int or None, default=None
+        Draw all subsets from one random pool of this size, which `sizes` must not exceed. No voter
+        then reads the other rows, as "dirichlet_margin" requires. None draws from all rows.
     n_estimators : int, default=100
         The number of voters. They take the estimators in turn, and then the next size.
     voting : {"vote", "best"}, default="vote"
@@ -53,7 +56,8 @@ class Subsampling(SubsetClassifier):
         "best" give the hold-out bound.
     bound : str, default="factor_two_catoni"
         The vote's default bound: "factor_two_catoni", "committee", "tandem", "c_bound",
-        "factor_two_maurer" or "factor_two".
+        "chebyshev_cantelli", "split_kl", "factor_two_maurer", "factor_two" or, with a `pool`,
+        "dirichlet_margin".
     weights : {"optimal", "uniform"} or function, default="optimal"
         "optimal" minimises that bound at δ = 0.05.
         A function is called as ``weights(evidence)``, with the `Evidence` of the distinct voters
@@ -106,6 +110,7 @@ class Subsampling(SubsetClassifier):
         estimators: Any = None,
         *,
         sizes: float | Sequence[float] = 0.5,
+        pool: float | None = None,
         n_estimators: int = 100,
         voting: str = "vote",
         bound: str = "factor_two_catoni",
@@ -118,6 +123,7 @@ class Subsampling(SubsetClassifier):
     ) -> None:
         self.estimators = estimators
         self.sizes = sizes
+        self.pool = pool
         self.n_estimators = n_estimators
         self.voting = voting
         self.bound = bound
@@ -219,11 +225,18 @@ class Subsampling(SubsetClassifier):
         if BOUNDS[common["bound"]].on_pairs:
             check_paired(count)
         estimators, sizes = tuple(self._estimators()), tuple(_listed(self.sizes))
-        return Subsets(**common, scheme=Estimators(estimators, sizes, count))
+        return Subsets(**common, scheme=Estimators(estimators, sizes, count, self.pool))
 
     def _check_options(self) -> None:
         check_choice("voting", self.voting, ("vote", "best"))
-        check_choice("bound", self.bound, VOTE_BOUNDS)
+        check_choice("bound", self.bound, (*VOTE_BOUNDS, "dirichlet_margin"))
+        if self.pool is not None and self.has_own_models():
+            raise ValueError("The menu draws its subsets from all rows, so it takes no pool.")
+        if self.pool is None and BOUNDS[self.bound].on_pool:
+            raise ValueError(
+                f"{self.bound} needs rows that no voter reads. Pass a pool, such as pool=0.5, with "
+                "estimators other than the menu."
+            )
         if callable(self.weights) and self.voting == "best":
             raise ValueError("A function for the weights needs a vote. Pass voting='vote'.")
         if not (is_number(self.max_weight) and 0 < self.max_weight <= 1):

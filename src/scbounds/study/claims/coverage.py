@@ -15,6 +15,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from scbounds.bounds.abstention import theorem10
 from scbounds.bounds.binomial import binomial_tail_inverse
+from scbounds.bounds.chebyshev import over_offsets
 from scbounds.bounds.preferent import campi_garatti
 from scbounds.bounds.registry import BOUNDS
 from scbounds.core.model import fitted_model
@@ -29,7 +30,7 @@ from scbounds.learners.scm.estimator import SetCoveringMachine
 from scbounds.learners.stumps.estimator import StumpVote
 from scbounds.learners.subsampling.estimator import Subsampling
 from scbounds.study.claims.run import Outputs
-from scbounds.study.claims.tight_worlds import among_guessers, on_a_knife_edge
+from scbounds.study.claims.tight_worlds import WITH_OFFSET, among_guessers, on_a_knife_edge
 from scbounds.study.claims.verdicts import Finding, rate_interval, verdict
 from scbounds.study.claims.worlds import WORLDS, Truth, draw, truth
 from scbounds.utils.arrays import Floats, Signs
@@ -70,7 +71,7 @@ def subjects(seed: int) -> dict[str, tuple[Any, list[str]]]:
 
 
 def extensions(seed: int) -> dict[str, tuple[Any, list[str]]]:
-    """The trials of the extensions, which all weigh the same voters."""
+    """The trials of the extensions, which weigh the same voters unless they need a pool."""
     trees = partial(
         Subsampling, DecisionTreeClassifier(max_depth=4), n_estimators=6, random_state=seed
     )
@@ -78,7 +79,11 @@ def extensions(seed: int) -> dict[str, tuple[Any, list[str]]]:
     return {
         "optimised trees": (trees(), first_order),
         "three trees": (trees(bound="committee"), ["committee"]),
-        "tandem trees": (trees(bound="tandem"), ["tandem", "c_bound"]),
+        "tandem trees": (trees(bound="tandem"), ["tandem", "c_bound", *WITH_OFFSET]),
+        "pooled trees": (
+            trees(bound="dirichlet_margin", sizes=0.3, pool=0.5),
+            ["dirichlet_margin"],
+        ),
         "best tree": (trees(voting="best"), ["binomial_tail"]),
         "best tree for a cost": (trees(voting="best", miss_cost=3), ["class rates"]),
     }
@@ -121,8 +126,9 @@ def _holds(certifier: Certifier, true: Truth, name: str, delta: float) -> bool:
         return true.miss_rate <= rates.miss_rate and true.false_alarm_rate <= rates.false_alarm_rate
     bound = certifier.certificate(name, delta, ABSTAIN_COST)
     risk = true.risk(bound.target, ABSTAIN_COST)
-    # These two bound more than the vote's risk, and holding them to it makes a sharper test.
+    # These bound more than the vote's risk, and holding them to it makes a sharper test.
     sharper = {"tandem": min(1.0, 4 * true.joint_error), "c_bound": true.c_bound}
+    sharper |= dict.fromkeys(WITH_OFFSET, over_offsets(true.joint_error, true.error))
     return bound.lower <= max(risk, sharper.get(name, 0)) <= bound.upper
 
 

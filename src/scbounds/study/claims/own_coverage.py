@@ -151,8 +151,8 @@ def _guessers(likes: set[str], samples: int, seed: int, cost: float) -> Iterator
 def _knife_edge(likes: set[str], samples: int, seed: int, cost: float) -> Iterator[Sample]:
     """Samples with no KL, on which a Gibbs bound is nearly tight and needs its ln(1/δ)."""
     if wanted := sorted(likes & {*tight.ON_KNIFE_EDGE}):
-        for single, pairs in tight.knife_edge_samples(samples, stream(seed, "tight")):
+        for evidence in tight.knife_edge_samples(samples, stream(seed, "tight")):
             for like in wanted:
                 named = BOUNDS[like]
                 risk = tight.HARD if named.risk_of == "predict" else tight.HARD * tight.ERRING
-                yield Sample(like, tight.KNIFE_EDGE, pairs if named.on_pairs else single, risk)
+                yield Sample(like, tight.KNIFE_EDGE, evidence[like], risk)

@@ -15,8 +15,9 @@ from scipy.stats import binom
 from scbounds.bounds.by_row import RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.pool import PoolEvidence
 from scbounds.bounds.registry import BOUNDS, Assumption
-from scbounds.core.counts import Counts, Mistakes, PairCounts
+from scbounds.core.counts import Counts, Mistakes, PairCounts, Pool
 from scbounds.guarantees.certificate import evaluate
 from scbounds.utils.arrays import Flags
 from scbounds.utils.randomness import stream
@@ -32,6 +33,10 @@ ERRING = math.ceil(VOTERS / 2) / VOTERS
 # What each bound on a vote multiplies. Corollary 12 is twice Corollary 11 at a cost of a half.
 FACTORS = {"factor_two": 2, "corollary12": 2, "factor_two_maurer": 2, "factor_two_catoni": 2}
 FACTORS |= {"committee": 2, "tandem": 4}
+# These two divide by (1/2 − μ)², and on the knife edge the best μ is 0.
+WITH_OFFSET = ("chebyshev_cantelli", "split_kl")
+# The margin bound divides by a number between a half and 1.
+FACTORS |= dict.fromkeys(WITH_OFFSET, 4) | {"dirichlet_margin": 2}
 # The bounds whose assumptions each distribution meets.
 ON_GUESSERS = [name for name, bound in BOUNDS.items() if bound.needs is not Assumption.PREFERENT]
 ON_KNIFE_EDGE = [
@@ -61,6 +66,9 @@ def of_guesser(name: str, log_prior: float, errors: int, silent: int) -> Evidenc
     if bound.on_pairs:
         tables = (np.full((1, 1), count) for count in (size, errors, 0))
         return PairCounts(TESTED + size, log_prior * one, *tables, by_row=by_row).evidence(one)
+    if bound.on_pool:
+        (wrong, outside), voters = _guesser_by_row(size, errors), round(math.exp(-log_prior))
+        return PoolEvidence(weights=one, wrong=wrong, pool=~outside[0], candidates=voters)
     silent = silent if bound.needs is Assumption.ABSTAINS else 0
     counts = Counts(TESTED + size, np.array([size]), log_prior * one, errors * one, silent * one)
     counts = replace(counts, by_row=by_row)
@@ -82,8 +90,9 @@ def guesser_risk(name: str, abstain_cost: float) -> float:
 
 def among_guessers(samples: int, deltas: tuple[float, ...], rng: np.random.Generator) -> Failures:
     drawn = Counter(best_guessers(samples, rng))
-    # These two bound more than the risk, and holding them to that makes a sharper test.
+    # These bound more than the risk, and holding them to that makes a sharper test.
     sharper = {"tandem": min(1, 4 * ERROR), "c_bound": 1 - (1 - 2 * ERROR) ** 2}
+    sharper |= dict.fromkeys(WITH_OFFSET, sharper["tandem"])
     for name in ON_GUESSERS:
         truth = sharper.get(name, guesser_risk(name, ABSTAIN_COST))
         for broken, log_prior in (("", -LOG_VOTERS), (NO_KL, 0)):
@@ -99,22 +108,27 @@ def among_guessers(samples: int, deltas: tuple[float, ...], rng: np.random.Gener
 
 def knife_edge_samples(
     samples: int, rng: np.random.Generator
-) -> Iterator[tuple[Evidence, PairEvidence]]:
-    """For each sample, the evidence of the uniform vote, on single voters and on pairs."""
+) -> Iterator[dict[str, Evidence | PairEvidence]]:
+    """For each sample, the evidence of the uniform vote that each bound takes."""
     q = np.full(VOTERS, 1 / VOTERS)
-    everyone = Mistakes(np.ones((VOTERS, ROWS), bool), np.empty(0, bool), np.log(q))
+    no_rows = Pool(np.zeros(ROWS, bool), VOTERS)
+    everyone = Mistakes(np.ones((VOTERS, ROWS), bool), np.empty(0, bool), np.log(q), pool=no_rows)
     for _ in range(samples):
         erring = rng.random((VOTERS, ROWS)).argsort(axis=0) < math.ceil(VOTERS / 2)
         mistakes = replace(everyone, wrong=erring & (rng.random(ROWS) < HARD))
-        yield mistakes.counts().evidence(q), mistakes.pairs().evidence(q)
+        # One bound of each kind, so that the rows are counted once for all of that kind.
+        kinds = {name: (BOUNDS[name].on_pairs, BOUNDS[name].on_pool) for name in ON_KNIFE_EDGE}
+        one_each = {kind: BOUNDS[name] for name, kind in kinds.items()}
+        made = {kind: mistakes.counts_for(bound).evidence(q) for kind, bound in one_each.items()}
+        yield {name: made[kind] for name, kind in kinds.items()}
 
 
 def on_a_knife_edge(samples: int, deltas: tuple[float, ...], rng: np.random.Generator) -> Failures:
     failed: Counter[tuple[str, str, float]] = Counter()
-    for single, pairs in knife_edge_samples(samples, rng):
+    for evidence in knife_edge_samples(samples, rng):
         for name, factor in FACTORS.items():
             for delta in deltas:
-                upper = evaluate(name, pairs if BOUNDS[name].on_pairs else single, delta, 0).upper
+                upper = evaluate(name, evidence[name], delta, 0).upper
                 failed[name, "", delta] += upper < HARD
                 failed[name, NO_FACTOR, delta] += upper / factor < HARD
     return ((KNIFE_EDGE, *case, count) for case, count in failed.items())

@@ -8,7 +8,7 @@ import numpy as np
 
 from scbounds.bounds.own import own_weights
 from scbounds.bounds.registry import BOUNDS, PROVED, Assumption
-from scbounds.core.counts import Mistakes
+from scbounds.core.counts import Mistakes, Pool
 from scbounds.study.config import user_code
 from scbounds.study.config.additions import Additions, OwnBound, OwnLearner, votes_in
 from scbounds.study.config.convert import unknown_choice
@@ -88,8 +88,9 @@ def _example_for(bound: str) -> Any:
     """The evidence of one voter that errs on a tenth of 200 rows, as this bound takes it."""
     rows, named = np.arange(200)[None], BOUNDS[bound]
     size = 0 if named.needs is Assumption.NO_COMPRESSION else 3
-    voter = Mistakes(outside=rows >= size, wrong=rows % 10 == 9, log_priors=np.array([-16.0]))
-    if named.on_pairs:
-        return voter.pairs().evidence(np.ones(1))
+    pool = Pool(inside=rows[0] < size, candidates=100)
+    voter = Mistakes(rows >= size, rows % 10 == 9, log_priors=np.array([-16.0]), pool=pool)
+    if named.on_pairs or named.on_pool:
+        return voter.counts_for(named).evidence(np.ones(1))
     evidence = voter.counts().evidence(np.ones(1))
     return evidence.compress_errors() if named.lossy else evidence
