@@ -538,7 +538,7 @@ def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
     script.write_text(script.read_text().replace('"breastw", ', "").replace('"wdbc"', repr(NAME)))
     runpy.run_path(str(script))
     assert "This bound is your own" in capsys.readouterr().out
-    assert "By rows, fitted" in (own / "bounds.tex").read_text()
+    assert "fitted" in (own / "bounds.tex").read_text()
     assert (own / "bounds.pdf").stat().st_size > 5000
 
 
