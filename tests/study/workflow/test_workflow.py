@@ -501,7 +501,8 @@ def test_a_users_table_runs_under_a_name_that_stays_text(own):
     assert page.count("You stated that the rows are independent") == 1
     assert re.search(r"You stated that these columns.*\s+“u”", page)
     assert not re.search("Does the paper hold|synthetic", page)
-    assert rb"R\&D\textless{}/b\textgreater{} \$5 \{x\}\_1" in tables(own)["overview.tex"]
+    # The heading is broken at a space, to leave room for the long names of the user's bounds.
+    assert rb"R\&D\textless{}/b\textgreater{} \$5\\\{x\}\_1" in tables(own)["overview.tex"]
 
 
 def test_a_users_additions_reach_the_report_and_a_false_bound_is_caught(own):
