@@ -173,7 +173,7 @@ def _rows_in_subset(name: str, size: Any, m: int) -> int:
     if is_number(size) and 0 < size < 1:
         return max(1, int(size * m))
     if not (is_number(size) and isinstance(size, Integral) and int(size) > 0):
-        raise ValueError(f"{name} must be a fraction in (0, 1) or a number of rows, got {size!r}.")
+        raise ValueError(f"{name} must be fractions in (0, 1) or numbers of rows, got {size!r}.")
     if int(size) >= m:
         raise UnsuitableSampleError(f"A subset of {size} rows leaves none of the {m} to test on.")
     return int(size)
