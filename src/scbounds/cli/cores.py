@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from scbounds.core.model import FittedModel, fitted_model
 
 
-class _Threads(ThreadingBackend):  # type: ignore[misc]
+class _Threads(ThreadingBackend):
     """Threads that report progress as their caller does. A process takes seconds to start."""
 
     def submit(self, func: Callable[[], Any], callback: Any = None) -> Any:

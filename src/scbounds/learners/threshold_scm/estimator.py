@@ -136,7 +136,7 @@ class ThresholdSCM(RuleLearner):
 
     def take_notes(self, model: FittedModel, data: TrainingSet) -> Record:
         # After a search the columns are already sorted. The fitted model must not keep them.
-        scanner = vars(self).pop("_scanner", None) or Scanner(data.X)
+        scanner = self.__dict__.pop("_scanner", None) or Scanner(data.X)
         return {"equivalent_columns": scanner.equivalents(model.vote.classifiers[0])}
 
     def read_notes(self, model: FittedModel, notes: Record) -> Record:
