@@ -19,7 +19,6 @@ from scbounds.study.claims.introduction import AVERAGES
 from scbounds.study.compared import TUNED_ON
 from scbounds.study.published.cells import FAR
 from scbounds.study.report.claim_sections import COUNTED, answer, tally, verdicts
-from scbounds.study.report.headlines import READ, headlines
 from scbounds.study.report.reference import read_table
 from scbounds.study.tables import unlabelled, vote_methods
 from scbounds.study.tables.comparison import BASELINES, OURS, headline_blocks
@@ -32,25 +31,33 @@ REFERENCE = ROOT / "results" / "reference"
 FULL = REFERENCE / "full"
 DELTA, MANY_ROWS = 0.05, 1000
 STAGES = ("download", "prepare", "split", "train", "evaluate", "studies", "figures", "report")
+# The ways to certify a vote that the README shows, in the order of `vote_methods.METHODS`.
+IN_README = [vote_methods.PAPER, vote_methods.PICK, vote_methods.SUBSET, vote_methods.HOLDOUT]
 
 
-def _tables(reference: Path) -> dict[str, pd.DataFrame]:
-    return {name: read_table(reference, name) for name in READ}
+def untouched_votes() -> pd.DataFrame:
+    """The full run's bagged and boosted votes, on the sets on which nothing was tuned."""
+    table = read_table(FULL, "story")
+    shown = table.vote.isin(vote_methods.ENSEMBLES) & table.method.isin(IN_README)
+    return vote_methods.paired(table[shown & ~table.dataset.isin(TUNED_ON)])
 
 
-def findings() -> str:
-    """They come from the default run, as their figures do. The full run speaks if it disagrees."""
-    run = _tables(REFERENCE)
-    full = {each.name: each.untuned or each.answer for each in headlines(_tables(FULL))}
-    lines = []
-    for each in headlines(run):
-        link = f"[Figure](results/reference/{each.figure}.png)"
-        question = f"**{each.question}**{' (extension)' * each.extension}"
-        lines.append(f"- {question} {each.word}. {each.answer.text} ({link})")
-        if (other := full.get(each.name)) and other.word != each.word:
-            lines[-1] += f" **In the full run: {other.word.lower()}.** {other.text}"
-    link = "[The claims](docs/results.md#the-papers-claims)"
-    return "\n".join([*lines, "", f"{tally(run['claims'])} ({link})"])
+def headline() -> str:
+    table = untouched_votes()
+    rows = [
+        (vote, *(f"{r.upper:.2f} ({r.test_error:.2f})" for r in means.itertuples()))
+        for vote, means in vote_methods.overall(table).groupby("vote", sort=False)
+    ]
+    sets = ", ".join(sorted(set(table.dataset)))
+    return (
+        f"{_table(('Vote', *IN_README), rows)}\n\n"
+        "Each cell is the guaranteed error rate, with the test error in brackets. The table and "
+        f"the figure are means over these UCI sets, on which we tuned nothing: {sets}."
+    )
+
+
+def verdict() -> str:
+    return tally(read_table(FULL, "claims")).replace("this run", "our longest run")
 
 
 def claims() -> str:
@@ -196,7 +203,7 @@ def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
 
 
 PAGES = {
-    "README.md": (findings, stages),
+    "README.md": (verdict, headline, stages),
     "docs/library.md": (learners, bounds),
     "docs/results.md": (
         claims,

@@ -7,21 +7,24 @@ With --check, change nothing, and fail if a page disagrees with results/referenc
 """
 
 import argparse
+import shutil
 import sys
+import tempfile
 from pathlib import Path
 
 import yaml
-from page_blocks import FULL, PAGES, REFERENCE, ROOT, refreshed
+from page_blocks import FULL, PAGES, REFERENCE, ROOT, refreshed, untouched_votes
 
 from scbounds.study.config.settings import read_settings
 from scbounds.study.contents import FIGURES
-from scbounds.study.report.headlines import QUESTIONS
 from scbounds.study.report.reference import comparable, keep, read_json
+from scbounds.study.results import write_results
 from scbounds.study.runner.jobs import Jobs
+from scbounds.study.steps.figures import draw
 
 # The figures that the README and the manual show or link to.
 SHOWN = {
-    REFERENCE: sorted({"plane", *(each["figure"] for each in QUESTIONS.values())}),
+    REFERENCE: ["comparison", "plane", "story"],
     FULL: ["sample_size", "vote_sizes"],
 }
 
@@ -44,6 +47,15 @@ def commit(results: Path) -> None:
     print(f"{home} now holds the run in {results}.")
 
 
+def draw_headline() -> None:
+    """Draw the README's figure from the rows of its table."""
+    with tempfile.TemporaryDirectory() as folder:
+        table, figure = Path(folder, "story.csv"), Path(folder, "story.png")
+        write_results(untouched_votes(), table)
+        draw([table], 6.5, [figure])
+        shutil.copy(figure, FULL / "headline.png")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, nargs="?", default=ROOT, metavar="FOLDER")
@@ -52,6 +64,8 @@ def main() -> None:
     given = parser.parse_args()
     if not (given.check or given.pages):
         commit(given.folder / "results")
+    if not given.check:
+        draw_headline()
     for name, parts in PAGES.items():
         before = (ROOT / name).read_text("utf-8")
         after = refreshed(before, parts)
