@@ -161,6 +161,7 @@ def test_another_delta_retrains_nothing(finished):
     assert not {"train", "reproduce", "simulate", "study_fits"} & set(jobs)
 
 
+@pytest.mark.long
 def test_results_that_come_without_snakemakes_records_are_not_taken_on_trust(fresh, small):
     shutil.copytree(small.results, fresh / "results")
     snakemake(fresh, "results/evaluations/glass/bounds.csv", *SMALL, "delta=0.0001")
@@ -179,6 +180,7 @@ def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
     assert jobs & computing == (computing if computes else set())
 
 
+@pytest.mark.long
 def test_one_command_empties_the_store(moved):
     (notes := moved / "results/store/notes.txt").touch()
     snakemake(moved, "forget")
@@ -299,6 +301,7 @@ def test_as_another_workflows_module_and_on_eight_cores_it_gives_the_same_tables
     assert tables(tmp_path / "inner") == small.tables
 
 
+@pytest.mark.long
 def test_the_ensembles_alone_are_those_of_the_whole_run(moved):
     output = snakemake(moved, "ensembles")
     assert not re.search(r"rule (train|evaluate|study):", output)

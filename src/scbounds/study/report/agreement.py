@@ -51,7 +51,7 @@ def agreement(tables: dict[str, Path], config: dict[str, Any], reference: Path) 
     if differing:
         sentence = (
             f"This run does NOT agree with {committed}: {len(differing):,} of its rows differ by "
-            f"more than {TOLERANCE:g}. `make compare` lists them."
+            f"more than {TOLERANCE:g}. In a clone, `make compare` lists them."
         )
         return _result("disagrees", sentence, differing[:SHOWN])
     sentence = f"This run agrees with {committed}, to within {TOLERANCE:g} on all {rows:,} rows."
