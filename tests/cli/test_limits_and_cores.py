@@ -71,12 +71,19 @@ def test_a_table_at_the_limits_is_read(path, separator, cell):
 @pytest.mark.parametrize("part", ["[],", "{},", '"ab",', "]]]"])
 def test_a_model_file_is_refused_before_its_parts_are_built(path, part):
     size = path.write_text("[" + part * 100_000 + "0]")
-    assert memory_to_refuse(lambda: load(path), ModelFileError, "1,000 lists") < 4 * size
+    assert memory_to_refuse(lambda: load(path), ModelFileError, "1,000 nearly") < 4 * size
+
+
+def test_a_fitted_model_opens_however_many_parts_it_has(monkeypatch):
+    monkeypatch.setattr(document, "MAX_PARTS", 10)
+    for name in ("bagged_rce", "bagged_threshold_scm", "boosted_scm", "certified"):
+        assert len(load(Path(__file__).parent / f"version_3/{name}.json").classes_) == 2
 
 
 def test_no_model_file_is_written_that_would_be_refused(fit, monkeypatch):
     monkeypatch.setattr(document, "MAX_PARTS", 10)
-    assert fit("--learner", "threshold_scm").is_mistake("more than the limit of 10 lists")
+    monkeypatch.setattr(document, "BYTES_PER_PART", 1000)
+    assert fit("--learner", "threshold_scm").is_mistake("more than the limit of 10 nearly")
     assert not Path("model.json").exists()
 
 

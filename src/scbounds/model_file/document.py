@@ -33,7 +33,8 @@ from scbounds.utils.records import Record
 # A fitted model's deepest value is 8 levels down, and a float has 308 digits at most.
 MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 # Lists, objects and texts. Each may take 3 bytes in a file, and takes 60 or more in memory.
-MAX_PARTS = 5_000_000
+# A fitted model may have more of them, but takes at least this many bytes for each on average.
+MAX_PARTS, BYTES_PER_PART = 5_000_000, 6
 
 
 @dataclass(frozen=True)
@@ -190,8 +191,9 @@ def _check_bytes(path: str | Path, size: int) -> None:
 
 def _check_parts(path: str | Path, data: bytes) -> None:
     """Count the marks that open and close the parts, so that none has to be built."""
-    if len(_only(b'[]{}"', data)) > 2 * MAX_PARTS:
-        raise _too_large(path, f"{MAX_PARTS:,} lists, objects and texts")
+    parts = len(_only(b'[]{}"', data)) // 2
+    if parts > max(MAX_PARTS, len(data) // BYTES_PER_PART):
+        raise _too_large(path, f"{MAX_PARTS:,} nearly empty lists, objects and texts")
 
 
 def _only(marks: bytes, data: bytes) -> bytes:
