@@ -28,6 +28,7 @@ from scipy.stats import beta, binom
 from study.datasets.local_server import local_server
 from support import disc
 
+from scbounds import load_run
 from scbounds.learners.registry import LEARNERS
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.datasets.prepare import read_bundled
@@ -544,6 +545,8 @@ def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
     assert "This bound is your own" in capsys.readouterr().out
     assert "fitted" in (own / "bounds.tex").read_text()
     assert (own / "bounds.pdf").stat().st_size > 5000
+    with pytest.raises(ValueError, match="'hopeful' fails the coverage study"):
+        load_run(own).compare({"Too good": ("bagged_scm", "hopeful")}, [NAME])
 
 
 def test_a_users_files_are_watched_by_their_contents(own, tmp_path):

@@ -12,6 +12,7 @@ import pandas as pd
 from scbounds.study.fits.dataset_fits import Fits
 from scbounds.study.fits.outcome import AnyEvidence, Outcome
 from scbounds.study.fits.task import Task
+from scbounds.study.manuscript.choices import check_not_refuted
 from scbounds.study.manuscript.comparison import Comparison
 from scbounds.study.results import read_results
 from scbounds.study.runner.started_run import RECORD, StartedRun
@@ -75,6 +76,7 @@ class FinishedRun:
 
     def __init__(self, folder: Path) -> None:
         self.config, files, self.finished = _contents(folder)
+        self._coverage = folder / "studies/own_coverage.csv"
         self.tables: dict[str, pd.DataFrame] = {
             path.stem: read_results(path) for path in files if path.match("tables/*.csv")
         }
@@ -129,10 +131,18 @@ class FinishedRun:
         Returns
         -------
         Comparison
+
+        Raises
+        ------
+        ValueError
+            If the run lacks a choice, or its coverage study showed that one is no guarantee.
         """
         if "bounds" not in self.tables:
             raise ValueError("The run stopped before it had made its tables. Run it again.")
-        return Comparison(self.tables["bounds"], self._sets, methods, datasets)
+        comparison = Comparison(self.tables["bounds"], self._sets, methods, datasets)
+        if self._coverage.exists():
+            check_not_refuted(read_results(self._coverage), methods.values())
+        return comparison
 
 
 def load_run(folder: str | Path) -> FinishedRun:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import pandas as pd
 
 from scbounds.study.compared import Method
+from scbounds.study.tables import names
 
 
 def chosen_datasets(
@@ -61,3 +62,16 @@ def _check_label(label: object) -> None:
 def _check_among(column: pd.Series, given: object, what: str) -> None:
     if given not in (choices := list(column.unique())):
         raise ValueError(f"This run has no {given!r} as {what}. Choose from: {', '.join(choices)}.")
+
+
+def check_not_refuted(coverage: pd.DataFrame, methods: Iterable[Sequence[str]]) -> None:
+    """Refuse a user's bound or learner that failed measurably too often in the simulations."""
+    caught = coverage[coverage.low > coverage.delta]
+    is_proved = caught.bound.map(names.is_proved).astype(bool)
+    bounds, learners = set(caught.bound[~is_proved]), set(caught.learner[is_proved])
+    for learner, bound in methods:
+        if bound in bounds or learner in learners:
+            raise ValueError(
+                f"{bound if bound in bounds else learner!r} fails the coverage study, so its "
+                "figures are no guarantees. Mend it, or leave it out. The report has the cases."
+            )
