@@ -17,6 +17,8 @@ TITLES = {
     "committee": "Committee bound",
     "tandem": "Tandem bound",
     "c_bound": "C-bound",
+    "chebyshev_cantelli": "Chebyshev–Cantelli",
+    "split_kl": "Split-kl",
     "campi_garatti": "Campi and Garatti's bound",
 }
 
