@@ -49,12 +49,12 @@ floors:
 test: .venv/dev.stamp
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going pytest lint docs check-install
 
-# The workflow on a cluster's executor, as a module, after a hard kill, and with uneven sets.
+# Further runs of the workflow, and random damage to tables.
 test-long: .venv/dev.stamp
-	$(RUN) pytest -m long tests/study
+	$(RUN) pytest -m long
 
 unit: .venv/dev.stamp
-	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow'
+	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow and not long'
 
 docs: .venv/dev.stamp
 	$(RUN) mkdocs build --strict
@@ -66,7 +66,7 @@ pytest: .venv/dev.stamp
 
 # Outside CI, since tracing slows every test.
 coverage: .venv/dev.stamp
-	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow' --cov scbounds --cov-report term:skip-covered
+	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow and not long' --cov scbounds --cov-report term:skip-covered
 
 check-install: .venv/dev.stamp
 	$(BIN)/python tools/check_install.py

@@ -68,6 +68,7 @@ def test_a_changed_model_file_never_gives_a_traceback(fit, scbounds, learner):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["csv", "csv.gz", "xlsx", "parquet", "dta", "arff"])
+@pytest.mark.long
 def test_a_changed_table_never_gives_a_traceback(fit, scbounds, kind):
     fit("--learner", "scm")
     table, path = pd.read_csv("table.csv").head(40), Path(f"t.{kind}")

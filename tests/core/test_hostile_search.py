@@ -10,7 +10,6 @@ from sklearn.preprocessing import StandardScaler
 from support import PICKING, coin_flips, disc, every_search
 
 from scbounds import CompressedSVC, PilotPipeline, SetCoveringMachine, certify
-from scbounds.core.counts import Mistakes
 from scbounds.core.model import fitted_model
 from scbounds.core.scheme import Voter
 from scbounds.learners.registry import LEARNERS
@@ -84,7 +83,7 @@ def test_a_search_that_plants_the_labels_certifies_no_better_than_a_coin(name):
     def cheat(search, offer):
         if hasattr(offer, "mistakes"):
             true = offer.mistakes()
-            flawless = Mistakes(true.outside, true.wrong & False, true.log_priors)
+            flawless = dataclasses.replace(true, wrong=true.wrong & False)
             return search(offer._replace(mistakes=lambda: flawless))
         with contextlib.suppress(TypeError):  # A table by columns cannot be written to.
             offer.X[:] = offer.y[:, None]

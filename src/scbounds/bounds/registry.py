@@ -4,6 +4,7 @@
 table, so a new bound is its own file and one entry here.
 """
 
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
@@ -82,7 +83,9 @@ BOUNDS = {
 }
 # This one takes counts on unlabelled rows, and not the evidence of a posterior as the others do.
 SURROGATE = "surrogate"
-PROVED = BOUNDS | {SURROGATE: _extension(surrogate_bound, "predict", Assumption.SURROGATES)}
+PROVED = ChainMap(
+    {SURROGATE: _extension(surrogate_bound, "predict", Assumption.SURROGATES)}, BOUNDS
+)
 # The bounds on a vote of several deterministic voters, for which its weights can be fitted.
 VOTE_BOUNDS = tuple(
     name

@@ -1,5 +1,6 @@
 """Counting each voter's errors, unweighted, on all counted rows outside its own (Definition 4)."""
 
+import copy
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -90,7 +91,7 @@ class Counter:
             wrong[voters, rows] = labels != y[rows]
             if silent is not None:
                 silent[voters, rows] = labels == ABSTAIN
-        return Mistakes(outside, wrong, self.log_priors.copy(), silent, self.pool)
+        return Mistakes(outside, wrong, self.log_priors.copy(), silent, copy.copy(self.pool))
 
     def class_counts(self, data: TrainingSet, label: int) -> Counts:
         """The counts on the rows of one class."""

@@ -213,7 +213,7 @@ def _checksum(counter: Counter, target_bounds: Record) -> int:
     parts = [
         list(map(_stored_part, counter.vote.classifiers)),
         [voter.message for voter in counter.voters],
-        [counter.log_priors, counter.counted, counter.labels],
+        [counter.log_priors, counter.counted, counter.labels, counter.pool],
         target_bounds,
     ]
     return zlib.crc32(msgspec.json.encode(parts, enc_hook=_of_array))

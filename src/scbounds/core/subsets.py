@@ -245,7 +245,7 @@ class Builder:
     classes: Labels
     costs: tuple[float, ...]
     column_types: ColumnTypes
-    pool: Pool | None
+    pool: Pool | None = None
 
     @classmethod
     def of(

@@ -314,12 +314,14 @@ def test_the_ensembles_alone_are_those_of_the_whole_run(moved):
         assert (moved / "results/ensembles" / name).exists()
 
 
+@pytest.mark.long
 def test_a_download_gives_the_bundled_table(small, finished):
     assert small.requests.count("/glass.data") == 1
     name = "data/glass.csv"
     assert (small.results / name).read_bytes() == (finished / "results" / name).read_bytes()
 
 
+@pytest.mark.long
 def test_a_set_that_the_mirror_lacks_comes_from_the_bundle(small):
     assert "The mirror has no sonar, so its bundled copy is used." in small.output
     assert PreparedData.read(small.results / "data/sonar.csv").digest() == CATALOGUE["sonar"].digest
@@ -420,6 +422,7 @@ def test_the_manifest_times_every_job(finished):
     assert (manifest["config"]["splits"], list(manifest["data"])) == (2, ["breastw", "glass"])
 
 
+@pytest.mark.long
 def test_a_disagreement_reaches_the_terminal_and_the_top_of_the_page(moved):
     reference = moved / "results/reference"
     keep(moved / "results", reference, [], [])
@@ -549,6 +552,7 @@ def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):
         load_run(own).compare({"Too good": ("bagged_scm", "hopeful")}, [NAME])
 
 
+@pytest.mark.long
 def test_a_users_files_are_watched_by_their_contents(own, tmp_path):
     folder = shutil.copytree(own, tmp_path / "copy")
     # As after mv, cp -p or unzip, the new files have an older date than the results.
