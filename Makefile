@@ -49,7 +49,7 @@ floors:
 test: .venv/dev.stamp
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going pytest lint docs check-install
 
-# Further runs of the workflow, and random damage to tables.
+# Further runs of the workflow, and random damage to files.
 test-long: .venv/dev.stamp
 	$(RUN) pytest -m long
 

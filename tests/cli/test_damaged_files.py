@@ -45,6 +45,7 @@ def predict(scbounds, record):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("learner", ["certified", "scm", "rce", "svc", "dlm", "gibbs_scm"])
+@pytest.mark.long
 def test_a_changed_model_file_never_gives_a_traceback(fit, scbounds, learner):
     assert fit("--learner", learner).status == 0
     whole = stored()

@@ -107,6 +107,7 @@ def small(tmp_path_factory):
     )
 
 
+@pytest.mark.long
 def test_every_learner_and_bound_has_its_rows(finished):
     bounds = pd.read_csv(finished / "results/tables/bounds.csv")
     learners = yaml.safe_load((ROOT / "config/config.yaml").read_text())["learners"]
@@ -131,6 +132,7 @@ def test_every_learner_and_bound_has_its_rows(finished):
         assert binom.sf(row.test_risk * row.m - 1, row.m, row.upper) > 0.001
 
 
+@pytest.mark.long
 def test_tables_and_figures_come_in_every_format(finished):
     for name in ("summary", "overview", "spread", "comparison", "votes"):
         for suffix in ("csv", "md", "tex"):
@@ -141,6 +143,7 @@ def test_tables_and_figures_come_in_every_format(finished):
         assert figure.with_suffix(".png").stat().st_size > 20_000
 
 
+@pytest.mark.long
 def test_no_figure_is_cut_off_at_its_edge(finished):
     images = {path.name: imread(path) for path in finished.glob("results/figures/*.png")}
     edges = {name: np.concatenate([a[0], a[-1], a[:, 0], a[:, -1]]) for name, a in images.items()}
@@ -148,6 +151,7 @@ def test_no_figure_is_cut_off_at_its_edge(finished):
     assert [name for name in edges if edges[name].min() < 0.8] == []
 
 
+@pytest.mark.long
 def test_a_second_run_does_nothing_after_a_move_or_an_edit_that_says_nothing_new(moved):
     shutil.rmtree(moved / ".snakemake")
     source = moved / "src/scbounds/learners/scm/search.py"
@@ -156,6 +160,7 @@ def test_a_second_run_does_nothing_after_a_move_or_an_edit_that_says_nothing_new
     assert "Nothing to be done" in snakemake(moved)
 
 
+@pytest.mark.long
 def test_another_delta_retrains_nothing(finished):
     jobs = planned(finished, "--config", "delta=1e-3")
     assert (jobs["evaluate"], jobs["study"]) == (2, 1)
@@ -173,6 +178,7 @@ def test_results_that_come_without_snakemakes_records_are_not_taken_on_trust(fre
 @pytest.mark.parametrize(
     ("file", "computes"), [("learners/scm/search.py", True), ("utils/templates/report.css", False)]
 )
+@pytest.mark.long
 def test_an_edit_reruns_whatever_could_import_it(moved, file, computes):
     with (moved / "src/scbounds" / file).open("a") as source:
         source.write("\nEDITED = True\n")
@@ -199,6 +205,7 @@ def test_a_first_run_does_not_replace_a_users_file(fresh):
 
 
 @pytest.mark.parametrize("option", ["--lint", "--summary", "--dag", "-n"])
+@pytest.mark.long
 def test_a_command_that_only_looks_writes_nothing(finished, option):
     def dates():
         return {path: path.stat().st_mtime_ns for path in finished.glob("results/**/*")}
@@ -392,6 +399,7 @@ def test_a_bad_download_names_the_set_and_leaves_nothing(fresh):
     assert not list(fresh.glob("results/originals/*")) + list(fresh.glob("results/data/*"))
 
 
+@pytest.mark.long
 def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_links_to_its_data(finished):
     claims = pd.read_csv(finished / "results/tables/claims.csv", dtype=str)
     assert list(claims.columns[:6]) == [
@@ -415,6 +423,7 @@ def test_every_claim_has_a_verdict_and_a_figure_on_a_page_that_links_to_its_data
     assert [name for name in files if not (finished / "results" / name).is_file()] == []
 
 
+@pytest.mark.long
 def test_the_manifest_times_every_job(finished):
     manifest = json.loads((finished / "results/manifest.json").read_text())
     timed = Counter(path.parent.name for path in finished.glob("results/times/*/*.tsv"))
