@@ -7,7 +7,7 @@ from decimal import ROUND_CEILING, ROUND_HALF_EVEN, Decimal
 import pandas as pd
 
 from scbounds.study.manuscript.shown import Shown
-from scbounds.study.tables.latex import _text
+from scbounds.study.tables.latex import as_latex
 
 SIGNIFICANCE = 0.05
 # In 8-point type a digit is 4.25 points wide. The other widths here count in digits.
@@ -38,7 +38,7 @@ def float_table(
     lines = [
         r"% Needs \usepackage{booktabs}.",
         rf"\begin{{{kind}}}[tp]",
-        rf"\caption{{{_text(caption)}}}\label{{{label}}}",
+        rf"\caption{{{as_latex(caption)}}}\label{{{label}}}",
         r"\centering\footnotesize\setlength{\tabcolsep}{3pt}\smallskip",
         rf"\begin{{tabular}}{{@{{}}l{'c' * columns}}}",
         *body,
@@ -52,7 +52,7 @@ def _row(label: str, cells: list[str]) -> str:
 
 
 def _lines(text: str, width: int, align: str) -> str:
-    lines = [_text(line) for line in textwrap.wrap(" ".join(text.split()), width)]
+    lines = [as_latex(line) for line in textwrap.wrap(" ".join(text.split()), width)]
     if len(lines) == 1:
         return lines[0]
     return rf"\begin{{tabular}}{{@{{}}{align}@{{}}}}" + r"\\".join(lines) + r"\end{tabular}"

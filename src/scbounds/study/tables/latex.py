@@ -58,7 +58,7 @@ def _table(block: Block, label: str) -> str:
     lines = [
         r"{\footnotesize\setlength{\tabcolsep}{4pt}",
         r"\begin{longtable}{@{}" + "".join(kinds) + "@{}}",
-        r"\caption{" + _text(block.caption) + r".}\label{" + label + r"} \\",
+        r"\caption{" + as_latex(block.caption) + r".}\label{" + label + r"} \\",
         *(r"\toprule", header, r"\midrule", r"\endfirsthead"),
         *(r"\toprule", header, r"\midrule", r"\endhead"),
         *body,
@@ -85,18 +85,18 @@ def _widths(columns: list[tuple[str, ...]], labels: int) -> list[int]:
 def _labels(column: tuple[str, ...], width: int) -> tuple[str, list[str]]:
     """Put each long cell in a box, since ragged p columns would need the package array."""
     box = rf"\parbox[t]{{{width / 2:g}em}}{{\raggedright "
-    return "l", [box + _text(c) + r"\strut}" if len(c) > width else _text(c) for c in column]
+    return "l", [box + as_latex(c) + r"\strut}" if len(c) > width else as_latex(c) for c in column]
 
 
 def _numbers(column: tuple[str, ...], width: int) -> tuple[str, list[str]]:
-    heading, *numbers = map(_text, column)
+    heading, *numbers = map(as_latex, column)
     if len(column[0]) > width:
-        lines = map(_text, textwrap.wrap(column[0], width))
+        lines = map(as_latex, textwrap.wrap(column[0], width))
         heading = r"\begin{tabular}[b]{@{}r@{}}" + r"\\".join(lines) + r"\end{tabular}"
     return "r", [heading, *numbers]
 
 
-def _text(text: str) -> str:
+def as_latex(text: str) -> str:
     """Escape text. pdfLaTeX stops at a character that its fonts lack, and gets its code point."""
 
     def either(match: re.Match[str]) -> str:
