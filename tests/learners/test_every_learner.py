@@ -27,7 +27,7 @@ from support import (
 
 from scbounds import GibbsSCM, certify, evidence_of, load, save
 from scbounds.guarantees.certifier import applicable, certifier_for
-from scbounds.learners.base.views import estimator_of
+from scbounds.learners.base.pilot_pipeline import estimator_of
 from scbounds.learners.gibbs_scm.scheme import Factor, Product
 from scbounds.learners.registry import storable_classes
 from scbounds.plugin import RandomScheme, Voter, fitted_model, reconstruct

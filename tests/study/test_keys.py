@@ -92,6 +92,8 @@ def test_every_import_by_name_is_accounted_for():
         "__init__.py",
         "learners/registry.py",
         "study/__main__.py",
+        # It loads only what its own import statements name.
+        "plugin.py",
         # What these load is among the modules that the learner's entry names.
         "study/config/additions.py",
         "study/config/user_code.py",

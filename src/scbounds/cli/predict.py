@@ -7,14 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import get_tags
 
 from scbounds.cli import terminal
 from scbounds.cli.predictions_file import checked_file, print_table, write_table
 from scbounds.cli.text import warn
 from scbounds.core.model import FittedModel
 from scbounds.core.own_rows import Rows
-from scbounds.learners.base.views import estimator_of, explain, rule_kind
+from scbounds.learners.base.views import explain, rule_kind
 from scbounds.model_file.document import read_document
 from scbounds.model_file.overlap import training_rows
 from scbounds.tables.cells import key, quoted
@@ -22,6 +21,7 @@ from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.files.parsed_file import Layout, ParsedFile, naming, read_file
 from scbounds.tables.files.typed import file_columns, table_as_recorded
 from scbounds.tables.hazards.drift import drift_signs
+from scbounds.tables.inputs import read_numbers
 from scbounds.tables.narrowed import Narrowed
 from scbounds.tables.table import Table
 from scbounds.utils.errors import DataError
@@ -58,7 +58,7 @@ def run(
 ) -> None:
     output = checked_file(out, overwrite, model_path, path) if out else None
     with terminal.progress("Reading the model and the table") as step:
-        document = read_document(model_path)
+        document = read_document(model_path, options_only=True)
         model = document.model
         if rules and not rule_kind(model):
             raise ValueError("--explain is for a model with rules, such as one of --learner rules.")
@@ -126,8 +126,7 @@ def new_cells(model: FittedModel, file: ParsedFile, others: tuple[str, ...] = ()
     column_types = part.column_types if part else model.column_types
     names = file_columns(file, column_types, others)
     cells = table_as_recorded(file, names, column_types, "Mend the cell, or leave it empty.")
-    takes_gaps = get_tags(estimator_of(model)).input_tags.allow_nan
-    if not takes_gaps and len(gaps := np.argwhere(cells.gaps())):
+    if not _takes_gaps(model) and len(gaps := np.argwhere(cells.gaps())):
         raise DataError(
             f"Line {file.lines[gaps[0, 0]]} has no {quoted(names[gaps[0, 1]])}, and this "
             "model does not fill missing cells."
@@ -141,6 +140,13 @@ def new_cells(model: FittedModel, file: ParsedFile, others: tuple[str, ...] = ()
     if part and read is not None:
         read = {at for at, c in enumerate(part.kept) if c in read}
     return NewCells(cells, part, drift_signs(cells, column_types, read))
+
+
+def _takes_gaps(model: FittedModel) -> bool:
+    """Of the transformers that a file can hold, the encoder fills gaps and the scaler does not."""
+    if model.preprocessors:
+        return model.preprocessors[0].types is None
+    return model.method.reader is not read_numbers
 
 
 def _has_all(file: ParsedFile, column_types: ColumnTypes) -> bool:

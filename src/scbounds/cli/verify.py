@@ -8,6 +8,7 @@ from typing import Any
 from scbounds.cli import guarantee, terminal
 from scbounds.cli.text import warn
 from scbounds.model_file.document import Document, library_versions, read_document
+from scbounds.model_file.migrations.release import Release
 from scbounds.model_file.verify import Verdict, verify
 from scbounds.tables.cells import EXACT, key
 from scbounds.tables.files.labelled_rows import TableOptions
@@ -118,8 +119,9 @@ def _declared(document: Document | None) -> dict[str, Any]:
             for name, value in origin.settings.items()
             if (name, value) != ("miss_cost", 1)
         }
-        if document.metrics_from_flags is not None:
-            given["metrics"] = document.metrics_from_flags
+        metrics = Release(document.version).metrics_from_flags(document.results)
+        if metrics is not None:
+            given["metrics"] = metrics
         return given | columns | settings | ({"positive": recorded["positive"]} if settings else {})
     declared: dict[str, Any] = {"learner": type(model.estimator).__name__}
     if certificate := document.results.certificate:

@@ -15,17 +15,13 @@ from sklearn.utils.multiclass import type_of_target
 
 from scbounds.bounds.checks import is_number
 from scbounds.core.check import check_row_by_row
-from scbounds.core.compression import Reconstructed
 from scbounds.core.estimator_parts import check_selectors, parts_of, seed_hidden_parts
-from scbounds.core.own_rows import Rows, TrainingSet, take
+from scbounds.core.own_rows import Rows, TrainingSet
 from scbounds.core.subsets import Job, OnSubset, Subset, SubsetScheme
-from scbounds.core.vote import Vote
 from scbounds.utils.arrays import Floats, Indices, Labels
 from scbounds.utils.errors import UnsuitableSampleError
 from scbounds.utils.randomness import child_seed
 
-# Rows that are predicted one at a time, to see whether the others matter.
-PROBES = 6
 _ROW_BY_ROW = ("scbounds.", "sklearn.tree.", "sklearn.ensemble._forest")
 
 
@@ -150,22 +146,6 @@ def check_estimator(estimator: Any) -> None:
         raise ValueError(
             "A precomputed kernel or distance has a column for every row, so a voter would read "
             "rows outside its subset. Pass the features, and let the estimator compute it."
-        )
-
-
-def check_scores(vote: Vote, X: Rows) -> None:
-    """Refuse a single voter whose score for a row depends on the rows passed with it."""
-    classifier = getattr(vote.classifiers[0], "scorer", vote.classifiers[0])
-    # The scores of this package's own models are tested once and for all.
-    if not isinstance(classifier, Reconstructed) and getattr(classifier, "digest", None) is None:
-        return
-    together = vote.scores(X)
-    rows = np.linspace(0, len(together) - 1, PROBES).astype(np.int64)
-    alone = np.concatenate([vote.scores(take(X, row[None])) for row in rows])
-    if not np.allclose(together[rows], alone, rtol=1e-4, atol=1e-4 * np.abs(together).mean()):
-        raise ValueError(
-            "The score that this classifier gives a row depends on the other rows passed with it, "
-            "or on chance, which voids the bound."
         )
 
 

@@ -6,18 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import msgspec
 import numpy as np
-from sklearn.pipeline import Pipeline
 
 from scbounds.bounds.registry import Assumption
 from scbounds.core.check import is_ours
 from scbounds.core.counter import Counter
 from scbounds.core.method import Method, Search
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over
-from scbounds.core.pilot import Preprocessor
 from scbounds.core.posterior import Posterior
 from scbounds.core.subsets import OnSubset
 from scbounds.core.surrogates import ERROR_ONLY, HasSurrogates
@@ -33,6 +31,9 @@ from scbounds.utils.errors import ForeignModelError
 from scbounds.utils.randomness import skipping
 from scbounds.utils.records import Record
 
+if TYPE_CHECKING:
+    from scbounds.core.pilot import Preprocessor
+
 ONE_ROW_EACH = (
     "This learner needs one row for each subject. Fit and certify it on a random one, as "
     "table.groupby(subject).sample(1, random_state=seed) gives. Or use CertifiedClassifier, "
@@ -46,10 +47,11 @@ class FittedModel:
 
     method: Method
     # The unfitted estimator that wrote the method, with its options and seed as they were in `fit`.
+    # A model that was read only to predict may have just those options.
     estimator: Any
     classes: Labels
     # What X goes through, outermost first, and how the voters then read it.
-    preprocessors: tuple[Preprocessor, ...] = ()
+    preprocessors: tuple["Preprocessor", ...] = ()
     inputs: Inputs
     posterior: Posterior
     vote: Vote
@@ -97,7 +99,7 @@ class FittedModel:
         )
         return _with_counter(model, counter), data
 
-    def with_preprocessor(self, preprocessor: Preprocessor) -> Self:
+    def with_preprocessor(self, preprocessor: "Preprocessor") -> Self:
         """If the model did not get the rows that this one left, `training_set` will fail."""
         whole = replace(self, preprocessors=(preprocessor, *self.preprocessors))
         return _with_counter(whole, self.counter if preprocessor.is_fitted_here else None)
@@ -251,6 +253,8 @@ def fitted_model(estimator: Any) -> FittedModel:
         return estimator.__fitted_model__()
     if isinstance(estimator, HasSurrogates):
         raise ValueError(ERROR_ONLY)
+    from sklearn.pipeline import Pipeline
+
     if isinstance(estimator, Pipeline) and any(
         hasattr(part, "fit_resample") for _, part in estimator.steps
     ):

@@ -15,12 +15,12 @@ import numpy as np
 from scbounds.bounds.combinatorics import log_subset_prior
 from scbounds.bounds.registry import Assumption
 from scbounds.core.counter import Counter
-from scbounds.core.estimators import check_scores
 from scbounds.core.method import Search
 from scbounds.core.own_rows import Rows, TrainingSet, handed_over, take
 from scbounds.core.posterior import Posterior, Proposal
 from scbounds.core.row_order import content_key
 from scbounds.core.scheme import Voter
+from scbounds.core.scores import check_scores
 from scbounds.core.subsets import Builder, Fitted, OnSubset, Subsets, one_thread
 from scbounds.core.vote import Vote
 from scbounds.tables.column_types import ColumnTypes

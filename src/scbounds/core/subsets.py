@@ -17,7 +17,6 @@ from typing import Any, ClassVar, NamedTuple
 
 import joblib
 import numpy as np
-from sklearn.utils.parallel import Parallel, delayed
 from threadpoolctl import ThreadpoolController
 
 from scbounds.bounds.registry import Assumption
@@ -315,6 +314,8 @@ class Builder:
 
     def fit(self, numbers: Sequence[int], n_jobs: int | None = None) -> dict[int, Fitted]:
         """Fit these voters on their subsets. They do not depend on n_jobs."""
+        from sklearn.utils.parallel import Parallel, delayed
+
         inputs = [self.scheme, self.seed, self.data.digest, self.classes, self.costs]
         inputs.append(self.column_types.kinds)
         known: dict[int, Fitted] = shared(inputs, dict) if self.data.digest else {}

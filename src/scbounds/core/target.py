@@ -10,10 +10,10 @@ from scbounds.bounds.checks import check_delta, is_number
 from scbounds.bounds.single import binomial_tail
 from scbounds.bounds.targets import least_share
 from scbounds.core.counter import Counter
-from scbounds.core.estimators import check_scores
 from scbounds.core.method import Search
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior
+from scbounds.core.scores import check_scores
 from scbounds.core.subsets import Subsets
 from scbounds.core.threshold import Target, UnreachableTargetError, with_threshold
 from scbounds.tables.classes import several_classes

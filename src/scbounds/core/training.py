@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
-from sklearn.utils.validation import check_consistent_length
-
 from scbounds.core.own_rows import Rows
 from scbounds.tables.classes import as_groups, as_labels, positions_among
 from scbounds.tables.column_types import ColumnTypes
@@ -34,6 +32,8 @@ class Training(NamedTuple):
         groups: Any = None,
     ) -> Self:
         """For `fit`, which finds the classes and how to read the columns."""
+        from sklearn.utils.validation import check_consistent_length
+
         labels, (rows, column_types) = as_labels(y), read(X, None)
         check_consistent_length(rows, labels)
         classes = classes_of(labels)

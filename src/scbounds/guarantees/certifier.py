@@ -17,10 +17,10 @@ from scbounds.bounds.registry import BOUNDS, Assumption
 from scbounds.core.audit import audit
 from scbounds.core.counter import Choice, Counter
 from scbounds.core.counts import Counts, Mistakes, PairCounts
-from scbounds.core.estimators import check_scores
 from scbounds.core.model import FittedModel
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.posterior import Posterior
+from scbounds.core.scores import check_scores
 from scbounds.core.vote import TIE, Vote
 from scbounds.guarantees.certificate import Certificate, evaluate, evaluate_own
 from scbounds.guarantees.hazards import check_fresh, check_rows

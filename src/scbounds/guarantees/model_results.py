@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from scbounds.core.model import FittedModel
 from scbounds.guarantees.certificate import Certificate
-from scbounds.guarantees.certifier import Certifier
 from scbounds.guarantees.guarantee import Guarantee
 from scbounds.guarantees.metric_table import (
     has_intervals,
@@ -23,6 +22,9 @@ from scbounds.tables.hazards.statements import Statements
 from scbounds.tables.subgroups import Subgroups
 from scbounds.utils.differences import TOLERANCE, Difference, compare
 from scbounds.utils.records import Record, plain
+
+if TYPE_CHECKING:
+    from scbounds.guarantees.certifier import Certifier
 
 
 def guarantees_of(result: object) -> list[Guarantee]:
@@ -70,7 +72,7 @@ class ModelResults:
     def has_subgroups(self) -> bool:
         return self.metrics is not None and bool((self.metrics.subgroup != ALL).any())
 
-    def recomputed(self, certifier: Certifier, subgroups: Subgroups) -> "ModelResults":
+    def recomputed(self, certifier: "Certifier", subgroups: Subgroups) -> "ModelResults":
         """Make the same statements again, with every number found afresh."""
         certificate, rates, metrics = None, None, None
         if stored := self.certificate:
@@ -99,7 +101,7 @@ class ModelResults:
 
 
 def usual_results(
-    certifier: Certifier,
+    certifier: "Certifier",
     subgroups: Subgroups,
     delta: float,
     metrics: Sequence[str] | None = None,

@@ -15,6 +15,11 @@ SUBSAMPLING = "learners.subsampling.estimator.Subsampling"
 PICK_TO_LEARN = "learners.pick_to_learn.estimator.PickToLearn"
 WITH_SURROGATE = "learners.with_surrogate.estimator.WithSurrogate"
 OWN_SCHEME = "learners.own_scheme.estimator.SchemeClassifier"
+# The estimators whose options are a class of their own, which does not import scikit-learn.
+OPTIONS = {
+    "CertifiedClassifier": "learners.menu.options.MenuOptions",
+    "RuleClassifier": "learners.rules.options.RuleOptions",
+}
 # The options that flags may set, and for which learners.
 SETTINGS = {
     "miss_cost": [DEFAULT, "rules"],
@@ -117,9 +122,19 @@ def build_for_table(name: str, seed: int, **settings: Any) -> Any:
 
 def storable_classes() -> dict[str, type]:
     """The estimators that a model file may name."""
+    return {name: _load(path) for name, path in _storable_paths().items()}
+
+
+def stored_class(name: str, options_only: bool = False) -> type | None:
+    """One of `storable_classes`, or the class of its options. It imports no other learner."""
+    paths = _storable_paths() | (OPTIONS if options_only else {})
+    return _load(paths[name]) if name in paths else None
+
+
+def _storable_paths() -> dict[str, str]:
     entries = (entry for entry in LEARNERS.values() if entry.storable)
     paths = (path for entry in entries for path in (entry.learner, entry.ensemble) if path)
-    return {path.rpartition(".")[2]: _load(path) for path in (*paths, OWN_SCHEME)}
+    return {path.rpartition(".")[2]: path for path in (*paths, OWN_SCHEME)}
 
 
 def _load(path: str) -> Any:

@@ -19,7 +19,6 @@ from scbounds.guarantees.target import ThresholdCertificate, target_certificate
 from scbounds.guarantees.wording import Scope
 from scbounds.model_file.estimators import Given
 from scbounds.model_file.migrations.records import upgraded
-from scbounds.model_file.migrations.release import Release
 from scbounds.model_file.model_record import model_record, read_model, reading
 from scbounds.model_file.origin import Origin
 from scbounds.model_file.results import read_results
@@ -44,7 +43,7 @@ class Document:
     model: FittedModel
     results: ModelResults = field(default_factory=ModelResults)
     origin: Origin | None = None
-    release: Release = field(default_factory=Release)
+    version: int = VERSION
     libraries: dict[str, str] | None = None
 
     @property
@@ -55,10 +54,6 @@ class Document:
         named.append(None if metrics is None else metrics.attrs["positive"])
         classes = self.model.classes.tolist()
         return next((classes.index(name) for name in named if name in classes), None)
-
-    @property
-    def metrics_from_flags(self) -> list[str] | None:
-        return self.release.metrics_from_flags(self.results)
 
     @property
     def target(self) -> ThresholdCertificate | None:
@@ -128,21 +123,24 @@ def document_text(document: Document, path: str | Path) -> str:
     return text
 
 
-def read_document(path: str | Path, given: Given | None = None) -> Document:
+def read_document(
+    path: str | Path, given: Given | None = None, *, options_only: bool = False
+) -> Document:
+    """With `options_only`, the model predicts alike, and may lack its scikit-learn estimator."""
     record = _parse(path)
-    release = Release(record["version"])
+    version = record["version"]
     try:
         with reading("the file"):
             file = typed(upgraded(record), File)
             results, origin = read_results(file), Origin.of(file.table) if file.table else None
             stated = Statements.of(file.stated.independent, file.stated.keep, file.stated.fresh)
-        model = read_model(file, given or Given())
+        model = read_model(file, given or Given(), options_only)
     except InconsistentModelError as error:
         raise InconsistentModelError(error.where, error.what, path) from error
     except ModelFileError as error:
         raise ModelFileError(f"{path}: {error}") from error
     model = model.with_statements(stated | origin.options.stated if origin else stated)
-    return Document(model, results, origin, release, file.libraries)
+    return Document(model, results, origin, version, file.libraries)
 
 
 def _parse(path: str | Path) -> Record:

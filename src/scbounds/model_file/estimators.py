@@ -1,20 +1,21 @@
 """An estimator's class and options as plain JSON values, and back."""
 
+import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.base import clone
 
-from scbounds.learners.own_scheme.estimator import SchemeClassifier
-from scbounds.learners.registry import storable_classes
+from scbounds.learners.registry import storable_classes, stored_class
 from scbounds.model_file import schema
 from scbounds.utils.errors import ModelFileError
 from scbounds.utils.records import Record
 
 # The option in which each class takes estimators of the user's own.
 OWN = {"Subsampling": "estimators", "CertifiedThreshold": "estimator", "PickToLearn": "estimator"}
+# The class that takes a scheme of the user's own.
+OWN_SCHEME = "SchemeClassifier"
 OWN_MARK = "your own: "
 
 
@@ -49,7 +50,7 @@ def estimator_record(estimator: Any) -> Record:
     if callable(options.get("weights")):
         # The file holds the weights themselves, so `load` has no need of the function.
         options["weights"] = _name_of(options["weights"])
-    if isinstance(estimator, SchemeClassifier):
+    if type(estimator).__name__ == OWN_SCHEME:
         options = {name: _name_of(part) for name, part in options.items()}
     return {
         "class": type(estimator).__name__,
@@ -57,11 +58,11 @@ def estimator_record(estimator: Any) -> Record:
     }
 
 
-def read_estimator(stored: Any, allowed: Mapping[str, type] | None = None) -> Any:
-    """A file can name the allowed classes and no others, so loading runs none of its own code."""
-    if (kind := (allowed or storable_classes()).get(stored.name)) is None:
+def read_estimator(stored: Any, find: Callable[[str], type | None] = stored_class) -> Any:
+    """A file can name only the classes that `find` knows, so loading runs none of its own code."""
+    if (kind := find(stored.name)) is None:
         raise ValueError(f"{stored.name!r:.40} is not a class that may stand there")
-    if surplus := stored.options.keys() - kind().get_params(deep=False).keys():
+    if surplus := stored.options.keys() - inspect.signature(kind).parameters.keys():
         raise ModelFileError(f"The option {min(surplus)!r:.80} is a surplus field.")
     # An option that came after the file was written keeps its default.
     return kind(**{name: _read_option(value) for name, value in stored.options.items()})
@@ -70,7 +71,7 @@ def read_estimator(stored: Any, allowed: Mapping[str, type] | None = None) -> An
 def put_users_parts(estimator: Any, given: Given) -> None:
     """Put the user's scheme or estimators in the place of their names."""
     holder = getattr(estimator, "estimator", estimator)
-    if isinstance(holder, SchemeClassifier):
+    if type(holder).__name__ == OWN_SCHEME:
         if given.scheme is None:
             what = str(holder.scheme).removeprefix(OWN_MARK)[:60]
             raise ModelFileError(
@@ -96,6 +97,8 @@ def put_users_parts(estimator: Any, given: Given) -> None:
             f"verify it with load(path, {argument}X=X, y=y)."
         )
     if name and is_users:
+        from sklearn.base import clone
+
         setattr(estimator, name, clone(given.estimator, safe=False))
     elif given.estimator is not None:
         raise ModelFileError("This model holds no estimator of yours. Leave out estimator=.")

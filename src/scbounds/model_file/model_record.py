@@ -3,28 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
-from sklearn.utils import get_tags
 
 from scbounds.bounds.checks import check_count
 from scbounds.core.method import Method
 from scbounds.core.model import FittedModel
-from scbounds.core.pilot import Preprocessor
 from scbounds.core.subsets import Subsets
 from scbounds.core.target import WithTarget
 from scbounds.core.vote import Vote
+from scbounds.learners.registry import stored_class
 from scbounds.model_file import schema
 from scbounds.model_file.estimators import Given, estimator_record, put_users_parts, read_estimator
 from scbounds.model_file.migrations.first_menu import as_released
 from scbounds.model_file.migrations.leaks import leaks
-from scbounds.model_file.table_parts import (
-    inputs_record,
-    preprocessor_record,
-    read_inputs,
-    read_preprocessor,
-)
+from scbounds.model_file.table_parts import inputs_record, read_inputs
 from scbounds.model_file.voters import posterior_record, predictor_record, read_posterior, read_vote
 from scbounds.utils.arrays import Labels
 from scbounds.utils.errors import BAD_VALUE, InconsistentModelError, ModelFileError
@@ -32,6 +27,8 @@ from scbounds.utils.records import Record, as_builtins
 
 
 def model_record(model: FittedModel) -> Record:
+    from scbounds.model_file.preprocessors import preprocessor_record
+
     estimator, labels, notes = (
         estimator_record(model.estimator),
         model.classes.tolist(),
@@ -52,21 +49,24 @@ def model_record(model: FittedModel) -> Record:
     return as_builtins(record)
 
 
-def read_model(file: schema.File, given: Given) -> FittedModel:
+def read_model(file: schema.File, given: Given, options_only: bool) -> FittedModel:
     declared = [*file.table.categorical, *file.table.keep_spelling] if file.table else []
     with reading("classes"):
         classes = _read_classes(file.classes)
     with reading("learner"):
-        estimator = read_estimator(file.learner)
+        estimator = read_estimator(file.learner, partial(stored_class, options_only=options_only))
         inputs = read_inputs(file.learner, declared, "learner")
-        check_count("random_state", estimator.get_params().get("random_state", 0), 0)
+        check_count("random_state", getattr(estimator, "random_state", 0), 0)
         put_users_parts(estimator, given)
-        if len(classes) > 2 and not get_tags(estimator).classifier_tags.multi_class:
+        if len(classes) > 2 and not estimator.takes_many_classes():
             raise ValueError("it takes two classes")
         method = as_released(estimator.make_method(), inputs.column_types)
     with reading("pipelines"):
-        preprocessors: list[Preprocessor] = []
+        preprocessors: list[Any] = []
         for number, stored in reversed(list(enumerate(file.pipelines))):
+            # Their transformers are scikit-learn's, which a model without any need not load.
+            from scbounds.model_file.preprocessors import read_preprocessor
+
             own = read_inputs(stored, declared, f"pipelines[{number}]")
             inner = preprocessors[0].inputs if preprocessors else inputs
             preprocessors.insert(0, read_preprocessor(stored, own, inner.column_types.width))

@@ -16,11 +16,11 @@ from scbounds.guarantees.certifier import checked_certifier
 from scbounds.guarantees.fingerprint import is_about
 from scbounds.guarantees.model_results import ModelResults
 from scbounds.guarantees.rates import RateCertificate
-from scbounds.learners.base.pilot_pipeline import PilotPipeline
-from scbounds.learners.base.views import estimator_of
+from scbounds.learners.base.pilot_pipeline import PilotPipeline, estimator_of
 from scbounds.learners.registry import storable_classes
 from scbounds.model_file.document import MODEL_FILE, Document, document_text, read_document
 from scbounds.model_file.estimators import Given, check_storable
+from scbounds.model_file.migrations.release import Release
 from scbounds.model_file.verify import result_differences
 from scbounds.tables.classes import as_labels
 from scbounds.tables.hazards.checklist import HazardError
@@ -182,7 +182,9 @@ def load(
             warn([f"The model predicts as before, and gives no guarantee. {error}"])
             return estimator_of(document.model.with_hazard(str(error)))
         subgroups = subgroups_named(by, len(as_labels(y)), X)
-        recomputed = document.results.recomputed(document.release.certifier(certifier), subgroups)
+        recomputed = document.results.recomputed(
+            Release(document.version).certifier(certifier), subgroups
+        )
         for where, what, _ in result_differences(document, certifier, recomputed):
             raise ValueError(f"{path} is not verified: {where} {what}.")
     return estimator_of(certifier.model)

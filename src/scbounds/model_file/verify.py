@@ -8,6 +8,7 @@ from scbounds.guarantees.certifier import Certifier
 from scbounds.guarantees.model_results import ModelResults
 from scbounds.model_file.document import Document
 from scbounds.model_file.migrations.decimal_marks import borrowed_marks, other_decimal_marks
+from scbounds.model_file.migrations.release import Release
 from scbounds.model_file.subgroup_names import named_as_saved
 from scbounds.model_file.table_checksums import table_differences, unshared_columns
 from scbounds.tables.cells import listed
@@ -63,7 +64,7 @@ def verify(document: Document, path: Path, layout: Layout, options: TableOptions
     notes = [*table.notes, *verdict.notes, *other_decimal_marks(file, names, column_types)]
     if verdict.verified and not column_types.plain_values:
         fitted_on = as_fitted(
-            table, document.model.method.takes_groups and document.release.had_groups
+            table, document.model.method.takes_groups and Release(document.version).had_groups
         )
         unsound = list(borrowed_marks(verdict.verified.model, file, names, fitted_on.lines))
         verdict = Verdict(unsound) if unsound else verdict
@@ -86,7 +87,7 @@ def result_differences(
     return [
         *compare("learner.facts", stored, notes),
         *document.results.differences(
-            recomputed, certifier.model, may_be_looser=document.release.proved_less
+            recomputed, certifier.model, may_be_looser=Release(document.version).proved_less
         ),
     ]
 
@@ -100,10 +101,12 @@ def _verify_model(document: Document, table: LabelledRows, options: TableOptions
     if sorted(stored) != sorted(found) or (origin and stored != found):
         what = f"are {listed(model.classes)}, and the table has {listed(table.classes)}"
         return Verdict([Difference("classes", what)])
-    table = as_fitted(table, model.method.takes_groups and document.release.had_groups)
+    table = as_fitted(table, model.method.takes_groups and Release(document.version).had_groups)
     y = model.classes[[stored.index(name) for name in found]][table.y]
     try:
-        if origin and (differences := list(document.release.unlike_fit(model, origin, table.seed))):
+        if origin and (
+            differences := list(Release(document.version).unlike_fit(model, origin, table.seed))
+        ):
             return Verdict(differences)
         rebuilt, data = audit(model, table.X, y, table.subjects)
         certifier = Certifier(rebuilt, data)
@@ -124,10 +127,10 @@ def _recomputed(
     stored = document.results
     if not (document.origin and stored.certificate):
         saved = [] if stored.metrics is None else list(stored.metrics.subgroup)
-        certifier = document.release.certifier(certifier)
+        certifier = Release(document.version).certifier(certifier)
         return stored.recomputed(certifier, named_as_saved(subgroups, by, saved))
     delta = document.origin.settings.get("delta", stored.certificate.delta)
-    return document.release.results_of_fit(stored, certifier, subgroups, delta)
+    return Release(document.version).results_of_fit(stored, certifier, subgroups, delta)
 
 
 def _model_columns(file: ParsedFile, column_types: ColumnTypes, options: TableOptions) -> list[str]:

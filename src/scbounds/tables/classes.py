@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d
 
 from scbounds.tables.frames import with_names
 from scbounds.tables.labels import MAX_CLASSES, numbered
@@ -21,7 +19,7 @@ def as_labels(y: Any) -> NDArray[Any]:
     if y is None:
         raise ValueError("This classifier requires y to be passed, but the target y is None.")
     if isinstance(y, np.ndarray) and y.dtype.kind in "biu":  # Nothing can be wrong with a cell.
-        return column_or_1d(np.asarray(y), warn=True)
+        return _one_column(np.asarray(y))
     # Before the conversion below, which would turn a NaN among strings into the text "nan".
     cells = np.asarray(y, dtype=object)
     if pd.isna(cells).any():
@@ -31,7 +29,16 @@ def as_labels(y: Any) -> NDArray[Any]:
     if len({isinstance(cell, str) for cell in cells.flat}) > 1:
         raise ValueError("y mixes text and numbers. Give all labels one type.")
     # scikit-learn would turn the nullable integers and booleans of pandas into floats.
-    return column_or_1d(np.asarray(y), warn=True)
+    return _one_column(np.asarray(y))
+
+
+def _one_column(y: NDArray[Any]) -> NDArray[Any]:
+    """scikit-learn words the warning or the error for any other shape, and for complex numbers."""
+    if y.ndim == 1 and y.dtype.kind != "c":
+        return np.ascontiguousarray(y)
+    from sklearn.utils.validation import column_or_1d
+
+    return column_or_1d(y, warn=True)
 
 
 def as_groups(groups: Any, rows: int) -> Indices | None:
@@ -58,6 +65,8 @@ def several_classes(labels: NDArray[Any]) -> NDArray[Any]:
             f"y holds one class only ({classes.tolist()}), and a classifier needs rows of two."
         )
     if len(classes) > 2 and labels.dtype.kind == "f":
+        from sklearn.utils.multiclass import check_classification_targets
+
         check_classification_targets(labels)
     return classes
 

@@ -4,6 +4,8 @@ Each `read_*` function takes X and the column types of a fitted model, or None i
 the rows and their column types.
 
 Certificates trust this file: new rows are read by the types that `fit` recorded, each on its own.
+
+scikit-learn is imported where X needs its checks. A typed table from the command line does not.
 """
 
 from collections.abc import Callable
@@ -13,9 +15,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator
-from sklearn.utils import check_array
-from sklearn.utils.validation import validate_data
 
 from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.digest import Digest, digest_of
@@ -39,6 +38,8 @@ Reader = Callable[[Any, ColumnTypes | None], tuple[Rows, ColumnTypes]]
 def read_numbers(X: Any, known: ColumnTypes | None) -> tuple[Floats, ColumnTypes]:
     """Finite numbers, for voters that measure distances."""
     if isinstance(X, Table):
+        from sklearn.utils import check_array
+
         rows, column_types = check_array(X.values, input_name="X", **ROWS), known or X.column_types
     else:
         rows, column_types = _validated(with_names(X), known, **ROWS)
@@ -144,15 +145,15 @@ def show_columns(estimator: Any, column_types: ColumnTypes) -> None:
         estimator.feature_names_in_ = np.array(column_types.names, object)
 
 
-class Model(BaseEstimator):
-    """A stand-in against which scikit-learn checks columns. Its messages name this class."""
-
-
 def _as_written(values: Floats, column_types: ColumnTypes) -> Floats:
     return as_written(values) if column_types.plain_values else values
 
 
 def _validated(X: Any, known: ColumnTypes | None, **options: Any) -> tuple[Any, ColumnTypes]:
+    from sklearn.utils.validation import validate_data
+
+    from scbounds.tables.stand_in import Model
+
     model, named = Model(), _named_in_text(X, known)
     if known:
         show_columns(model, known)
@@ -186,6 +187,8 @@ def _with_checked_shape(
     X: Any, known: ColumnTypes | None, **options: Any
 ) -> tuple[Any, ColumnTypes]:
     """Check the shape and the names only, and leave text and missing cells as they are."""
+    from sklearn.utils import check_array
+
     X = with_names(X)
     if not isinstance(X, pd.DataFrame):
         if isinstance(X, list) and np.asarray(X).dtype.kind == "U":

@@ -8,7 +8,8 @@ from scbounds.bounds.registry import Assumption
 from scbounds.core.model import FittedModel
 from scbounds.guarantees.certifier import Certifier
 from scbounds.learners.balls.rule_list import RuleList
-from scbounds.learners.base.views import column_constants, drawn_voters, estimator_of, rule_kind
+from scbounds.learners.base.pilot_pipeline import estimator_of
+from scbounds.learners.base.views import column_constants, drawn_voters, rule_kind
 from scbounds.model_file.document import Document
 from scbounds.tables.cells import listed, quoted
 from scbounds.tables.column_types import CATEGORICAL, NumberFormat

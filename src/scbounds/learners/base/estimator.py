@@ -5,24 +5,24 @@ The estimator keeps the `FittedModel` that comes back, and its other methods are
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import joblib
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import Tags
+from sklearn.utils import Tags, get_tags
 from sklearn.utils.metadata_routing import UNUSED
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from scbounds.bounds.checks import check_choice
-from scbounds.core.method import Method
 from scbounds.core.model import FittedModel, HasFittedModel
 from scbounds.core.own_rows import Rows, TrainingSet
 from scbounds.core.posterior import Proposal
 from scbounds.core.training import Training
 from scbounds.core.vote import Ballots
+from scbounds.learners.base.learner_options import LearnerOptions
 from scbounds.tables.classes import as_labels
 from scbounds.tables.column_types import ColumnTypes
 from scbounds.tables.hazards.checklist import HazardError
@@ -36,9 +36,6 @@ from scbounds.utils.arrays import Floats, Indices, Labels
 from scbounds.utils.randomness import resolve_seed, stream
 from scbounds.utils.records import Record
 from scbounds.utils.warning import quiet, warn
-
-# Rules are on distances to training rows, or on columns.
-RuleKind = Literal["balls", "columns"]
 
 
 class Estimator(ClassifierMixin, BaseEstimator):
@@ -75,21 +72,12 @@ class Estimator(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class Certifiable(HasFittedModel, Estimator):
+class Certifiable(HasFittedModel, LearnerOptions, Estimator):
     """An estimator that `certify` and `save` take."""
 
     _fitted: FittedModel
     # The copy that searched, for a study of what it found on the way.
     _searcher: Any
-    # None unless it has `describe` and `explain`.
-    rule_kind: ClassVar[RuleKind | None] = None
-
-    @abstractmethod
-    def make_method(self) -> Method:
-        """Write down all that is fixed before the data.
-
-        It is asked of an unfitted copy, whose seed is set.
-        """
 
     @abstractmethod
     def propose(self, offer: Any) -> Proposal:
@@ -208,9 +196,8 @@ class Certifiable(HasFittedModel, Estimator):
         """What `describe` says about the training rows. It is saved, and `verify` checks it."""
         return {}
 
-    def read_notes(self, model: FittedModel, notes: Record) -> Record:
-        """Check the notes that come from a file, and give them as `take_notes` did."""
-        return {}
+    def takes_many_classes(self) -> bool:
+        return bool(get_tags(self).classifier_tags.multi_class)
 
     def check_classes(self, classes: Labels) -> None:
         """Refuse options that would not do, on these classes, what a user takes them to."""

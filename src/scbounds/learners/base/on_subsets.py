@@ -9,30 +9,24 @@ from sklearn.utils.metaestimators import available_if
 
 from scbounds.core.model import FittedModel
 from scbounds.core.posterior import Proposal
-from scbounds.core.subsets import Candidates, OnSubset
-from scbounds.core.threshold import Thresholded
+from scbounds.core.subsets import Candidates
 from scbounds.guarantees.hazards import check_fresh, check_rows
-from scbounds.learners.base import options
 from scbounds.learners.base.estimator import Certifiable, refuse_others
+from scbounds.learners.base.learner_options import SubsetOptions
 from scbounds.learners.base.selection import best_voter
 from scbounds.tables.hazards.checklist import HazardError
 from scbounds.tables.hazards.statements import Statements
-from scbounds.tables.inputs import Reader
 from scbounds.tables.labels import require_positive
 from scbounds.tables.table import Table
 from scbounds.utils.arrays import Floats, Labels
 from scbounds.utils.warning import quiet
 
 
-class SubsetClassifier(Certifiable):
+class SubsetClassifier(SubsetOptions, Certifiable):
     """A classifier whose voters are models fitted on random subsets of the rows."""
 
     __metadata_request__fit: ClassVar[dict[str, Any]] = {"groups": None}
     is_binary = False
-    miss_cost: float = 1.0
-    positive: Any = None
-    n_jobs: int | None = None
-    random_state: Any
 
     def has_own_models(self) -> bool:
         """Whether the voters are this package's own models, which take any table."""
@@ -148,18 +142,6 @@ class SubsetClassifier(Certifiable):
         tags.input_tags.allow_nan = tags.input_tags.string = self.has_own_models()
         return tags
 
-    def method_options(self, reader: Reader) -> dict[str, Any]:
-        """The fields that every method on subsets has."""
-        return {
-            "reader": reader,
-            "kind": "single",
-            "bound": "binomial_tail",
-            "seed": self.random_state,
-            "positive": self.positive,
-            "miss_cost": options.positive("miss_cost", self.miss_cost),
-            "n_jobs": self.n_jobs,
-        }
-
     def check_classes(self, classes: Labels) -> None:
         if self.positive is None and self.needs_positive_class():
             require_positive(classes.tolist(), f"positive={classes.tolist()[0]!r}")
@@ -170,9 +152,3 @@ class SubsetClassifier(Certifiable):
 
     def propose(self, offer: Candidates) -> Proposal:
         return [(best_voter(offer.mistakes(), offer.y, offer.costs), 1.0)]
-
-
-def scorer_of(model: FittedModel) -> OnSubset:
-    """The first voter's classifier, without any threshold."""
-    classifier = model.vote.classifiers[0]
-    return classifier.scorer if isinstance(classifier, Thresholded) else classifier

@@ -308,3 +308,13 @@ def _seeded_clone(part: Any, seed: int) -> Any:
         copy.set_params(**{name: child_seed(seed, name) for name in seeds})
     seed_hidden_parts(copy, seed)
     return copy
+
+
+def estimator_of(model: FittedModel) -> Any:
+    """The estimator that `fit` would have left."""
+    estimator = clone(model.estimator).adopt(model.without_preprocessors())
+    for preprocessor in reversed(model.preprocessors):
+        transformer, size, seed = preprocessor.draw
+        outer = PilotPipeline(clone(transformer), clone(estimator), size=size, random_state=seed)
+        estimator = outer.adopt(preprocessor, estimator)
+    return estimator

@@ -1,29 +1,23 @@
-"""Between a `FittedModel` and the estimator that shows it, for model files and the command line."""
+"""What the command line and the learners ask of a `FittedModel`, without its fitted estimator."""
 
 from typing import Any
 
 from numpy.typing import NDArray
-from sklearn.base import clone
 
 from scbounds.core.model import FittedModel
 from scbounds.core.own_rows import Rows
 from scbounds.core.picking import Picking
-from scbounds.core.subsets import Subsets
-from scbounds.learners.base.estimator import RuleKind
-from scbounds.learners.base.on_subsets import SubsetClassifier, scorer_of
-from scbounds.learners.base.pilot_pipeline import PilotPipeline
+from scbounds.core.subsets import OnSubset, Subsets
+from scbounds.core.threshold import Thresholded
+from scbounds.learners.base.learner_options import RuleKind, SubsetOptions
 from scbounds.tables.table import Constants
 from scbounds.utils.records import Record
 
 
-def estimator_of(model: FittedModel) -> Any:
-    """The estimator that `fit` would have left."""
-    estimator = clone(model.estimator).adopt(model.without_preprocessors())
-    for preprocessor in reversed(model.preprocessors):
-        transformer, size, seed = preprocessor.draw
-        outer = PilotPipeline(clone(transformer), clone(estimator), size=size, random_state=seed)
-        estimator = outer.adopt(preprocessor, estimator)
-    return estimator
+def scorer_of(model: FittedModel) -> OnSubset:
+    """The first voter's classifier, without any threshold."""
+    classifier = model.vote.classifiers[0]
+    return classifier.scorer if isinstance(classifier, Thresholded) else classifier
 
 
 def drawn_voters(model: FittedModel) -> list[Record] | None:
@@ -65,4 +59,4 @@ def explain(model: FittedModel, rows: Rows) -> NDArray[Any]:
 
 def takes_groups(estimator: Any) -> bool:
     """Whether `fit` can use groups. The other learners have the argument only to refuse it."""
-    return isinstance(estimator, SubsetClassifier)
+    return isinstance(estimator, SubsetOptions)

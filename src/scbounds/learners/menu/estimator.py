@@ -1,12 +1,10 @@
 """Extension: the classifier with the smallest certificate that this package can give."""
 
-from typing import Any
-
-from scbounds.learners.menu.scheme import Menu
-from scbounds.plugin import Method, SubsetClassifier, Subsets, read_for_menu
+from scbounds.learners.menu.options import MenuOptions
+from scbounds.plugin import SubsetClassifier
 
 
-class CertifiedClassifier(SubsetClassifier):
+class CertifiedClassifier(MenuOptions, SubsetClassifier):
     """One deterministic model from a fixed menu, with nothing to tune. An extension.
 
     Kernel machines, and blends of them with trees, are fitted on random subsets of the rows. The
@@ -51,19 +49,3 @@ class CertifiedClassifier(SubsetClassifier):
     >>> certify(model, X, y).upper < 0.08
     True
     """
-
-    def __init__(
-        self,
-        *,
-        miss_cost: float = 1.0,
-        positive: Any = None,
-        n_jobs: int | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.miss_cost = miss_cost
-        self.positive = positive
-        self.n_jobs = n_jobs
-        self.random_state = random_state
-
-    def make_method(self) -> Method:
-        return Subsets(**self.method_options(read_for_menu), scheme=Menu())

@@ -4,7 +4,6 @@ from typing import Self
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.svm import SVC
 
 from scbounds.plugin import Floats, Indices, Stored, check_shape
 
@@ -20,6 +19,8 @@ class GaussianSVM(Stored, frozen=True, tag="svm"):
     @classmethod
     def fit(cls, X: Floats, y: Indices) -> Self:
         """With scikit-learn's defaults: C = 1, and γ from the variance of these rows."""
+        from sklearn.svm import SVC
+
         classes, gamma = int(y.max()) + 1, 1 / (X.shape[1] * (float(X.var()) or 1.0))
         coefficients, intercepts = np.zeros((classes, len(y))), np.zeros(classes)
         for label in [1] if classes == 2 else range(classes):

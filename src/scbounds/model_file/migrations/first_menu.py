@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import GradientBoostingClassifier
-from sklearn.tree import ExtraTreeClassifier
 
 from scbounds.core.method import Method
 from scbounds.core.own_rows import TrainingSet
@@ -65,6 +63,8 @@ def fit_kernels(X: Floats, y: Indices, seed: int) -> KernelMix:
 
 
 def fit_forest(X: Floats, y: Indices, seed: int) -> Trees:
+    from sklearn.tree import ExtraTreeClassifier
+
     # Trees are grown one by one, since the library's forest triples the time on small subsets.
     tree = ExtraTreeClassifier(
         max_features=1 / 3,
@@ -77,6 +77,8 @@ def fit_forest(X: Floats, y: Indices, seed: int) -> Trees:
 
 
 def fit_boosting(X: Floats, y: Indices, seed: int) -> Trees:
+    from sklearn.ensemble import GradientBoostingClassifier
+
     model = GradientBoostingClassifier(
         n_estimators=int(np.clip(len(y) // 8, 15, 250)),
         learning_rate=0.1,

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from scbounds.core.estimators import Estimators
 from scbounds.core.model import FittedModel
 from scbounds.core.own_rows import TrainingSet
 from scbounds.core.picking import Picking
@@ -57,6 +56,8 @@ def _causes(model: FittedModel, X: Any, y: Any, groups: Any) -> Iterator[str]:
 
 
 def _of_voters(training: Training, model: FittedModel) -> Iterator[str]:
+    from scbounds.core.estimators import Estimators
+
     X, method, posterior = training.rows, model.method, model.posterior
     sets = [np.array(voter.rows, np.int64) for voter in posterior.voters]
     if isinstance(X, Packed) and X.table is not None:
