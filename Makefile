@@ -31,8 +31,8 @@ ensembles: .venv/workflow.stamp
 cluster: .venv/cluster.stamp
 	$(RUN) snakemake --profile profiles/slurm $${SNAKEMAKE_PROFILE:+--profile "$$SNAKEMAKE_PROFILE"} $(ARGS)
 
-# Not in CI: the quick config on a Slurm node that is started for it on this machine.
-try-slurm: .venv/cluster.stamp
+# Not in CI: the quick config on four Slurm nodes on this machine, of which one is killed midway.
+try-slurm: .venv/dev.stamp
 	$(BIN)/python tools/try_slurm.py $(ARGS)
 
 # Not in CI: the tests, with each requirement at the lowest version that pyproject.toml allows.
@@ -139,7 +139,7 @@ python-version:
 	$(INSTALL) mutmut
 	@touch $@
 
-# The Slurm plugin is kept apart for its one test: once installed, it slows each start of Snakemake.
+# The Slurm plugin is kept apart, for its tests: once installed, it slows each start of Snakemake.
 .venv/dev.stamp: .venv/created.stamp pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[workflow,dev]"
 	$(INSTALL) --upgrade --no-deps --target .venv/slurm \

@@ -1,138 +1,156 @@
-"""Start one Slurm node on this machine, run the quick config on it, and compare with a local run.
+"""Run the quick config on several Slurm nodes, kill one midway, and compare with a local run.
 
-It needs Debian's slurmctld, slurmd, slurm-client and munge. The node listens on the loopback
-address alone, keeps all its files in a temporary folder, and is stopped at the end.
-Further arguments go to Snakemake.
+It needs Debian's slurm-wlm and munge, and starts the nodes on this machine. Further arguments go
+to Snakemake.
 """
 
-import getpass
-import ipaddress
+import json
 import os
-import shlex
-import shutil
-import socket
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from importlib.machinery import PathFinder
 from pathlib import Path
 
+import cluster_checks as checks
+import psutil
+from local_slurm import (
+    NODES,
+    Cluster,
+    cluster,
+    listening_addresses,
+    missing_programs,
+    tie_to_parent,
+)
+
 ROOT = Path(__file__).resolve().parents[1]
-CLIENTS = ("sacct", "sacctmgr", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun")
-# Debian keeps the daemons outside an ordinary user's path.
-PATH = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
-CONFIG = """\
-ClusterName=trial
-SlurmctldHost={host}({address})
-SlurmctldPort={ports[0]}
-SlurmdPort={ports[1]}
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-SlurmUser={user}
-SlurmdUser={user}
-AuthInfo=socket={folder}/munge.socket
-StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-SlurmdParameters=config_overrides
-NodeName={host} NodeAddr={address} CPUs=2 RealMemory=16000
-PartitionName=trial Nodes=ALL Default=YES MaxTime=INFINITE State=UP
-"""
+# `make test` keeps the Slurm plugin there, since once installed it slows each start of Snakemake.
+PLUGIN = str(Path(sys.prefix) / "slurm")
+ON_SLURM = [
+    "--profile",
+    str(ROOT / "profiles/slurm"),
+    "--slurm-init-seconds-before-status-checks=2",
+]
+# A run that has not ended after this many minutes counts as hung.
+PATIENCE = 40
 
 
-def free_port(address: str) -> int:
-    with socket.create_server((address, 0)) as server:
-        return server.getsockname()[1]
+@dataclass
+class Outage:
+    """Watch a run, and kill the first node whose training job has stored a part of its fits."""
 
+    slurm: Cluster
+    folder: Path
+    # A finished run, which says what each job is going to store.
+    local: Path
+    addresses: set[str] = field(default_factory=set)
+    # The number of the job that was killed, and the fits that it had stored by then.
+    job: str = ""
+    stored: dict[str, tuple[int, int]] = field(default_factory=dict)
 
-def configure(folder: Path) -> dict[str, str]:
-    """Write the node's files, and return the environment in which Slurm's commands find it."""
-    host = socket.gethostname().partition(".")[0]
-    # Slurm binds to whatever this machine's name resolves to.
-    address = socket.gethostbyname(socket.gethostname())
-    if not ipaddress.ip_address(address).is_loopback:
-        sys.exit(f"{host} resolves to {address}, so the node would be open to the network.")
-    ports, config = [free_port(address), free_port(address)], folder / "slurm.conf"
-    values = {"host": host, "address": address, "ports": ports, "user": getpass.getuser()}
-    config.write_text(CONFIG.format(folder=folder, **values))
-    (folder / "munge.key").touch(mode=0o600)
-    (folder / "munge.key").write_bytes(os.urandom(128))
-    for name in ("bin", "state", "spool"):
-        (folder / name).mkdir()
-    # Snakemake's plugin clears SLURM_CONF, so each command sets it again.
-    for name in CLIENTS:
-        command = f"SLURM_CONF={shlex.quote(str(config))} exec {program(name)}"
-        (folder / "bin" / name).write_text(f'#!/bin/sh\n{command} "$@"\n')
-        (folder / "bin" / name).chmod(0o755)
-    return os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{PATH}", "SLURM_CONF": str(config)}
-
-
-def program(name: str) -> str:
-    advice = f"{name} is missing. Install slurmctld, slurmd, slurm-client and munge."
-    return shutil.which(name, path=PATH) or sys.exit(advice)
-
-
-@contextmanager
-def node(folder: Path) -> Iterator[dict[str, str]]:
-    environment = configure(folder)
-    munge = [f"--{name}-file={folder}/munge.{name}" for name in ("key", "pid", "seed")]
-    daemons = {
-        "munged": ["--foreground", f"--socket={folder}/munge.socket", *munge],
-        "slurmctld": ["-D"],
-        "slurmd": ["-D"],
-    }
-    with ExitStack() as stack:
-        log = stack.enter_context((folder / "daemons.log").open("w"))
-        for name, options in daemons.items():
-            command = [program(name), *options]
-            daemon = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
-            stack.callback(daemon.wait)
-            stack.callback(daemon.terminate)
-            time.sleep(1)
-        wait_until_idle(environment, folder / "daemons.log")
-        stack.callback(subprocess.run, ["scancel", "--partition=trial"], env=environment)
-        yield environment
-
-
-def wait_until_idle(environment: dict[str, str], log: Path) -> None:
-    for _ in range(10):
-        state = subprocess.run(["sinfo", "-ho", "%T"], env=environment, capture_output=True)
-        if state.stdout.strip() == b"idle":
+    def watch(self) -> None:
+        self.addresses |= listening_addresses()
+        if self.job:
             return
-        time.sleep(1)
-    sys.exit(f"The node did not start:\n{log.read_text()}")
+        for node, job, keys in self._training():
+            if 0.2 <= len(keys & {*checks.entries(self.folder / "results")}) / len(keys) <= 0.8:
+                self.slurm.kill(node)
+                self.job, fits = job, checks.written(self.folder / "results")
+                self.stored = {key: fits[key] for key in keys & {*fits}}
+                self._leave_half_of(min(keys - {*fits}))
+                return
+
+    def _training(self) -> Iterator[tuple[str, str, set[str]]]:
+        """For each running training job: its node, its number and the keys of its fits."""
+        for node, slurmd in self.slurm.nodes.items():
+            for process in slurmd.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    if "training.train" in (command := process.cmdline()):
+                        listing = self.local / command[command.index("--out") + 1]
+                        keys = json.loads(listing.read_text())["keys"].values()
+                        yield node, process.environ()["SLURM_JOB_ID"], set().union(*keys)
+
+    def _leave_half_of(self, key: str) -> None:
+        """A kill seldom falls within a write, so leave the worst that one cut short could."""
+        whole = checks.entries(self.local / "results")[key]
+        half = self.folder / whole.relative_to(self.local)
+        half.parent.mkdir(exist_ok=True)
+        half.write_bytes(whole.read_bytes()[: whole.stat().st_size // 2])
 
 
-def tables(folder: Path, options: list[str], environment: dict[str, str]) -> dict[str, bytes]:
+def snakemake(
+    folder: Path,
+    options: list[str],
+    environment: dict[str, str] | None = None,
+    watch: Callable[[], None] = lambda: None,
+) -> None:
     workflow = ["--snakefile", ROOT / "Snakefile", "--configfile", ROOT / "config/quick.yaml"]
     command = [sys.executable, "-m", "snakemake", *workflow, "--directory", folder, *options]
-    subprocess.run([*command, *sys.argv[1:]], env=environment, check=True)
-    return {path.name: path.read_bytes() for path in folder.glob("results/tables/*")}
+    log, deadline = folder.with_suffix(".log"), time.monotonic() + 60 * PATIENCE
+    with log.open("w") as file:
+        run = subprocess.Popen(
+            [*command, *sys.argv[1:]],
+            env=environment,
+            stdout=file,
+            stderr=file,
+            preexec_fn=tie_to_parent,
+        )
+    while run.poll() is None and time.monotonic() < deadline:
+        watch()
+        time.sleep(0.5)
+    if run.returncode != 0:
+        ending = "hung" if run.returncode is None else "failed"
+        sys.exit(f"{log.read_text()[-10_000:]}\nThe {folder.name} run {ending}.")
+
+
+def trial(slurm: Cluster) -> str:
+    folder, local = slurm.folder / "cluster", slurm.folder / "local"
+    results, expected = folder / "results", local / "results"
+    snakemake(local, ["--cores", "all"])
+    outage = Outage(slurm, folder, local)
+    snakemake(folder, ON_SLURM, slurm.environment, outage.watch)
+    if not outage.job:
+        sys.exit("No node was killed, since no training job was seen with a part of its fits done.")
+    jobs, fits = slurm.ended_jobs(), checks.written(results)
+    faults = [
+        *checks.check_addresses(outage.addresses),
+        *checks.check_jobs(jobs, outage.job),
+        *checks.check_results(results, expected),
+        *checks.check_store(results, expected),
+        *checks.check_kept(outage.stored, fits),
+    ]
+    snakemake(folder, ["--cores", "all", "--forcerun", "train", "--until", "train"])
+    if faults := faults + checks.check_kept(fits, checks.written(results)):
+        sys.exit("\n".join(faults))
+    finished = sum(job["JobState"] == "COMPLETED" for job in jobs)
+    return (
+        f"Slurm finished {finished} jobs on {len(checks.nodes_used(jobs))} of {len(NODES)} nodes "
+        f"(target: {checks.LEAST_NODES}), with one node killed while it trained. "
+        f"All {len(checks.result_files(results))} files of results equal a local run's, "
+        f"all {len(fits)} stored fits open, and a rerun did no fit."
+    )
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        folder.chmod(0o711)  # Munge refuses a socket that other users cannot reach.
-        options = ["--profile", str(ROOT / "profiles/slurm")]
-        options += ["--slurm-init-seconds-before-status-checks", "3"]
-        with node(folder) as environment:
-            on_slurm = tables(folder / "cluster", options, environment)
-            listing = ["squeue", "--noheader", "--states=COMPLETED"]
-            jobs = subprocess.check_output(listing, env=environment).splitlines()
-            local = tables(folder / "local", ["--cores", "2"], environment)
-    if differing := [name for name in local | on_slurm if local.get(name) != on_slurm.get(name)]:
-        sys.exit(f"These tables differ from the local run's: {', '.join(differing)}.")
-    if not (jobs and local):
-        sys.exit("Slurm ran no job, or the run made no table.")
-    print(f"Slurm ran {len(jobs)} jobs. All {len(local)} files of tables equal the local run's.")
+    if missing := missing_programs():
+        print(
+            f"The cluster trial was skipped: {missing[0]} is missing. Install slurm-wlm and munge."
+        )
+        return
+    if not PathFinder.find_spec("snakemake_executor_plugin_slurm", [PLUGIN, *sys.path]):
+        print("The cluster trial was skipped: `make try-slurm` installs Snakemake's Slurm plugin.")
+        return
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), PLUGIN]))
+    # By default, these signals would end the process before it has stopped the cluster.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: sys.exit("The trial was stopped."))
+    with tempfile.TemporaryDirectory() as name, cluster(Path(name)) as slurm:
+        print(trial(slurm))
 
 
 if __name__ == "__main__":
