@@ -142,16 +142,21 @@ def limits_table() -> None:
 
 
 def commands_table() -> None:
-    header("Whole command", "Processor time", "By the clock", "Target")
+    old = "ec63773"
+    header("Whole command", "Processor time", f"Ratio to {old}", "By the clock", "Target")
     with TemporaryDirectory() as folder:
-        times = measure(sys.executable, "time_commands.py", folder, SCALES[-1])
+        archive = subprocess.check_output(["git", "archive", old, "src"], cwd=HERE.parent)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        times = measure(sys.executable, "time_commands.py", folder, SCALES[-1], f"{folder}/src")
     for name, work, target in (
         ("predict", "`predict` on 100 rows", "1 s"),
         ("missing", "`predict` on a missing file", "0.3 s"),
         ("one core", f"`fit --cores 1` on {SCALES[-1]:,} × 20", ""),
         ("all cores", f"`fit` on {SCALES[-1]:,} × 20", "6 s, for the learner alone"),
     ):
-        line(work, f"{times[name]['cpu']:.2f} s", f"{times[name]['wall']:.2f} s", target)
+        run = times[name]
+        ratio = f"{run['cpu'] / run['before']:.2f}" if "before" in run else ""
+        line(work, f"{run['cpu']:.2f} s", ratio, f"{run['wall']:.2f} s", target)
 
 
 def workflow_table() -> None:

@@ -1,4 +1,4 @@
-"""Time whole commands, Python's start included, as JSON: time_commands.py FOLDER ROWS"""
+"""Time whole commands, Python's start included, as JSON: time_commands.py FOLDER ROWS OLD_SRC"""
 
 import json
 import os
@@ -10,11 +10,15 @@ from pathlib import Path
 
 from time_files import sample
 
+FIT = "fit {}.csv --label outcome --seed 1 --out {}"
 
-def spent(arguments: str, status: int = 0) -> dict[str, float]:
+
+def spent(arguments: str, status: int = 0, **variables: str) -> dict[str, float]:
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     command = [sys.executable, "-m", "scbounds", *arguments.split()]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    done = subprocess.run(
+        command, capture_output=True, text=True, check=False, env=os.environ | variables
+    )
     if done.returncode != status:
         sys.exit(done.stderr)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -22,17 +26,28 @@ def spent(arguments: str, status: int = 0) -> dict[str, float]:
     return {"cpu": cpu, "wall": time.perf_counter() - start}
 
 
+def starts(old_source: str) -> dict[str, dict[str, float]]:
+    """The best of three runs, each on its own model. Old and new source take turns."""
+    sources, best = {"now": {}, "before": {"PYTHONPATH": old_source}}, {}
+    for when, variables in sources.items():
+        spent(FIT.format(1_000, f"{when}.json"), **variables)
+    for name, table, status in (("predict", "100.csv", 0), ("missing", "absent.csv", 2)):
+        turns = [
+            [spent(f"predict {when}.json {table}", status, **own) for when, own in sources.items()]
+            for _ in range(3)
+        ]
+        now, before = (min(runs, key=lambda run: run["cpu"]) for runs in zip(*turns, strict=True))
+        best[name] = now | {"before": before["cpu"]}
+    return best
+
+
 if __name__ == "__main__":
     os.chdir(sys.argv[1])
     for rows in (100, 1_000, int(sys.argv[2])):
         sample(rows, 20).to_csv(f"{rows}.csv", index=False)
-    fit = "fit {}.csv --label outcome --seed 1 --out {}".format
-    spent(fit(1_000, "small.json"))
-    times = {
-        "predict": spent("predict small.json 100.csv"),
-        "missing": spent("predict small.json absent.csv", status=2),
-        "one core": spent(fit(sys.argv[2], "one.json --cores 1")),
-        "all cores": spent(fit(sys.argv[2], "all.json")),
+    times = starts(sys.argv[3]) | {
+        "one core": spent(FIT.format(sys.argv[2], "one.json --cores 1")),
+        "all cores": spent(FIT.format(sys.argv[2], "all.json")),
     }
     if Path("one.json").read_bytes() != Path("all.json").read_bytes():
         sys.exit("All cores gave another model than one.")

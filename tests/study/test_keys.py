@@ -69,6 +69,8 @@ def step_keys(code, *steps):
         ("learners/rce/new.py", r"\Z", ADDED, "rce training studies figures report"),
         ("learners/scm/search.py", r"\Z", ADDED, "scm training studies figures report"),
         ("learners/menu/svm.py", r"\Z", ADDED, "training studies figures report"),
+        # A learner reaches this one only through a name that `plugin.py` imports on first use.
+        ("learners/base/vote_weights.py", r"\Z", ADDED, "scm rce training studies figures report"),
         ("core/counts.py", r"\Z", ADDED, "scm rce training studies figures report"),
     ],
 )
