@@ -68,8 +68,8 @@ class Copy:
             subprocess.run(command, cwd=self.folder, stdout=log, stderr=log, check=True)
         logs = self.folder.glob("results/logs/train/*.log")
         text = "".join(log.read_text() for log in logs if log.stat().st_mtime > started)
-        jobs = re.findall(r"Fitted ([1-9]\d*) of \d+ in ([\d.]+)", text)
-        fits, fitting = sum(int(n) for n, _ in jobs), sum(float(spent) for _, spent in jobs)
+        fits = sum(map(int, re.findall(r"Fitted (\d+) of", text)))
+        fitting = sum(map(float, re.findall(r"([\d.]+) processor seconds for", text)))
         return Cost(fits, processor_seconds() - before, fitting, time.time() - started)
 
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.keys import Code, digest_of
-from scbounds.study.runner import lock
+from scbounds.study.runner import effort, lock
 from scbounds.study.config import own_tables, user_code
 from scbounds.study.runner.announce import announce
 from scbounds.study.runner.folder_errors import check_writable, clear_folder_errors
@@ -90,6 +90,19 @@ def key_of_named_code(references):
 
 OWN_LEARNERS_CODE = key_of_named_code(jobs.additions.estimators)
 OWN_BOUNDS_CODE = key_of_named_code(jobs.additions.functions)
+
+
+def cores(wanted):
+    """A job's threads. Two cores are kept busy by other jobs, with no further process to start."""
+    given = workflow.resource_settings.cores
+    is_small = workflow.is_main_process and isinstance(given, int) and given <= 2
+    return 1 if is_small else wanted
+
+
+# The longest jobs start first, by their seconds. These short ones go before all, since others wait.
+AT_ONCE = 10**9
+# The threads of each job that follows the training. All else waits for these.
+LAST_JOBS = cores(max(4, len(jobs.datasets) // 2))
 
 
 def matching(datasets):

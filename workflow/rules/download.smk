@@ -8,6 +8,7 @@ rule download:
         timed("download/{dataset}")
     wildcard_constraints:
         dataset="|".join(CATALOGUE),
+    priority: AT_ONCE
     localrule: True
     conda:
         ENV

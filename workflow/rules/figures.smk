@@ -12,6 +12,7 @@ rule draw:
     localrule: True
     conda:
         ENV
+    threads: LAST_JOBS
     params:
         width=settings["figure_width"],
     shell:

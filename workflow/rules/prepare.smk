@@ -13,6 +13,7 @@ rule prepare:
         timed("prepare/{dataset}")
     wildcard_constraints:
         dataset="|".join(CATALOGUE),
+    priority: AT_ONCE
     localrule: True
     conda:
         ENV
@@ -38,6 +39,7 @@ rule prepare_own:
         timed("prepare/{dataset}")
     wildcard_constraints:
         dataset=own_tables.KEY_PATTERN,
+    priority: AT_ONCE
     conda:
         ENV
     params:

@@ -8,6 +8,7 @@ rule nest:
         logged("nest/{dataset}"),
     benchmark:
         timed("nest/{dataset}")
+    priority: AT_ONCE
     localrule: True
     conda:
         ENV
@@ -30,6 +31,8 @@ use rule train as train_sizes with:
         logged("train_sizes/{dataset}"),
     benchmark:
         timed("train_sizes/{dataset}")
+    priority: lambda w: effort.training_sizes(jobs, w.dataset)
+    threads: lambda w: cores(effort.cores_for(effort.training_sizes(jobs, w.dataset)))
     params:
         learners=lambda w: json.dumps(jobs.compared_learners(w.dataset)),
 

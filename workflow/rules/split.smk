@@ -8,6 +8,7 @@ rule split:
         logged("split/{dataset}"),
     benchmark:
         timed("split/{dataset}")
+    priority: AT_ONCE
     localrule: True
     conda:
         ENV

@@ -21,6 +21,7 @@ rule study:
         timed("study/bounds")
     conda:
         ENV
+    threads: LAST_JOBS
     params:
         seed=settings["seed"],
     shell:
@@ -54,10 +55,10 @@ rule simulate:
         logged("study/simulations"),
     benchmark:
         timed("study/simulations")
-    # It is the longest job and needs no data, so it should not come last.
-    priority: 1
+    priority: effort.simulating(jobs)
     conda:
         ENV
+    threads: cores(effort.cores_for(effort.simulating(jobs)))
     params:
         samples=settings["coverage_samples"],
         seed=settings["seed"],

@@ -49,6 +49,7 @@ class Entry:
     subsets: dict[str, Any] | None = None
     picks: dict[str, Any] | None = None
     surrogate: bool = False
+    shares: str | None = None
 
     @property
     def staged(self) -> bool:
@@ -70,8 +71,8 @@ class Entry:
 
     def settings(self, members: int) -> list[Any]:
         """All that a stored fit depends on here. A label does not count."""
-        shown = ("label", "figure", "extension", "storable")
-        used = {name: value for name, value in vars(self).items() if name not in shown}
+        unused = ("label", "figure", "extension", "storable", "shares")
+        used = {name: value for name, value in vars(self).items() if name not in unused}
         return [used, members if self.ensemble or self.members else None]
 
     def build(self, members: int, seed: int) -> Any:

@@ -13,6 +13,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from scbounds.study.runner import KEY_SUFFIX
 from scbounds.study.runner.folder_errors import clear_folder_errors
 from scbounds.study.runner.lock import join_run
+from scbounds.study.runner.spread import take_cores
 from scbounds.utils.errors import DataError
 
 
@@ -34,9 +35,7 @@ def main(arguments: list[str]) -> None:
         sys.exit(__doc__)
     if run := os.getenv("SCBOUNDS_RUN"):
         join_run(Path.cwd(), run)
-    # Snakemake limits the threads of linear algebra. Numba and joblib would take every core.
-    if threads := os.getenv("OMP_NUM_THREADS"):
-        os.environ["NUMBA_NUM_THREADS"] = os.environ["LOKY_MAX_CPU_COUNT"] = threads.split(",")[0]
+    take_cores()
     module, _, name = arguments[0].partition(".")
     # The libraries make many lasting objects, and ensembles many voters. Searching those for
     # garbage, as they come and again at exit, would take a quarter of a short job's time.

@@ -17,7 +17,7 @@ def test_a_job_names_a_file_that_it_cannot_write(monkeypatch, cause):
     monkeypatch.setattr(PreparedData, "write", refuse)
     # A job tunes its process, which here is that of the tests.
     monkeypatch.setattr(step.gc, "set_threshold", lambda threshold: None)
-    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    monkeypatch.setattr(step, "take_cores", lambda: None)
     with pytest.raises(SystemExit, match=f"cannot use glass.csv: {os.strerror(cause)}"):
         step.main(["data.prepare", "--dataset", "glass", "--originals", "--out", "glass.csv"])
 

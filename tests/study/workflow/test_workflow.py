@@ -305,6 +305,8 @@ def test_as_another_workflows_module_and_on_eight_cores_it_gives_the_same_tables
         "    prefix: 'inner'\n\nuse rule * from other as other_*\n"
     )
     run = [sys.executable, "-m", "snakemake", "--cores", "8", "other_tables"]
+    # So small a set would get one core.
+    run += ["--set-threads", "other_train=2"]
     subprocess.run(run, cwd=tmp_path, check=True)
     assert tables(tmp_path / "inner") == small.tables
 

@@ -28,6 +28,7 @@ class Claim:
     kinds: list[str]
     learners: list[str] = field(default_factory=list)
     reads: str = "nothing"
+    by_split: bool = False
 
     @property
     def rows(self) -> dict[str, str]:

@@ -33,6 +33,8 @@ from scbounds.study.claims.run import Outputs
 from scbounds.study.claims.tight_worlds import WITH_OFFSET, among_guessers, on_a_knife_edge
 from scbounds.study.claims.verdicts import Finding, rate_interval, verdict
 from scbounds.study.claims.worlds import WORLDS, Truth, draw, truth
+from scbounds.study.fits.trusting import trusting_inputs
+from scbounds.study.runner.spread import spread
 from scbounds.utils.arrays import Floats, Signs
 from scbounds.utils.randomness import stream
 from scbounds.utils.sharing import sharing_voters
@@ -42,6 +44,14 @@ DELTAS = (0.05, 0.5)
 # The bounds on pairs would be vacuous with fewer.
 EXTENSION_ROWS = 600
 CONTROL, EXTENSION = "Control: ", "Extension: "
+SAMPLES_IN_A_PART = 5
+
+
+class Part(NamedTuple):
+    """Samples that one process draws and tests. Every bound is tested on each of them."""
+
+    world: str
+    samples: range
 
 
 class Trial(NamedTuple):
@@ -197,14 +207,34 @@ def rates(counts: Mapping[tuple[str, str, float], int], samples: int) -> pd.Data
     )
 
 
-def study(run: Outputs) -> pd.DataFrame:
+def count_violations(seed: int, part: Part) -> Counter[tuple[str, str, float]]:
     counts: Counter[tuple[str, str, float]] = Counter()
-    for world, chance in WORLDS.items():
-        for sample in range(run.samples):
-            for bound, delta, violated in one_sample(chance, stream(run.seed, f"{world} {sample}")):
-                counts[world, bound, delta] += int(violated)
-    parts = [rates(counts, run.samples), tight_rates(run.samples, run.seed)]
-    return pd.concat(parts, ignore_index=True)
+    with trusting_inputs():
+        for sample in part.samples:
+            rng = stream(seed, f"{part.world} {sample}")
+            for bound, delta, violated in one_sample(WORLDS[part.world], rng):
+                counts[part.world, bound, delta] += int(violated)
+    return counts
+
+
+def _part_rates(samples: int, seed: int, part: Part | None) -> Any:
+    """The counts of one part or, for None, the table of the distributions with little slack."""
+    return count_violations(seed, part) if part else tight_rates(samples, seed)
+
+
+def study(run: Outputs) -> pd.DataFrame:
+    starts = range(0, run.samples, SAMPLES_IN_A_PART)
+    parts = [
+        Part(world, range(start, min(start + SAMPLES_IN_A_PART, run.samples)))
+        for world in WORLDS
+        for start in starts
+    ]
+    tight, *counted = spread(partial(_part_rates, run.samples, run.seed), [None, *parts])
+    counts: Counter[tuple[str, str, float]] = Counter()
+    for each in counted:
+        # Unlike a sum of counters, this keeps the cases with no violation.
+        counts.update(each)
+    return pd.concat([rates(counts, run.samples), tight], ignore_index=True)
 
 
 def findings(table: pd.DataFrame) -> list[Finding | None]:

@@ -52,6 +52,8 @@ class Outputs:
     bounds_files: list[Path] = field(default_factory=list)
     # Each data set's fits, by its name.
     sets: dict[str, Fits] = field(default_factory=dict)
+    # The one split that `fits` gives, or None for all.
+    only: tuple[str, int] | None = None
 
     @cached_property
     def bounds(self) -> pd.DataFrame:
@@ -65,9 +67,15 @@ class Outputs:
 
     def rows(self, learner: str, bound: str) -> pd.DataFrame:
         """The splits on which the learner was fitted, indexed by data set and split."""
-        b = self.bounds
-        chosen = b[(b.learner == learner) & (b.bound == bound) & (b.status == "ok")]
-        return chosen.set_index(["dataset", "split"])
+        return self._fitted.iloc[self._places.get((learner, bound), [])]
+
+    @cached_property
+    def _fitted(self) -> pd.DataFrame:
+        return self.bounds[self.bounds.status == "ok"].set_index(["dataset", "split"])
+
+    @cached_property
+    def _places(self) -> dict[Any, Any]:
+        return self._fitted.groupby(["learner", "bound"]).indices
 
     def evidence(self, learner: str) -> dict[tuple[str, int], Evidence]:
         """By data set and split, wherever the learner was fitted. No voter is rebuilt for it."""
@@ -78,20 +86,26 @@ class Outputs:
             if (evidence := fits.outcome(learner, number).evidence) is not None
         }
 
+    def splits(self) -> list[tuple[str, int]]:
+        """The data set and the number of every split."""
+        sets = self._two_class_sets
+        return [(name, number) for name in sets for number in range(len(sets[name].splits))]
+
     def fits(self, *learners: str) -> Iterator[Fit]:
         """Each split on which all of these learners were fitted."""
-        for dataset, fits in self._two_class_sets.items():
+        for dataset, number in [self.only] if self.only else self.splits():
+            fits = self.sets[dataset]
             if not fits.keys.keys() >= {*learners}:
                 continue
-            for number, split in enumerate(fits.splits):
-                outcomes = {name: fits.outcome(name, number) for name in learners}
-                if all(outcome.status == "ok" for outcome in outcomes.values()):
-                    X, y, X_test = _counted_rows(fits.task(learners[0], number))
-                    posteriors = {
-                        name: _posterior(fits.task(name, number), outcome)
-                        for name, outcome in outcomes.items()
-                    }
-                    yield Fit(dataset, number, posteriors, X, y, X_test, fits.table.y[split.test])
+            outcomes = {name: fits.outcome(name, number) for name in learners}
+            if all(outcome.status == "ok" for outcome in outcomes.values()):
+                X, y, X_test = _counted_rows(fits.task(learners[0], number))
+                posteriors = {
+                    name: _posterior(fits.task(name, number), outcome)
+                    for name, outcome in outcomes.items()
+                }
+                y_test = fits.table.y[fits.splits[number].test]
+                yield Fit(dataset, number, posteriors, X, y, X_test, y_test)
 
     @property
     def _two_class_sets(self) -> dict[str, Fits]:

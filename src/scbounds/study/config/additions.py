@@ -42,6 +42,7 @@ class OwnLearner:
 
     extension = True
     staged = False
+    shares = None
 
     @property
     def own_scaling(self) -> bool:

@@ -7,7 +7,7 @@ from contextlib import chdir
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from scbounds.study.config import user_code
 from scbounds.study.config.additions import Additions, Learner, OwnLearner
@@ -17,12 +17,20 @@ from scbounds.study.fits.outcome import Outcome
 from scbounds.study.fits.store import Store
 from scbounds.study.fits.task import Task
 from scbounds.study.keys import Code
+from scbounds.study.runner.spread import spread
 from scbounds.utils.arrays import Flags
 from scbounds.utils.errors import DataError
 from scbounds.utils.randomness import split_seed
 from scbounds.utils.sharing import sharing_voters
 
 AGAIN = "Run the workflow again. Finished fits are kept."
+# From this many training rows on, one split is too long a piece of work for one core.
+LARGE = 2000
+
+
+class Part(NamedTuple):
+    split: int
+    learners: list[str]
 
 
 @dataclass
@@ -74,21 +82,18 @@ class Fits:
     def complete(self, learners: list[str]) -> int:
         """Do the fits that the store lacks, and those of a user's code. Returns their number."""
         self.keys = {name: self._current_keys(name) for name in learners}
-        own, done = self.additions.own_learners, 0
-        for number in range(len(self.splits)):
-            missing = [
-                name
-                for name in learners
-                if not (self._reusable(name) and self.store.has(self.keys[name][number]))
-            ]
-            with sharing_voters():
-                for name in (name for name in missing if name not in own):
-                    self._fit(name, number)
-            # Sharing needs a hash of the estimator, and a user's may hold a lambda.
-            for name in (name for name in missing if name in own):
-                self._fit(name, number)
-            done += len(missing)
-        return done
+        parts = [
+            Part(number, group)
+            for number in range(len(self.splits))
+            for group in self._groups(number, self._missing(number))
+        ]
+        # A short part is the best one to end on.
+        parts.sort(key=lambda part: -len(self.splits[part.split].train))
+        for failures in spread(self._fit_part, parts):
+            self.failures |= failures
+        # In order, since the parts end in any.
+        self.failures = dict(sorted(self.failures.items()))
+        return sum(len(part.learners) for part in parts)
 
     def outcome(self, learner: str, number: int) -> Outcome:
         key = self.keys[learner][number]
@@ -130,6 +135,33 @@ class Fits:
             [table, *(hashlib.sha256(rows.tobytes()).hexdigest() for rows in (s.train, s.test))]
             for s in self.splits
         ]
+
+    def _missing(self, number: int) -> list[str]:
+        return [
+            name
+            for name, keys in self.keys.items()
+            if not (self._reusable(name) and self.store.has(keys[number]))
+        ]
+
+    def _groups(self, number: int, learners: list[str]) -> list[list[str]]:
+        """The learners that are fitted in one process, where they can share voters."""
+        is_large = len(self.splits[number].train) >= LARGE
+        groups: dict[str, list[str]] = {}
+        for name in learners:
+            group = self.additions.learners[name].shares or name
+            groups.setdefault(group if is_large else "all", []).append(name)
+        return list(groups.values())
+
+    def _fit_part(self, part: Part) -> dict[str, str]:
+        """Do these fits, and return the failures so far."""
+        own = self.additions.own_learners
+        with sharing_voters():
+            for name in (name for name in part.learners if name not in own):
+                self._fit(name, part.split)
+        # Sharing needs a hash of the estimator, and a user's may hold a lambda.
+        for name in (name for name in part.learners if name in own):
+            self._fit(name, part.split)
+        return self.failures
 
     def _tables(self, name: str, number: int, stored: Outcome, home: Path) -> tuple[Flags, Flags]:
         """Fit again, for a bound that reads errors by row which the store does not hold."""

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import time
 from pathlib import Path
 
 from scbounds.study.fits.dataset_fits import Fits
@@ -20,12 +19,10 @@ def train(
     out: Path,
 ) -> None:
     """Do the fits that the store lacks, and list the keys of all. `learners` and `own` are JSON."""
-    started = time.process_time()
     fits = Fits(dataset, table, splits, members, seed, pilot_size, json.loads(own))
     done, total = fits.complete(json.loads(learners)), sum(map(len, fits.keys.values()))
     fits.write(out)
-    spent = f"{time.process_time() - started:.1f} processor seconds"
-    print(f"Fitted {done} of {total} in {spent}. The store had the others.", file=sys.stderr)
+    print(f"Fitted {done} of {total}. The store had the others.", file=sys.stderr)
     for learner, keys in fits.keys.items():
         if reasons := [fits.failures[key] for key in keys if key in fits.failures]:
             splits_failed = f"{len(reasons)} of {len(keys)} splits"
