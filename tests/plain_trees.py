@@ -4,6 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from scbounds.learners.trees.leaves import add_leaves, columns_of
+
 
 def splitmix64(state):
     """The generator of Steele, Lea and Flood (2014), in Python's own integers."""
@@ -79,3 +81,10 @@ class PlainGrower:
             for end in ends:
                 left = np.where(gaps, gaps_left, codes <= end)
                 yield end, gaps_left if gaps.any() else left.mean() >= 0.5, left
+
+
+def leaf_values(tree, X):
+    """What the package's own walk gives for one tree."""
+    totals = np.zeros((tree.values.shape[1], len(X)))
+    add_leaves(columns_of(X), np.zeros(1, np.int64), *tree[:6], totals)
+    return totals.T

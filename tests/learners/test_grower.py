@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from plain_trees import PlainGrower
+from plain_trees import PlainGrower, leaf_values
 from scipy.special import softmax
 
 from scbounds.learners.trees import ensembles
 from scbounds.learners.trees.bins import binned
-from scbounds.learners.trees.grower import Shape, Tree, grow, leaf_values, stream_of
+from scbounds.learners.trees.grower import Shape, Tree, grow, stream_of
 from scbounds.learners.trees.stored import Trees, check_nodes, shares, single
 from scbounds.model_file.schema import typed
 from scbounds.utils.records import plain
@@ -47,7 +47,7 @@ def test_the_grower_makes_the_cuts_of_a_plain_search(shape, outputs, root):
     # In quarters, so that sums are exact and ties are real.
     targets, weights = rng.integers(-1, 2, (60, outputs)) / 4, rng.integers(1, 3, 60) / 4
     table, rows = binned(X, 15), np.arange(5, 60)
-    tree = grow(table, targets, weights, rows, shape, stream_of(7), root)
+    tree = grow(table, targets, weights, rows, shape._replace(root=root), stream_of(7))
     expected = PlainGrower(table, targets, weights, shape, 7, root).grow(rows)
     for found, field in zip(tree, zip(*expected, strict=True), strict=True):
         assert found.tolist() == np.array(field).tolist()
@@ -116,7 +116,7 @@ def test_boosting_takes_newton_steps_until_ten_stages_gain_nothing(classes):
     logits, stages, losses = np.zeros((2, 120, classes)), [], []
     while not losses or len(losses) - 1 - np.argmin(losses) < 10:
         for fold in range(2):
-            p, rows = shares(logits[fold]), np.flatnonzero(folds != fold)
+            p, rows = shares(logits[fold].T).T, np.flatnonzero(folds != fold)
             curvature = p.max(axis=1) * (1 - p.max(axis=1)) + 1e-6
             tree = grow(table, (truth - p)[:, free].copy(), curvature, rows, shape, state)
             logits[fold, :, free] += 2 * np.round(0.15 / 2 * leaf_values(tree, cells), 5)
@@ -137,17 +137,45 @@ def test_more_rows_give_deeper_boosting_and_larger_leaves(rows, depth, least_row
         shapes.append(shape)
         return grow(table, targets, weights, rows, leaf, state)
 
+    (X, y), folds = sample(rows, 2), np.arange(rows) % 2
+    boosted, _ = ensembles.boosting(X, y, folds, 0)
+    depths = np.zeros(len(boosted.left), int)
+    for node in np.flatnonzero(boosted.left >= 0):
+        depths[[boosted.left[node], boosted.right[node]]] = depths[node] + 1
+    assert depths.max() == depth
     monkeypatch.setattr(ensembles, "grow", one_leaf)
-    X, y, folds = np.zeros((rows, 1)), np.arange(rows) // 2 % 2, np.arange(rows) % 2
     ensembles.forest(X, y, folds, 0)
-    ensembles.boosting(X, y, folds, 0)
     assert shapes[0] == Shape(40, least_rows, columns=1 / 3, random_cuts=True)
-    assert shapes[-1].depth == depth
 
 
 def stump(feature, threshold, values):
     cuts = np.array([feature, 9, 9]), np.array([threshold, 9, 9]), np.zeros(3, bool)
     return Tree(*cuts, np.array([1, -1, -1]), np.array([2, -1, -1]), np.array(values), np.ones(3))
+
+
+def test_rows_reach_their_leaves_far_down_a_tree_with_gaps():
+    rng = np.random.default_rng(0)
+    X = np.where(rng.random((1100, 3)) < 0.1, np.nan, single(rng.normal(size=(1100, 3))))
+    targets, shape = rng.random((1100, 7)), Shape(40, random_cuts=True)
+    tree = grow(binned(X, 63), targets, np.ones(1100), np.arange(1100), shape, stream_of(0))
+    assert len(tree.left) > 1000
+    assert leaf_values(tree, X).tolist() == [walked(tree, row).tolist() for row in X]
+
+
+@pytest.mark.parametrize("threshold", [1 - 1e-12, 1.0, 1 + 1e-12, -1e-60, 1e-60, -1e300, 1e300])
+def test_a_threshold_is_not_rounded_to_the_precision_of_the_cells(threshold):
+    cells = np.array([[-1e9], [0], [1], [1e9]])
+    found = leaf_values(stump(0, threshold, [[9.0], [1], [0]]), cells)
+    assert found.tolist() == (cells <= threshold).tolist()
+
+
+def test_a_leaf_ends_the_walk_whatever_a_file_gives_as_its_right_child():
+    nodes = np.arange(401)
+    is_cut, zeros = (nodes % 2 == 0) & (nodes < 400), np.zeros(401, np.int64)
+    left, right = np.where(is_cut, nodes + 1, -1), np.where(is_cut, nodes + 2, 0)
+    chain = Trees(zeros[:1], zeros, nodes * 1.0, left, right, nodes[:, None] * 1.0, boosted=False)
+    chain.check_shapes(1, 1)
+    assert chain.scores(np.array([[0.0], [300], [999]])).tolist() == [[1], [301], [400]]
 
 
 def test_joined_trees_keep_only_what_a_walk_reads_and_come_back_from_their_record():
@@ -200,4 +228,4 @@ def test_nodes_that_loop_dangle_or_are_shared_are_refused(roots, left, right):
 def test_huge_cells_and_logits_stay_finite():
     largest = float(np.float32(1e30))
     assert single(np.array([[-1e99, 1e99]])).tolist() == [[-largest, largest]]
-    assert shares(np.array([[-1e9, 1e9], [1e9, 1e9]])).round(99).tolist() == [[0, 1], [0.5, 0.5]]
+    assert shares(np.array([[-1e9, 1e9], [1e9, 1e9]])).round(99).tolist() == [[0, 0.5], [1, 0.5]]

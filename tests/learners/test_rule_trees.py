@@ -73,8 +73,9 @@ def test_pruning_finds_the_cheapest_part_of_few_enough_leaves(max_rules):
 def test_other_columns_near_the_greedy_root_are_tried_at_the_root(max_rules, shape, monkeypatch):
     grown = []
 
-    def noting(table, targets, weights, rows, shape, state, root=-1):
-        grown.append((root, shape, table, grow(table, targets, weights, rows, shape, state, root)))
+    def noting(table, targets, weights, rows, shape, state):
+        tree = grow(table, targets, weights, rows, shape, state)
+        grown.append((shape.root, shape._replace(root=-1), table, tree))
         return grown[-1][-1]
 
     monkeypatch.setattr(fit, "grow", noting)

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from plain_trees import leaf_values
 from scipy.special import softmax
 from sklearn.tree import DecisionTreeClassifier
 
 from scbounds.learners.menu.kernels import RIDGES, _solve
 from scbounds.learners.trees.bins import binned
-from scbounds.learners.trees.grower import Shape, draw, grow, leaf_values, stream_of
+from scbounds.learners.trees.grower import Shape, draw, grow, stream_of
 from scbounds.learners.trees.stored import shares
 from scbounds.utils.randomness import lasting_key, lasting_numbers
 
@@ -49,7 +50,7 @@ def test_thresholds_are_the_roundest_numbers_between_cells():
 
 def test_the_softmax_is_the_usual_one():
     logits = np.random.default_rng(0).normal(0, 5, (50, 3))
-    assert shares(logits) == pytest.approx(softmax(logits, axis=1), abs=1e-10)
+    assert pytest.approx(softmax(logits, axis=1), abs=1e-10) == shares(logits.T).T
 
 
 def test_the_random_numbers_are_those_of_splitmix64():

@@ -4,13 +4,14 @@ All tuning reads the voter's own rows, so the bound pays nothing for it.
 """
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
-from scbounds.plugin import Floats, Indices, Stored, check_shape
+from scbounds.plugin import Floats, Indices, Stored, check_shape, distances, squared_distances
 
 # Gaussian and Laplace kernels, with γ as a multiple of 1 / (mean distance).
 KERNELS = (("sqeuclidean", 0.1), ("sqeuclidean", 2.0), ("cityblock", 0.3), ("cityblock", 1.5))
 RIDGES = (0.001, 0.01, 0.1, 1.0)
+# Kernels are worked out for this many pairs of rows at a time, which stay in the processor's cache.
+PAIRS = 32_000
 
 
 class KernelMix(Stored, frozen=True, tag="kernel_mix"):
@@ -22,13 +23,18 @@ class KernelMix(Stored, frozen=True, tag="kernel_mix"):
     intercepts: Floats
 
     def scores(self, X: Floats) -> Floats:
-        tables = _distances(_squashed(X), self.rows)
-        scores = np.tile(self.intercepts, (len(X), 1))
-        for (metric, _), gamma, each in zip(KERNELS, self.gammas, self.coefficients, strict=True):
-            kernel = np.exp(-gamma * tables[metric])
-            # Not a matrix product: a row's score must not depend on the rows passed with it.
-            for label, coefficients in enumerate(each):
-                scores[:, label] += (kernel * coefficients).sum(axis=1)
+        squashed, scores = _squashed(X), np.tile(self.intercepts, (len(X), 1))
+        step = 1 + PAIRS // max(1, len(self.rows))
+        for first in range(0, len(X), step):
+            tables = _distances(squashed[first : first + step], self.rows)
+            for (metric, _), gamma, each in zip(
+                KERNELS, self.gammas, self.coefficients, strict=True
+            ):
+                kernel = -gamma * tables[metric]
+                np.exp(kernel, out=kernel)
+                # Not a matrix product: a row's score must not depend on the rows passed with it.
+                for label, coefficients in enumerate(each):
+                    scores[first : first + step, label] += (kernel * coefficients).sum(axis=1)
         return scores
 
     def check_shapes(self, features: int, classes: int) -> None:
@@ -93,4 +99,4 @@ def _squashed(X: Floats) -> Floats:
 
 
 def _distances(X: Floats, rows: Floats) -> dict[str, Floats]:
-    return {metric: cdist(X, rows, metric) for metric in dict(KERNELS)}
+    return {"sqeuclidean": squared_distances(X, rows), "cityblock": distances(X, rows, "manhattan")}

@@ -59,7 +59,7 @@ def fit_rules(own: TrainingSet, key: int, max_rules: int, *costs: Floats) -> Rul
     # To look ahead, each column that the greedy tree uses near its root is tried at the root.
     used = trees[0].features[trees[0].left >= 0].tolist()
     for root in dict.fromkeys(c for c in used[: 1 + OTHER_ROOTS] if c != used[0]):
-        trees.append(grow(table, targets, weights, rows, shape, stream_of(0), root))
+        trees.append(grow(table, targets, weights, rows, shape._replace(root=root), stream_of(0)))
     pruned = (_pruned(tree, max_rules, costs, asked) for tree in trees)
     _, best = min(pruned, key=lambda found: found[0])
     as_numbers = sorted(best.columns_read() - own.X.names.keys())

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from scbounds.learners.trees.grower import Tree, add_leaves
+from scbounds.learners.trees.grower import Tree
+from scbounds.learners.trees.leaves import add_leaves, columns_of
 from scbounds.plugin import Floats, Indices, Stored, check_range, check_shape, compiled
 
 
@@ -24,10 +25,10 @@ class Trees(Stored, frozen=True, tag="trees"):
     boosted: bool
 
     def scores(self, X: Floats) -> Floats:
-        total, no_gaps = np.zeros((len(X), self.values.shape[1])), np.zeros(len(self.left), bool)
+        total, no_gaps = np.zeros((self.values.shape[1], len(X))), np.zeros(len(self.left), bool)
         cuts = (self.features, self.thresholds, no_gaps)
-        add_leaves(single(X), self.roots, *cuts, self.left, self.right, self.values, total)
-        return shares(total) if self.boosted else total / len(self.roots)
+        add_leaves(columns_of(X), self.roots, *cuts, self.left, self.right, self.values, total)
+        return (shares(total) if self.boosted else total / len(self.roots)).T.copy()
 
     @classmethod
     def joined(cls, trees: Sequence[Tree], boosted: bool) -> Self:
@@ -69,24 +70,27 @@ def check_nodes(roots: Indices, left: Indices, right: Indices) -> None:
 
 
 def single(X: Floats) -> Floats:
-    """The menu's trees compare in single precision, as those of its first edition had to."""
-    return np.clip(X, -1e30, 1e30).astype(np.float32).astype(np.float64, order="C")
+    """The cells as the trees see them."""
+    return columns_of(X).T.astype(np.float64)
 
 
 @compiled
 def shares(logits: Floats) -> Floats:
-    """The softmax of each row. A library's exp would round differently on another machine."""
-    found = np.empty_like(logits)
-    for t in range(len(logits)):
-        top, total = logits[t, 0], 0.0
-        for k in range(logits.shape[1]):
-            top = max(top, logits[t, k])
-        for k in range(logits.shape[1]):
-            x = max(logits[t, k] - top, -500.0) / 1024
+    """The softmax of each column. A library's exp would round differently on another machine."""
+    classes, n = logits.shape
+    found, top, total = np.empty_like(logits), logits[0].copy(), np.zeros(n)
+    for k in range(classes):
+        for t in range(n):
+            top[t] = max(top[t], logits[k, t])
+    for k in range(classes):
+        for t in range(n):
+            x = max(logits[k, t] - top[t], -500.0) / 1024
             power = 1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4 * (1 + x / 5 * (1 + x / 6)))))
             for _ in range(10):
                 power *= power
-            found[t, k], total = power, total + power
-        for k in range(logits.shape[1]):
-            found[t, k] /= total
+            found[k, t] = power
+            total[t] += power
+    for k in range(classes):
+        for t in range(n):
+            found[k, t] /= total[t]
     return found
