@@ -53,7 +53,8 @@ SlurmdParameters=config_overrides
 # By default, Slurm gives up on a node after 300 seconds, and holds its jobs back for 120 more.
 SlurmdTimeout=20
 AuthInfo=socket={folder}/munge.socket,cred_expire=20
-NodeName=DEFAULT CPUs=2 RealMemory=64000
+# The smallest nodes that hold every job of the profile, even at its last attempt.
+NodeName=DEFAULT CPUs=8 RealMemory=64000
 {nodes}
 PartitionName=trial Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 """

@@ -5,6 +5,8 @@ executor: slurm
 slurm-status-command: squeue
 # Jobs in the queue at once.
 jobs: 100
+# Slurm refuses a job that no node can hold, and a large set would ask for over 50 cores.
+max-threads: 8
 # Downloads, splits and the report take seconds, and run where Snakemake does.
 local-cores: 2
 # Each retry doubles a job's memory and run time.
@@ -13,9 +15,10 @@ keep-going: true
 # Seconds for a node's files to show on a shared file system.
 latency-wait: 60
 # Megabytes and minutes. These are generous for the largest set of config/full.yaml.
+# Each of a job's threads is a process, with memory of its own.
 set-resources:
   train: &fitting
-    mem_mb: 8000 * 2 ** (attempt - 1)
+    mem_mb: max(8000, 2000 * threads) * 2 ** (attempt - 1)
     runtime: 240 * 2 ** (attempt - 1)
   train_sizes: *fitting
   train_ensembles: *fitting
@@ -27,13 +30,13 @@ set-resources:
   simulate_own: *fitting
   # They fit only if a stored fit has been lost.
   evaluate: &evaluating
-    mem_mb: 4000 * 2 ** (attempt - 1)
+    mem_mb: max(4000, 1000 * threads) * 2 ** (attempt - 1)
     runtime: 30 * 2 ** (attempt - 1)
   evaluate_sizes: *evaluating
   evaluate_ensembles: *evaluating
   # Snakemake sends these to a node, since other rules are derived from them, or they from others.
   draw: &light
-    mem_mb: 1000 * 2 ** (attempt - 1)
+    mem_mb: 1000 * threads * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
   draw_claims: *light
   draw_ensembles: *light

@@ -247,13 +247,16 @@ def test_the_slurm_plugin_takes_the_profile_and_every_job_of_the_full_run_has_re
         "default-resources: {slurm_account: lab, slurm_partition: short}"
     )
     profiles = ["--profile", "site", "--profile", "profiles/slurm"]
-    output = snakemake(fresh, "-n", *profiles, "--configfile", "config/full.yaml")
+    output = snakemake(fresh, "-n", *profiles, "--configfile", "config/full.yaml", cores=64)
     jobs = re.findall(r"^rule (\w+):\n((?:    .*\n)+)", output, re.MULTILINE)
     jobs = [(rule, text) for rule, text in jobs if rule not in ON_THE_LOGIN_NODE]
     assert {"train", "study", "draw_claims", "tabulate_sizes"} <= {rule for rule, _ in jobs}
     needs = (r"mem_mb=\d", r"runtime=\d", "slurm_account=lab", "slurm_partition=short")
     declared = "".join(f"(?=.* {each})" for each in needs) + "    resources:"
     assert {rule for rule, text in jobs if not re.search(declared, text)} == set()
+    sizes = re.findall(r"threads: (\d+)\n    resources:.* mem_mb=(\d+)", output)
+    assert max(int(threads) for threads, _ in sizes) == 8
+    assert all(int(memory) >= 1000 * int(threads) for threads, memory in sizes)
 
 
 def jobs_alive(folder):
