@@ -42,7 +42,8 @@ class Copy:
         """The compiled loops come along, so that no run pays for them."""
         for name in ("config", "profiles", "src", "workflow", "results/reference"):
             shutil.copytree(ROOT / name, self.folder / name)
-        shutil.copy(ROOT / "Snakefile", self.folder)
+        for name in ("Snakefile", "pyproject.toml"):
+            shutil.copy(ROOT / name, self.folder)
 
     def edit(self, file: str, old: str, new: str) -> None:
         path = self.folder / "src/scbounds" / file
