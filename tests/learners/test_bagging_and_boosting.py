@@ -36,7 +36,7 @@ def test_a_stage_is_the_smaller_ensemble(model):
     X, y = disc(noise=0.15)
     large, small = (seeded(model).set_params(n_estimators=n).fit(X, y) for n in (12, 5))
     every, first = (fitted_model(each).posterior for each in (large, small))
-    stage = {v: q for v, q in zip(every.voters, weights_at(large, 5), strict=True) if q > 0}
+    stage = {v: q for v, q in zip(every.voters, weights_at(large, [5])[5], strict=True) if q > 0}
     assert tuple(stage) == first.voters != every.voters
     assert tuple(stage.values()) == pytest.approx(first.weights, rel=1e-14)
 

@@ -116,8 +116,10 @@ class Ensemble(CompressedClassifier):
         return fitted_model(self).notes["members"]
 
 
-def weights_at(ensemble: Ensemble, members: int) -> list[float]:
-    """Each voter's weight after the first members, as a smaller n_estimators would give it."""
-    stage, model = mixed(ensemble._searcher._members[:members]), fitted_model(ensemble)
+def weights_at(ensemble: Ensemble, sizes: Iterable[int]) -> dict[int, list[float]]:
+    """For each number of members, each voter's weight as that n_estimators would give it."""
+    model = fitted_model(ensemble)
     proposal = model.method.proposal(model.posterior)
-    return [stage.get(Voter(tuple(rows), message), 0) for (rows, message), _ in proposal]
+    voters = [Voter(tuple(rows), message) for (rows, message), _ in proposal]
+    stages = {size: mixed(ensemble._searcher._members[:size]) for size in sizes}
+    return {size: [stage.get(voter, 0) for voter in voters] for size, stage in stages.items()}

@@ -75,7 +75,7 @@ def _fit_and_measure(task: Task) -> Outcome:
         # An import would put the ensembles' code in the key of every learner.
         weights_at = pkgutil.resolve_name("scbounds.learners.ensembles.ensemble.weights_at")
         ensemble = estimator.estimator_ if task.scaling_rows else estimator
-        weightings |= {size: weights_at(ensemble, size) for size in stage_sizes(task.members)}
+        weightings |= weights_at(ensemble, stage_sizes(task.members))
     rows = certifier.model.rows(task.table.X[task.split.test])
     all_ballots = certifier.vote.ballots_under(rows, np.array([*weightings.values()]))
     bounds = _bounds(task, certifier.model.method)
