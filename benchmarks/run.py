@@ -13,6 +13,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from problem import MEMBERS, RULES
+from time_cores import TimedRun
+from time_run import check_against_reference, side_by_side
 from time_scbounds import MODELS
 from time_workflow import Copy, changes
 
@@ -159,6 +161,36 @@ def commands_table() -> None:
         line(work, f"{run['cpu']:.2f} s", ratio, f"{run['wall']:.2f} s", target)
 
 
+def run_table() -> None:
+    header("The default run's earlier learners", "ec63773", "Now", "Ratio", "Target")
+    with TemporaryDirectory() as before, TemporaryDirectory() as now:
+        archive = subprocess.check_output(["git", "archive", "ec63773"], cwd=HERE.parent)
+        subprocess.run(["tar", "-x", "-C", before], input=archive, check=True)
+        old, new = side_by_side(Path(before), Path(now))
+        check_against_reference(Path(now))
+    line("Processor time", f"{old:.0f} s", f"{new:.0f} s", f"{new / old:.2f}", "0.5")
+
+
+def cores_table(config: str, cores: int, target: str) -> None:
+    """The full run downloads its data sets, unless the variable MIRROR names a copy of them."""
+    options = ["--configfile", f"config/{config}.yaml"]
+    if config == "full" and (mirror := os.getenv("MIRROR")):
+        options += ["--config", f"mirror={mirror}"]
+    header("Config", "Its jobs", "Cores", "Replay", "Gain", "Target")
+    with TemporaryDirectory() as folder:
+        Copy(Path(folder)).fill()
+        run = TimedRun(Path(folder), options)
+        run.set_up()
+        wall = run.measure()
+        check_against_reference(run.folder)
+        steps, replay = run.seconds_by_step(), run.replay(cores)
+    total = sum(steps.values())
+    line(config, f"{total:,.0f} s", cores, f"{replay:.0f} s", f"{total / replay:.1f}×", target)
+    longest = sorted(steps, key=steps.__getitem__, reverse=True)[:5]
+    shares = ", ".join(f"{step} {steps[step] / total:.0%}" for step in longest)
+    print(f"\nOn two real cores it took {wall:,.0f} s. The longest steps are {shares}.")
+
+
 def workflow_table() -> None:
     with TemporaryDirectory() as folder:
         copy = Copy(Path(folder))
@@ -218,6 +250,9 @@ if __name__ == "__main__":
         "files": files_table,
         "limits": limits_table,
         "commands": commands_table,
+        "run": run_table,
+        "cores": partial(cores_table, "config", 8, "7×"),
+        "cores-full": partial(cores_table, "full", 64, "40×"),
         "workflow": workflow_table,
     }
     tables |= {name: partial(quality_table, name) for name in ("rules", "thresholds")}
