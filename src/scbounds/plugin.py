@@ -57,16 +57,10 @@ if TYPE_CHECKING:
     from scbounds.tables.table import MOST_CATEGORIES, Constants, Table, feature_count
     from scbounds.utils import progress
     from scbounds.utils.arrays import Flags, Floats, Indices, Labels, Signs, signs_of
-    from scbounds.utils.compiled import compiled, inner
-    from scbounds.utils.distance import (
-        Kernel,
-        Metric,
-        distances,
-        gram,
-        paired_distances,
-        squared_distances,
-    )
+    from scbounds.utils.compiled import compiled
+    from scbounds.utils.distance import Kernel, Metric, distances, gram, paired_distances
     from scbounds.utils.errors import UnsuitableSampleError
+    from scbounds.utils.inner import inner
     from scbounds.utils.randomness import (
         lasting_key,
         lasting_numbers,
@@ -184,7 +178,6 @@ __all__ = [  # noqa: RUF022
     "distances",
     "gram",
     "paired_distances",
-    "squared_distances",
     # Random numbers from a seed.
     "lasting_key",
     "lasting_numbers",

@@ -229,3 +229,9 @@ def test_huge_cells_and_logits_stay_finite():
     largest = float(np.float32(1e30))
     assert single(np.array([[-1e99, 1e99]])).tolist() == [[-largest, largest]]
     assert shares(np.array([[-1e9, 1e9], [1e9, 1e9]])).round(99).tolist() == [[0, 0.5], [1, 0.5]]
+
+
+def test_a_column_may_not_have_more_bins_than_the_grower_can_list():
+    X = np.arange(70.0)[:, None]
+    with pytest.raises(ValueError, match="at most 63 thresholds"):
+        grow(binned(X, 64), X, np.ones(70), np.arange(70), Shape(1), stream_of(0))

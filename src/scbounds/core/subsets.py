@@ -321,8 +321,13 @@ class Builder:
         known: dict[int, Fitted] = shared(inputs, dict) if self.data.digest else {}
         missing = [number for number in numbers if number not in known]
         jobs = max(1, min(joblib.effective_n_jobs(n_jobs), len(missing)))
-        for part in Parallel(jobs)(delayed(self._fit_some)(missing[j::jobs]) for j in range(jobs)):
-            known.update(part)
+        # Our own models are fitted outside the interpreter's lock, and a process is slow to start.
+        prefer = "threads" if self.scheme.stored_as and is_ours(type(self.scheme)) else None
+        parts = (delayed(self._fit_some)(missing[j::jobs]) for j in range(jobs))
+        # Threads share the limit on linear algebra, so the first to finish must not lift it.
+        with one_thread():
+            for part in Parallel(jobs, prefer=prefer)(parts):
+                known.update(part)
         return {number: known[number] for number in numbers}
 
     def counter(self, fitted: dict[int, Fitted], weights: tuple[float, ...]) -> Counter:

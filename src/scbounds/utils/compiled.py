@@ -1,4 +1,4 @@
-"""How this package compiles a loop."""
+"""The one way in which this package compiles a loop."""
 
 import contextlib
 from collections.abc import Callable
@@ -24,12 +24,3 @@ def compiled(function: Loop) -> Loop:
 
             share(loop)
     return cast(Loop, loop)
-
-
-def inner(function: Loop) -> Loop:
-    """A step of compiled loops that makes no array, and that Python itself cannot call.
-
-    Numba then keeps no count of references to its arrays, which is most of a short step's time.
-    """
-    only_for_loops = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Loop, numba.njit(_nrt=False, **only_for_loops)(function))

@@ -26,11 +26,6 @@ def distances(centres: Floats, X: Floats, metric: str) -> Floats:
     return _table(centres, X, METRICS.index(metric))
 
 
-def squared_distances(centres: Floats, X: Floats) -> Floats:
-    """The squares of the Euclidean `distances`, with no rounding from a root."""
-    return _table(centres, X, _SQUARED)
-
-
 def paired_distances(X: Floats, first: Indices, second: Indices, metric: str) -> Floats:
     """The distance between rows first[j] and second[j] of X, for each j."""
     out = np.empty(len(first))

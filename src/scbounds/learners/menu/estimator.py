@@ -21,7 +21,7 @@ class CertifiedClassifier(MenuOptions, SubsetClassifier):
     positive : label or None, default=None
         The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     n_jobs : int or None, default=None
-        Processes. The model does not depend on it.
+        Threads; −1 is one for each core. The model does not depend on it.
     random_state : int or None, default=None
         None draws a fresh seed. It is not a parameter to tune.
 

@@ -5,10 +5,11 @@ All tuning reads the voter's own rows, so the bound pays nothing for it.
 
 import numpy as np
 
-from scbounds.plugin import Floats, Indices, Stored, check_shape, distances, squared_distances
+from scbounds.plugin import Floats, Indices, Stored, check_shape, compiled
 
+SQUARED, ABSOLUTE = range(2)
 # Gaussian and Laplace kernels, with γ as a multiple of 1 / (mean distance).
-KERNELS = (("sqeuclidean", 0.1), ("sqeuclidean", 2.0), ("cityblock", 0.3), ("cityblock", 1.5))
+KERNELS = ((SQUARED, 0.1), (SQUARED, 2.0), (ABSOLUTE, 0.3), (ABSOLUTE, 1.5))
 RIDGES = (0.001, 0.01, 0.1, 1.0)
 # Kernels are worked out for this many pairs of rows at a time, which stay in the processor's cache.
 PAIRS = 32_000
@@ -24,9 +25,9 @@ class KernelMix(Stored, frozen=True, tag="kernel_mix"):
 
     def scores(self, X: Floats) -> Floats:
         squashed, scores = _squashed(X), np.tile(self.intercepts, (len(X), 1))
-        step = 1 + PAIRS // max(1, len(self.rows))
+        step, columns = 1 + PAIRS // max(1, len(self.rows)), self.rows.T.copy()
         for first in range(0, len(X), step):
-            tables = _distances(squashed[first : first + step], self.rows)
+            tables = _distances(squashed[first : first + step], columns)
             for (metric, _), gamma, each in zip(
                 KERNELS, self.gammas, self.coefficients, strict=True
             ):
@@ -47,7 +48,7 @@ class KernelMix(Stored, frozen=True, tag="kernel_mix"):
 def tested_kernels(X: Floats, targets: Floats, groups: Indices | None) -> tuple[KernelMix, Floats]:
     """The model, and the scores that each row would get if it, or its subject, were left out."""
     rows = _squashed(X)
-    tables = _distances(rows, rows)
+    tables = _distances(rows, rows.T.copy())
     gammas = np.array([width / (tables[metric].mean() + 1e-12) for metric, width in KERNELS])
     machines = [
         _solve(np.exp(-gamma * tables[metric]), targets, groups)
@@ -98,5 +99,18 @@ def _squashed(X: Floats) -> Floats:
     return np.arcsinh(2 * X)
 
 
-def _distances(X: Floats, rows: Floats) -> dict[str, Floats]:
-    return {"sqeuclidean": squared_distances(X, rows), "cityblock": distances(X, rows, "manhattan")}
+@compiled
+def _distances(X: Floats, columns: Floats) -> Floats:
+    """Both tables in one pass, from each row of X to each row that is a column of `columns`."""
+    tables = np.zeros((2, len(X), columns.shape[1]))
+    # These few features stay in the processor's cache for all rows of X.
+    for first in range(0, len(columns), 32):
+        for t in range(len(X)):
+            squared, absolute = tables[SQUARED, t], tables[ABSOLUTE, t]
+            for f in range(first, min(first + 32, len(columns))):
+                cell = X[t, f]
+                for j in range(len(squared)):
+                    gap = cell - columns[f, j]
+                    squared[j] += gap * gap
+                    absolute[j] += abs(gap)
+    return tables

@@ -50,9 +50,13 @@ def _bin(
             low, high = ends[at], ends[at + 1]
             cut = _roundest(low, high, powers) if rounded else low / 2 + high / 2
             thresholds[c, at] = cut + 0.0 if low <= cut < high else low + 0.0
+        cells, own = columns[c], codes[c]
         for t in range(n):
-            if not np.isnan(columns[c, t]):
-                codes[c, t] = 1 + np.searchsorted(thresholds[c, : counts[c]], columns[c, t])
+            own[t] = not np.isnan(cells[t])
+        # Many cells are compared in one instruction, which is quicker than a search for each.
+        for cut in thresholds[c, : counts[c]]:
+            for t in range(n):
+                own[t] += cells[t] > cut
     return codes, thresholds, counts
 
 

@@ -14,13 +14,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scbounds.learners.trees.bins import Binned
-from scbounds.learners.trees.four import add_four
+from scbounds.learners.trees.instructions import add_four, lowest_one
 from scbounds.plugin import Flags, Floats, Indices, compiled, inner
 
 # The state of a stream of random numbers, which each draw advances.
 State = NDArray[np.uint64]
 # What is summed over the rows of a node or of a bin. Any further targets follow the first.
 ROWS, WEIGHT, TARGET = range(3)
+# A column has a bin for gaps and at most 64 others, one for each binary digit of a number.
+BINS = 65
 
 
 class Tree(NamedTuple):
@@ -70,6 +72,8 @@ def grow(
 ) -> Tree:
     """A tree on these rows."""
     codes, thresholds, counts = table
+    if thresholds.shape[1] + 2 > BINS:
+        raise ValueError("A column may have at most 63 thresholds.")
     outputs, tried = targets.shape[1], max(1, int(shape.columns * len(counts) + 0.5))
     size = 2 * min(len(rows) // shape.least_rows, 2 ** min(shape.depth, 40)) + 1
     features, cuts, gaps_left = np.zeros(size, np.int64), np.zeros(size), np.zeros(size, np.bool_)
@@ -80,10 +84,9 @@ def grow(
     spans[0, 1] = len(rows)
     # Each row of a node counts 1, and has its weight and its targets. They are summed in fours.
     own = np.ones((len(rows), (TARGET + outputs + 3) // 4 * 4))
-    bins = np.zeros((thresholds.shape[1] + 2, own.shape[1]))
-    all_sums, used = bins.ravel(), np.empty(len(bins), np.uint64)
+    bins, used = np.zeros((BINS, own.shape[1])), np.empty(BINS, np.uint64)
     total, running = np.zeros(TARGET + outputs), np.zeros(TARGET + outputs)
-    order, node, nodes = np.arange(len(counts)), 0, 1
+    order, node, nodes, filled = np.arange(len(counts)), 0, 1, 0
     while node < nodes:
         here = rows[spans[node, 0] : spans[node, 1]]
         total[WEIGHT], alike = _gather(weights, here, own[:, WEIGHT])
@@ -102,8 +105,8 @@ def grow(
             c = order[position]
             if not counts[c] or (node == 0 and shape.root >= 0 and c != shape.root):
                 continue
-            all_sums.fill(0.0)
-            filled = _fill(bins, codes[c], here, own, counts[c] + 2, used)
+            _empty(bins, used, filled)
+            filled = _fill(bins, codes, c, here, own, used)
             if filled < 2:
                 continue
             first, last = np.int64(used[0]), np.int64(used[filled - 1])
@@ -130,7 +133,7 @@ def grow(
 @inner
 def _gather(numbers: Floats, rows: Indices, own: Floats) -> tuple[float, bool]:
     """Copy these rows' numbers to `own`. Returns their sum, and whether they are all the same."""
-    total, alike, first = 0.0, True, numbers[rows[0]]
+    total, alike, first = 0.0, True, numbers[rows[0]] if len(rows) else 0.0
     for at in range(len(rows)):
         own[at] = number = numbers[np.uint64(rows[at])]
         total += number
@@ -142,20 +145,33 @@ def _gather(numbers: Floats, rows: Indices, own: Floats) -> tuple[float, bool]:
 def _fill(
     bins: Floats,
     codes: NDArray[np.uint8],
+    c: int,
     rows: Indices,
     own: Floats,
-    count: int,
     used: NDArray[np.uint64],
 ) -> int:
     """Add the rows to their bins. List those in use, but for that of gaps, and count them."""
+    seen, one, filled = np.uint64(0), np.uint64(1), 0
     for first in range(0, own.shape[1], 4):
         for at in range(len(rows)):
-            add_four(bins, codes[np.uint64(rows[at])], own, at, first)
-    filled = np.uint64(0)
-    for code in range(np.uint64(1), np.uint64(count)):
-        used[filled] = code
-        filled += np.uint64(bins[code, ROWS] > 0)
-    return int(np.int64(filled))
+            code = codes[np.uint64(c), np.uint64(rows[at])]
+            add_four(bins, code, own, at, first)
+            seen |= one << ((code - one) & np.uint64(63))
+    while seen:
+        used[filled] = lowest_one(seen) + 1
+        # A gap marks the last bin, which may be empty.
+        filled += bins[used[filled], ROWS] > 0
+        seen &= seen - one
+    return filled
+
+
+@inner
+def _empty(bins: Floats, used: NDArray[np.uint64], filled: int) -> None:
+    """Undo `_fill`. A small node uses few of the bins."""
+    for first in range(0, bins.shape[1], 4):
+        for at in range(filled + 1):
+            for k in range(4):
+                bins[used[at] if at < filled else np.uint64(0), np.uint64(first + k)] = 0
 
 
 @inner

@@ -48,8 +48,8 @@ def add_leaves(
                     here, gaps_low = np.uint32(node), gaps_left[node]
                     low, high = np.uint32(left[node]), np.uint32(right[node])
                     for t in range(count):
-                        child = low if _goes_left(cells[t], cut, gaps_low) else high
-                        reached[t] = child if reached[t] == here else reached[t]
+                        child = high + _goes_left(cells[t], cut, gaps_low) * (low - high)
+                        reached[t] += (reached[t] == here) * (child - here)
                     last = max(last, left[node], right[node])
                 node += 1
             listed = np.uint64(count if node <= last else 0)

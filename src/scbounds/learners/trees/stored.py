@@ -91,6 +91,5 @@ def shares(logits: Floats) -> Floats:
             found[k, t] = power
             total[t] += power
     for k in range(classes):
-        for t in range(n):
-            found[k, t] /= total[t]
+        np.divide(found[k], total, found[k])
     return found

@@ -1,8 +1,9 @@
-"""Four additions in one instruction, which numba does not find by itself. They round as ever."""
+"""Two instructions of the processor that numba does not use by itself."""
 
 from typing import Any
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.extending import intrinsic, overload
 
@@ -11,7 +12,10 @@ from scbounds.plugin import Floats, inner
 
 @inner
 def add_four(sums: Floats, line: int, numbers: Floats, at: int, first: int) -> None:
-    """Add four of `numbers[at]` to `sums[line]`, from column `first`. Both are C-contiguous."""
+    """Add four of `numbers[at]` to `sums[line]`, from column `first`. Both are C-contiguous.
+
+    Each of the four sums rounds as it would alone.
+    """
     _add(sums, line * sums.shape[1] + first, numbers, at * numbers.shape[1] + first)
 
 
@@ -36,3 +40,21 @@ def _vector_add(typing: Any, sums: Any, to: Any, numbers: Any, start: Any) -> An
         builder.store(builder.fadd(*terms), address(0), align=8)
 
     return numba.void(sums, to, numbers, start), generate
+
+
+def lowest_one(bits: np.uint64) -> int:
+    """The position of the lowest binary digit that is 1. There must be one."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+@overload(lowest_one)
+def _compiled_lowest_one(bits):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+    return lambda bits: _trailing_zeros(bits)
+
+
+@intrinsic
+def _trailing_zeros(typing: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return numba.int64(numba.uint64), generate
