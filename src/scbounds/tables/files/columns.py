@@ -2,7 +2,7 @@
 
 import datetime
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -54,6 +54,8 @@ class StoredNumbers(Sequence[str]):
     """Numbers that a file stores as such. They become text only where text is asked for."""
 
     values: NDArray[Any]
+    # If the file has them as text: in its order, enough cells to show how all are written.
+    examples: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.values)
@@ -63,6 +65,9 @@ class StoredNumbers(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         return map(as_text, map(self.values.item, range(len(self))))
+
+    def take(self, rows: list[int]) -> Sequence[str]:
+        return StoredNumbers(self.values[rows])
 
 
 def number_column(name: str, values: NDArray[Any]) -> Column:
@@ -75,10 +80,13 @@ def stored_numbers(cells: Sequence[str]) -> Floats | None:
     return cells.values.astype(float, copy=False) if isinstance(cells, StoredNumbers) else None
 
 
+def examples_of(cells: Sequence[str]) -> Iterable[str]:
+    """Cells that show every way in which a column is written, in the order of their first rows."""
+    return cells.examples if isinstance(cells, StoredNumbers) else dict.fromkeys(cells)
+
+
 def take(cells: Sequence[str], rows: list[int]) -> Sequence[str]:
-    if isinstance(cells, StoredNumbers):
-        return StoredNumbers(cells.values[rows])
-    return [cells[row] for row in rows]
+    return cells.take(rows) if isinstance(cells, StoredNumbers) else [cells[row] for row in rows]
 
 
 def as_text(value: Any) -> str:

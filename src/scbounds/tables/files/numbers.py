@@ -12,7 +12,7 @@ import numpy as np
 from scbounds.tables.cells import Exact, Number, is_missing, number, quoted, tidy
 from scbounds.tables.column_types import NumberFormat
 from scbounds.tables.files import times
-from scbounds.tables.files.columns import stored_numbers
+from scbounds.tables.files.columns import examples_of, stored_numbers
 from scbounds.tables.files.parsed_file import ParsedFile
 from scbounds.utils.arrays import Floats
 from scbounds.utils.errors import DataError
@@ -35,7 +35,7 @@ class NumberColumn:
         self.dates = dates
         self.numbers: dict[str, Number] = {}
         self.stored, words = stored_numbers(file.columns[name]), []
-        for cell in dict.fromkeys(file.columns[name] if self.stored is None else ()):
+        for cell in examples_of(file.columns[name]):
             if found := self.number_in(cell):
                 self.numbers[cell] = found
             elif not is_missing(cell):
@@ -68,11 +68,12 @@ class NumberColumn:
     def values(self, decimal: str | None) -> Floats:
         """Each row's number, or NaN. Only the unclear cells depend on the decimal mark."""
         values = self.stored
-        if values is None:
+        # Text that was converted beforehand took the one separator in 1,234 for the decimal mark.
+        if values is None or (decimal and any(decimal not in cell for cell in self.unclear)):
             # The type counts, since a workbook may hold 1.234 both as a number and as text.
             @lru_cache(maxsize=None, typed=True)
             def read(cell: str) -> float:
-                found = number(cell) if decimal == "," else None
+                found = number(cell) if decimal == "," or self.stored is not None else None
                 found = found or self.numbers.get(cell)
                 return value_of(cell, found, decimal) if found else np.nan
 

@@ -4,14 +4,16 @@ import contextlib
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import chain, islice, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count, islice
 
 import chardet
+import numpy as np
 
-from scbounds.tables.cells import is_missing, key, number, quoted
+from scbounds.tables.cells import is_missing, number, quoted
 from scbounds.tables.files import limits
-from scbounds.tables.files.text_rows import Row, TextRows
+from scbounds.tables.files.rows import Row, Rows
+from scbounds.tables.files.text_rows import TextRows, keys_of
 from scbounds.utils.errors import DataError
 
 # In order of preference: a comma is the likeliest to be part of a cell.
@@ -22,6 +24,8 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _ESCAPE = re.compile(r"'(?=\s*[-=+@＝＋－＠])")
 # StringIO would part the lines as well, but in a copy of four bytes for each character.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
+# A text of fewer characters is read in less time than pyarrow takes to load.
+LARGE = 250_000
 _END = "\ufdd0"  # A noncharacter, which no text holds.
 
 
@@ -58,19 +62,17 @@ def decode(data: bytes, encoding: str | None) -> str:
     return text.lstrip("\ufeff").removesuffix("\x1a")
 
 
-def without_quoting(rows: list[Row], text: str, separator: str) -> list[Row]:
+def without_quoting(rows: Rows, text: str, separator: str) -> Rows:
     """Take off single quotes around cells, and the apostrophes that `predict` puts before some."""
     rows = without_single_quotes(rows, text, separator)
-    if _ESCAPE.search(text):
-        return [(line, list(map(unescaped, cells))) for line, cells in rows]
-    return rows
+    return rows.without_apostrophes(unescaped) if "'" in text and _ESCAPE.search(text) else rows
 
 
 def split(
     text: str,
     separator: str | None,
     wanted: set[str],
-    clean: Callable[[list[Row], str, str], list[Row]] = without_quoting,
+    clean: Callable[[Rows, str, str], Rows] = without_quoting,
 ) -> TextRows:
     """Split text into rows of cells. `wanted` holds the keys of names that the header has."""
     if hint := re.match(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', text):
@@ -80,50 +82,47 @@ def split(
         separator = _likeliest_separator(text, wanted)
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
-    lines = max(text.count("\n"), text.count("\r"))
-    limits.check_shape(lines - 1, 0)
+    limits.check_shape(max(_count(text, "\n"), _count(text, "\r")) - 1, 0)
     _check_cells(text, separator)
-    rows: list[Row] = []
-    try:
-        reader = _rows(text, separator)
-        rows.extend(islice(reader, 10))
-        width = max(len(cells) for _, cells in rows)
-        limits.check_shape(0, width)
-        # Blank lines and a wide title must not count as full rows.
-        limits.check_shape(lines - 1, min(width, 1 + text.count(separator) // max(lines, 1)))
-        rows.extend(reader)
-    except csv.Error:
-        raise DataError(
-            f"A cell from line {rows[-1][0] + 1 if rows else 1} on has more than "
-            f"{csv.field_size_limit():,} characters. Look for an open quotation mark."
-        ) from None
-    if rows[-1][1] != [_END]:
-        raise DataError(f"A quotation mark on line {rows[-1][0]} is never closed.")
-    if '"' in text:
+    rows = _all_rows(text, separator, '"')
+    limits.check_shape(0, int(rows.widths[:10].max(initial=0)))
+    if rows and '"' in text:
         _refuse_swallowed_rows(rows, separator)
-    rows = clean(rows, text, separator)[:-1]
+    rows = clean(rows, text, separator)
     # Semicolons come from places where 1.234 is more than a thousand.
-    if text.count(";") >= len(rows) / 2:
+    if _count(text, ";") >= len(rows) / 2:
         return TextRows(rows, usual_decimal=",")
     return TextRows(rows, usual_decimal="." if separator == "," else None)
 
 
+def _count(text: str, mark: str) -> int:
+    # Finding that there is none is many times quicker than counting.
+    return text.count(mark) if mark in text else 0
+
+
 def _check_cells(text: str, separator: str) -> None:
-    """Refuse too wide a row or too many cells before `csv` makes an object of each cell."""
-    mark = re.escape(separator)
-    cell = rf' *+(?:"(?:[^"]++|"")*+"?+)?+[^{mark}\r\n]*+'
-    most = limits.MAX_ROWS - 1
-    # The first form is only quicker: a line that short cannot hold too many cells.
-    row = rf'[^"\r\n]{{0,{most}}}+(?:[\r\n]|\Z)|(?:{cell}{mark}){{0,{most}}}+{cell}(?:[\r\n]|\Z)'
-    if not re.fullmatch(rf"(?:{row})*+", text):
-        limits.check_shape(0, limits.MAX_ROWS + 1)
-    # The header's cells do not count, and neither do separators within quotation marks.
+    """Refuse too many cells before they are parted. Those of the header do not count."""
     allowed = limits.MAX_CELLS + limits.MAX_COLUMNS
     if text.count(separator) <= allowed:
         return
     each_parts_cells = '"' not in text and separator != " "
-    if each_parts_cells or re.match(rf"(?:{cell}(?:{mark}|[\r\n]++)){{{allowed + 1}}}+", text):
+    cells = rf"(?:{_cell(separator)}(?:{re.escape(separator)}|[\r\n]++)){{{allowed + 1}}}+"
+    if each_parts_cells or re.match(cells, text):
+        _check_width(text, separator)
         limits.check_cells(allowed)
+
+
+def _check_width(text: str, separator: str) -> None:
+    """Refuse too wide a row before `csv` makes an object of each of its cells."""
+    cell, most = _cell(separator), limits.MAX_ROWS - 1
+    row = rf"(?:{cell}{re.escape(separator)}){{0,{most}}}+{cell}(?:[\r\n]|\Z)"
+    # The first form is only quicker: a line that short cannot hold too many cells.
+    if not re.fullmatch(rf'(?:[^"\r\n]{{0,{most}}}+(?:[\r\n]|\Z)|{row})*+', text):
+        limits.check_shape(0, limits.MAX_ROWS + 1)
+
+
+def _cell(separator: str) -> str:
+    return rf' *+(?:"(?:[^"]++|"")*+"?+)?+[^{re.escape(separator)}\r\n]*+'
 
 
 def _likeliest_separator(text: str, wanted: set[str]) -> str:
@@ -139,19 +138,19 @@ def unescaped(cell: str) -> str:
     return cell[1:] if _ESCAPE.match(cell) else cell
 
 
-def without_single_quotes(rows: list[Row], text: str, separator: str) -> list[Row]:
+def without_single_quotes(rows: Rows, text: str, separator: str) -> Rows:
     """The rows with 'a' read as a. The text is split again if such quotes make the rows even."""
     if "'" not in text:
         return rows
 
-    def widths(found: list[Row]) -> int:
-        return len({len(cells) for _, cells in found[:-1] if cells})
+    def widths(found: Rows) -> int:
+        return np.count_nonzero(np.unique(found.widths))
 
     if widths(rows) > 1 and '"' not in text:  # They may enclose a separator.
-        with contextlib.suppress(csv.Error):
-            if widths(other := list(_rows(text, separator, "'"))) == 1 and other[-1][1] == [_END]:
+        with contextlib.suppress(DataError):
+            if widths(other := _all_rows(text, separator, "'")) == 1:
                 return other
-    return [(line, [_unquoted(cell) for cell in cells]) for line, cells in rows]
+    return rows.without_apostrophes(_unquoted)
 
 
 def _unquoted(cell: str) -> str:
@@ -159,38 +158,86 @@ def _unquoted(cell: str) -> str:
     return bare[1:-1].replace("''", "'") if len(bare) > 1 and bare[0] == bare[-1] == "'" else cell
 
 
-def _rows(text: str, separator: str, quote: str = '"') -> Iterator[Row]:
+def _all_rows(text: str, separator: str, quote: str) -> Rows:
+    """Arrow parts the plain lines of a large text, and `csv` all others."""
+    if len(text) < LARGE:
+        return _rows_on(count(1), text, separator, quote)[0]
+    from scbounds.tables.files.arrow_rows import ArrowRows
+
+    plain, lines = ArrowRows.of_plain_lines(text, separator, quote)
+    if not len(lines):
+        return plain
+    if text.count(separator) - (plain.widths - 1).clip(0).sum() >= limits.MAX_ROWS:
+        _check_width(text, separator)
+    others, enclosed = _rows_on(lines.tolist(), text, separator, quote)
+    return plain.take(~np.isin(plain.lines, enclosed)).joined(others)
+
+
+def _rows_on(
+    starts: Iterable[int], text: str, separator: str, quote: str
+) -> tuple[Rows, list[int]]:
+    """The rows that start on these lines, and the further lines that their quotes enclose."""
+    enclosed: list[int] = []
+    rows = Rows.of(_parsed(text, separator, quote, starts, enclosed))
+    if len(rows.cells) and rows.cells[-1].endswith(_END):
+        raise DataError(f"A quotation mark on line {rows.lines[-1]} is never closed.")
+    return rows, enclosed
+
+
+def _parsed(
+    text: str, separator: str, quote: str, starts: Iterable[int], enclosed: list[int]
+) -> Iterator[Row]:
     # The last line comes back on its own unless an open quotation swallows it.
     lines = chain((found[0] for found in _LINE.finditer(text)), [_END])
-    reader, line = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True), 1
-    for cells in reader:
+    reader, skipped = (
+        csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True),
+        0,
+    )
+    for line in starts:
+        if (between := line - 1 - skipped - reader.line_num) < 0:  # It is within the last row.
+            continue
+        if between:
+            skipped += sum(1 for _ in islice(lines, between))
+        try:
+            cells = next(reader, [_END])
+        except csv.Error:
+            raise DataError(
+                f"A cell from line {line} on has more than {csv.field_size_limit():,} characters. "
+                "Look for an open quotation mark."
+            ) from None
+        if cells == [_END]:
+            return
+        enclosed += range(line + 1, skipped + reader.line_num + 1)
         yield line, cells
-        line = reader.line_num + 1
 
 
 def _fit(text: str, separator: str, wanted: set[str]) -> tuple[int, float]:
     """How many wanted names this separator finds, and how even it makes the rows."""
+    first = islice(_parsed(text, separator, '"', count(1), []), 100)
     try:
-        rows = [cells for _, cells in islice(_rows(text, separator), 100) if len(cells) > 1]
-    except csv.Error:
+        rows = [cells for _, cells in first if len(cells) > 1]
+    except DataError:
         return 0, 0
-    names = max((len(wanted.intersection(map(key, cells))) for cells in rows), default=0)
+    names = max((len(wanted.intersection(keys_of(cells))) for cells in rows), default=0)
     if not rows:  # A single column, which is split by commas if nothing else fits.
         return 0, 0.5 if separator == "," else 0
     return names, max(Counter(map(len, rows)).values())
 
 
-def _refuse_swallowed_rows(rows: list[Row], separator: str) -> None:
+def _refuse_swallowed_rows(rows: Rows, separator: str) -> None:
     """Refuse a quoted cell that holds whole rows, as two stray marks in one column make.
 
     Such a cell has a whole row's separators for each of its line breaks.
     """
-    plain = [cells for (line, cells), (following, _) in pairwise(rows) if following == line + 1]
-    for (line, cells), (following, _) in pairwise(rows):
-        enclosed = (len(cells) - 1) * (following - line - 1)
+    last = len(_LINE.findall(separator.join(rows[-1][1]) + _END))
+    spans = np.append(np.diff(rows.lines), last)
+    plain = list(rows.take(np.flatnonzero(spans == 1)[1:100])) if spans.max() > 1 else []
+    for row in np.flatnonzero(spans > 1).tolist():
+        (line, cells), breaks = rows[row], spans[row] - 1
+        enclosed = (len(cells) - 1) * breaks
         if enclosed < 2 or not any(cell.count(separator) == enclosed for cell in cells):
             continue
-        others = [row for row in plain[1:100] if len(row) == len(cells)]
+        others = [other for _, other in plain if len(other) == len(cells)]
         numeric = [all(map(_may_be_number, column)) for column in zip(*others, strict=True)]
         lines = [part.split(separator) for part in separator.join(cells).splitlines()]
         # Prose has a space after its commas, and has no numbers where the other rows do.
@@ -201,7 +248,7 @@ def _refuse_swallowed_rows(rows: list[Row], separator: str) -> None:
             if is_numeric
         ):
             raise DataError(
-                f"A quotation mark on line {line} runs on to line {following - 1}, over what look "
+                f"A quotation mark on line {line} runs on to line {line + breaks}, over what look "
                 "like rows. Close it or remove it."
             )
 

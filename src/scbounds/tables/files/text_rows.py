@@ -1,28 +1,28 @@
 """The rows of a text file or a worksheet, in which the header and the table have to be found."""
 
 from bisect import bisect_left, bisect_right
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Self
 
+import numpy as np
+
 from scbounds.tables.cells import MANY, is_missing, key, number, quoted, tidy
 from scbounds.tables.files import limits
 from scbounds.tables.files.columns import Column, RawColumns
+from scbounds.tables.files.rows import Rows
+from scbounds.utils.arrays import Flags
 from scbounds.utils.errors import DataError
 
 NO_HEADER = "If it has no header, pass --header 0 and name columns by their number, from 1."
 TRANSPOSE = "Transpose the table, so that each case is a row."
-
-# A row's line in its file, counted from 1, and its cells.
-Row = tuple[int, list[str]]
 
 
 @dataclass(frozen=True)
 class TextRows:
     """Every row of a text file or a worksheet, with any titles and remarks."""
 
-    rows: list[Row]
+    rows: Rows
     usual_decimal: str | None = None
     # Cells merged down a column: the first line, the last line, and the column from 0.
     merged: list[tuple[int, int, int]] = field(default_factory=list)
@@ -34,11 +34,11 @@ class TextRows:
     def of(cls, raw: RawColumns) -> Self:
         """The rows of a format that has columns, with their names on the first."""
         rows = zip(*([column.name, *column.cells] for column in raw.columns), strict=True)
-        return cls(list(enumerate(map(list, rows), start=1)))
+        return cls(Rows.of(enumerate(map(list, rows), start=1)))
 
     def columns(self, line: int | None, wanted: set[str], notes: list[str]) -> RawColumns:
         """The columns below the header, which is on this `line` or where the `wanted` names are."""
-        rows = [row for row in self.rows if any(map(tidy, row[1]))]
+        rows = self.rows.take(~_are_blank(self.rows))
         if not rows:
             raise DataError("It is empty.")
         header, body = _split_header(rows, line, wanted, notes)
@@ -46,11 +46,11 @@ class TextRows:
         if _lacks_name_for_rows(header, body):
             header = ["", *header]
         body = _even_rows(header, body, notes)
-        merged, lines = _fill_merged(body, self.merged), [line for line, _ in body]
         columns = [
-            Column(name, [row[c] for _, row in body], merged=merged[c], hidden=c in self.hidden)
-            for c, name in enumerate(header)
+            Column(name, body.column(c), hidden=c in self.hidden) for c, name in enumerate(header)
         ]
+        lines = body.lines.tolist()
+        _fill_merged(columns, lines, self.merged)
         return RawColumns(columns, lines, self.usual_decimal)
 
     def refuse_hidden_rows(self, found: RawColumns) -> None:
@@ -83,58 +83,70 @@ def refuse_more_header(found: RawColumns, wanted: set[str]) -> None:
         raise DataError(f"{subject} like more header. Keep one line of names, and delete the rest.")
 
 
-def _lacks_name_for_rows(header: list[str], body: list[Row]) -> bool:
+def keys_of(cells: list[str]) -> list[str]:
+    """The `key` of each cell. One call for a whole row is several times quicker."""
+    return list(map(str.strip, key("\0".join(cells)).split("\0")))
+
+
+def _are_blank(rows: Rows) -> Flags:
+    blank = rows.holds(0, "") | (rows.widths == 0)
+    blank[blank] = [not tidy("".join(cells)) for _, cells in rows.take(blank)]
+    return blank
+
+
+def _lacks_name_for_rows(header: list[str], body: Rows) -> bool:
     """Whether each row starts with a name that has no header, as R's write.table writes them."""
-    if not (header[-1] and {len(cells) for _, cells in body} == {len(header) + 1}):
+    if (
+        not header[-1]
+        or (body.widths != len(header) + 1).any()
+        or body.holds(len(header), "").all()
+    ):
         return False
-    names = [tidy(cells[0]) for _, cells in body]
-    if len(set(names)) < len(names) or not any(tidy(cells[-1]) for _, cells in body):
+    names = list(map(tidy, body.column(0)))
+    if len(set(names)) < len(names):
         return False
     # An unquoted decimal comma adds a cell as well, so numbers must look like those of rows.
     numbers = [int(name) for name in names if name.isdecimal() and len(name) < 19]
     return not numbers or numbers[0] == 1 or len(numbers) >= MANY
 
 
-def _fill_merged(body: list[Row], merged: list[tuple[int, int, int]]) -> Counter[int]:
-    """Copy each merged cell down its rows. Returns how many there were in each column."""
-    lines, found, filled = [line for line, _ in body], Counter[int](), dict[int, int]()
+def _fill_merged(
+    columns: list[Column], lines: list[int], merged: list[tuple[int, int, int]]
+) -> None:
+    """Copy each merged cell down its rows, and count how many there were in each column."""
+    filled: dict[int, int] = {}
     for first, last, c in sorted(merged):
         top, end = bisect_left(lines, first), bisect_right(lines, last)
         starts_on_a_free_row = end > top and top >= filled.get(c, 0) and lines[top] == first
-        if starts_on_a_free_row and any(body[top][1][c : c + 1]):
-            found[c], filled[c] = found[c] + 1, end
-            for _, cells in body[top + 1 : end]:
-                cells[c] = body[top][1][c]
-    return found
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(1 for cell in cells if tidy(cell))
+        if starts_on_a_free_row and c < len(columns) and (cells := columns[c].cells)[top]:
+            assert isinstance(cells, list)
+            cells[top:end] = [cells[top]] * (end - top)
+            columns[c], filled[c] = columns[c]._replace(merged=columns[c].merged + 1), end
 
 
 def _split_header(
-    rows: list[Row], line: int | None, wanted: set[str], notes: list[str]
-) -> tuple[list[str], list[Row]]:
+    rows: Rows, line: int | None, wanted: set[str], notes: list[str]
+) -> tuple[list[str], Rows]:
     if line == 0:
-        return [str(c + 1) for c in range(max(len(cells) for _, cells in rows[:100]))], rows
+        return [str(c + 1) for c in range(rows.widths[:100].max())], rows
     if line is None:
-        at = _find_header(rows[:100], wanted)
-    elif (at := next((r for r, row in enumerate(rows) if row[0] == line), -1)) < 0:
+        at = _find_header(rows.take(slice(100)), wanted)
+    elif rows.lines[at := int((rows.lines == line).argmax())] != line:
         raise DataError(f"--header {line} names a line that is empty or not there.")
     if at:
-        notes.append(f"The header is on line {rows[at][0]}; the lines above it were skipped.")
-    return list(map(tidy, rows[at][1])), rows[at + 1 :]
+        notes.append(f"The header is on line {rows.lines[at]}; the lines above it were skipped.")
+    return list(map(tidy, rows[at][1])), rows.take(slice(at + 1, None))
 
 
-def _find_header(rows: list[Row], wanted: set[str]) -> int:
+def _find_header(rows: Rows, wanted: set[str]) -> int:
     """The position of the row with the most wanted names, or else of the first wide row."""
-    widths = [_filled(cells) for _, cells in rows]
-    keys = [list(map(key, cells)) for _, cells in rows]
+    keys = [keys_of(cells) for _, cells in rows]
+    widths = [len(cells) - cells.count("") for cells in keys]
     found = [len(wanted.intersection(cells)) for cells in keys]
     if not any(found):
         return next(r for r, width in enumerate(widths) if width > max(widths) / 2)
     at = max(range(len(rows)), key=lambda r: (found[r], widths[r]))
-    line, header = rows[at][0], keys[at]
+    line, header = rows.lines[at], keys[at]
     # Names do not repeat, as a row of labels does. And they stand side by side, not in a column.
     others = list(filter(None, header[1:]))
     down = wanted.intersection(cells[0] for cells in keys)
@@ -158,31 +170,29 @@ def _find_header(rows: list[Row], wanted: set[str]) -> int:
     return at
 
 
-def _even_rows(header: list[str], body: list[Row], notes: list[str]) -> list[Row]:
+def _even_rows(header: list[str], body: Rows, notes: list[str]) -> Rows:
     """Skip remarks, and refuse a row with a cell too many or too few, whose values are shifted."""
     needed = max(c + 1 for c, name in enumerate(header) if name)
-    names, kept, skipped = list(map(key, header)), [], []
-    for row in body:
-        line, cells = row
-        if len(cells) == len(header) and key(cells[0]) != names[0]:  # Nearly every row: kept quick.
-            kept.append(row)
-            continue
+    names, skipped = list(map(key, header)), []
+    # Nearly every row is as long as the header, or has one more separator at its end.
+    fits = (body.widths >= needed) & (body.widths <= len(header))
+    fits |= (body.widths == len(header) + 1) & body.holds(len(header), "")
+    alike = body.holds(0, names[0])
+    alike[alike] = body.take(alike).holds(needed - 1, names[needed - 1])
+    for line, cells in body.take(~fits | alike):
         is_comment = cells[0].startswith("#") and len(cells) < needed
         is_note = needed > 2 and len(cells) == 1 and not any(m in cells[0] for m in ",;\t")
-        repeats = key(cells[0]) == names[0] and list(map(key, cells)) == names
-        if is_comment or repeats or (is_note and line >= body[-min(5, len(body))][0]):
+        repeats = list(map(key, cells)) == names
+        if is_comment or repeats or (is_note and line >= body.lines[-5:][0]):
             skipped.append(line)
-        elif len(cells) < needed or _filled(cells[len(header) :]):
+        elif len(cells) < needed or any(map(tidy, cells[len(header) :])):
             raise DataError(
                 f"Line {line} has {len(cells)} cell(s), and the header has {needed}. Mend the "
                 "line and put quotes around cells that hold the separator, or pass --separator."
             )
-        else:
-            cells += [""] * (len(header) - len(cells))
-            kept.append(row)
     if skipped:
         notes.append(
             f"{len(skipped)} line(s) with a remark or the header again were skipped, the first "
             f"being line {skipped[0]}."
         )
-    return kept
+    return body.take(~np.isin(body.lines, skipped))

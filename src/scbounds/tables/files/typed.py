@@ -30,7 +30,7 @@ from scbounds.tables.column_types import (
     NumberFormat,
 )
 from scbounds.tables.files import times
-from scbounds.tables.files.columns import TEXT, stored_numbers
+from scbounds.tables.files.columns import TEXT, examples_of, stored_numbers
 from scbounds.tables.files.guesses import doubt_about_text, guess_kind, ticked_boxes
 from scbounds.tables.files.numbers import NumberColumn, marks_of, value_of
 from scbounds.tables.files.parsed_file import ParsedFile
@@ -186,9 +186,12 @@ def _guess_rule(file: ParsedFile, name: str) -> SpellingRule | None:
     All rows take part in this choice, so it must not change what a voter gets from its own cells.
     Where it would, the column is refused.
     """
-    if stored_numbers(file.columns[name]) is not None:
+    cells = file.columns[name]
+    if stored_numbers(cells) is not None and not (
+        any("," in cell for cell in examples_of(cells)) and ticked_boxes(cells)
+    ):
         return None
-    counts, metadata = Counter(file.columns[name]), file.metadata.get(name)
+    counts, metadata = Counter(cells), file.metadata.get(name)
     words = [cell for cell in counts if not (number(cell) or is_missing(cell))]
     if words and all(times.hours(cell) is not None for cell in words):
         return None

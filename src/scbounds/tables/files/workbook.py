@@ -12,6 +12,7 @@ from scbounds.tables.cells import Exact, key, listed, quoted
 from scbounds.tables.files import limits
 from scbounds.tables.files.columns import as_text
 from scbounds.tables.files.formats import readable
+from scbounds.tables.files.rows import Rows
 from scbounds.tables.files.text_rows import TextRows
 from scbounds.utils.errors import DataError
 
@@ -44,7 +45,7 @@ class Workbook:
             if len(best) != 1:
                 raise DataError(f"Choose one of its sheets with --sheet: {listed(self.parts)}.")
             page = pages[best[0]]
-            text_rows = TextRows(list(enumerate(self.rows(page), start=1)))
+            text_rows = TextRows(Rows.of(enumerate(self.rows(page), start=1)))
             self.add_layout(page, text_rows)
         return text_rows
 
@@ -79,7 +80,7 @@ class Workbook:
                 kind, value = element.get("t", "n"), element.findtext("{*}v", "")
                 stored = self.stored_text(kind, value)
                 if stored is not None and (at := re.match(r"(\D+)(\d+)", element.get("r", ""))):
-                    _, cells = text_rows.rows[int(at[2]) - 1]
+                    cells = text_rows.rows.view(int(at[2]) - 1)
                     cells[_column_number(at[1].encode()) - 1] = stored
                 elif element.find("{*}f") is not None:
                     # A formula may give empty text, but any other kind of result has a value.
