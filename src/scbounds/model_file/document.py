@@ -34,6 +34,8 @@ MAX_BYTES, MAX_DEPTH, MAX_DIGITS = 200_000_000, 16, 300
 # Lists, objects and texts. Each may take 3 bytes in a file, and takes 60 or more in memory.
 # A fitted model may have more of them, but takes at least this many bytes for each on average.
 MAX_PARTS, BYTES_PER_PART = 5_000_000, 6
+# The same for values of any kind. Most of a large model is floats, and even "0.0," takes four.
+BYTES_PER_VALUE = 3
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,7 @@ def _parse(path: str | Path) -> Record:
             f"{path} is not a model file: it is not valid JSON ({error})."
         ) from error
     if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise ModelFileError(f"{path} is not a model file: its format is not {FORMAT!r}.")
+        raise _other_format(path)
     if type(record.get("version")) is not int or record["version"] not in range(1, VERSION + 1):
         raise ModelFileError(
             f"{path} has format version {record.get('version')!r:.20}, and this scbounds reads "
@@ -188,10 +190,20 @@ def _check_bytes(path: str | Path, size: int) -> None:
 
 
 def _check_parts(path: str | Path, data: bytes) -> None:
-    """Count the marks that open and close the parts, so that none has to be built."""
-    parts = len(_only(b'[]{}"', data)) // 2
-    if parts > max(MAX_PARTS, len(data) // BYTES_PER_PART):
+    """Count the marks around the parts, so that none has to be built."""
+    # Blanks would make the parts seem larger, and so would the zeros of UTF-16.
+    bare = data.translate(None, b" \t\r\n\0")
+    if len(_only(b'[]{}"', bare)) // 2 > max(MAX_PARTS, len(bare) // BYTES_PER_PART):
         raise _too_large(path, f"{MAX_PARTS:,} nearly empty lists, objects and texts")
+    if bare.count(b",") > max(MAX_PARTS, len(bare) // BYTES_PER_VALUE):
+        raise _too_large(path, f"{MAX_PARTS:,} values of a single digit")
+    # A small file is parsed all the same, to say what is wrong with it.
+    if len(bare) > MAX_PARTS and FORMAT.encode() not in bare:
+        raise _other_format(path)
+
+
+def _other_format(path: str | Path) -> ModelFileError:
+    return ModelFileError(f"{path} is not a model file: its format is not {FORMAT!r}.")
 
 
 def _only(marks: bytes, data: bytes) -> bytes:

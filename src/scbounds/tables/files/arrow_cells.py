@@ -50,7 +50,7 @@ class _Spelling(NamedTuple):
 
 
 def cells_of(text: Any) -> Sequence[str]:
-    """The cells of a new Arrow array of text: `Numerals` if they all are, and else a list."""
+    """The cells of an Arrow array of text: `Numerals` if they all are, and else a list."""
     if len(text) and (numerals := _numerals(text)):
         return numerals
     # Equal cells share one string.
@@ -66,7 +66,8 @@ def flags_of(text: Any, pattern: str) -> Flags:
 def _numerals(text: Any) -> Numerals | None:
     _, offsets, letters = text.buffers()
     letters = pa.py_buffer(letters.to_pybytes().translate(_FORM))
-    forms = pa.StringArray.from_buffers(len(text), offsets, letters).dictionary_encode()
+    forms = pa.StringArray.from_buffers(len(text), offsets, letters, offset=text.offset)
+    forms = forms.dictionary_encode()
     numbers: dict[_Spelling, int] = {}
     of_forms = []
     for form in forms.dictionary.tolist():
@@ -80,15 +81,17 @@ def _numerals(text: Any) -> Numerals | None:
         bare = pc.replace_substring(bare, ",", ".")
     values = bare.cast(pa.float64()).to_numpy(zero_copy_only=False)
     sizes = np.abs(values)
-    # The other reading of 1.234e98 is past the limit, which its form does not show.
-    if (sizes > LARGEST / 10_000).any():
-        return None
     rows = {int((spellings == each).argmax()) for each in numbers.values()}
     if any(ambiguous := [spelling.ambiguous for spelling in numbers]):
-        # `NumberColumn.has_large_whole_numbers` compares these two.
         unclear = np.array(ambiguous).take(spellings)
-        rows.add(int(np.where(unclear, sizes, np.inf).argmin()))
+        # `NumberColumn.has_large_whole_numbers` compares these two.
+        rows.add(least := int(np.where(unclear, sizes, np.inf).argmin()))
         rows.add(int(np.where(unclear | gaps, -1, sizes).argmax()))
+        if sizes[least] == 0:  # The form of 1.234e-999 has two readings, and the cell has one.
+            return None
+    # Nor does a form show that a number, or the other reading of 1.234e98, is past the limit.
+    if (sizes > LARGEST / 1_000).any():
+        return None
     return Numerals(values, [text[row].as_py() for row in sorted(rows)], text)
 
 

@@ -122,7 +122,9 @@ def parse_table(
     positions, classes = read_labels(file, label, options.positive)
     file, y = labelled(file, positions), np.array([at for at in positions if at >= 0])
     keys = [label_key(name, file.rules) for name in classes]
-    digested = {label: [keys[at] for at in y]} | subject_columns(file, options.group)
+    digested = {label: [keys[at] for at in positions if at >= 0]} | subject_columns(
+        file, options.group
+    )
     numbers = subject_numbers(file, options.group)
     if recorded:
         table = table_as_recorded(file, *recorded, "It was not so when the model was fitted.")

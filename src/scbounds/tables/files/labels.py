@@ -33,8 +33,9 @@ def read_labels(
     Of two classes, the second is the positive one.
     """
     cells = list(file.columns[name])
-    keys, spellings = _keys(set(cells), file.rules), dict[str, dict[str, None]]()
-    for cell, _ in Counter(cells).most_common():
+    counts = Counter(cells)
+    keys, spellings = _keys(set(counts), file.rules), dict[str, dict[str, None]]()
+    for cell, _ in counts.most_common():
         spellings.setdefault(keys[cell], {})[tidy(cell)] = None
     shown = {k: k if number(k) else next(iter(spellings[k])) for k in spellings if k}
     _check_classes(file, name, [keys[cell] for cell in cells], shown)
@@ -60,7 +61,8 @@ def read_labels(
             )
         ranked.sort(key=lambda k: k == chosen)
     positions = {k: position for position, k in enumerate(ranked)}
-    return [positions.get(keys[cell], -1) for cell in cells], [shown[k] for k in ranked]
+    of_cells = {cell: positions.get(k, -1) for cell, k in keys.items()}
+    return [of_cells[cell] for cell in cells], [shown[k] for k in ranked]
 
 
 def find_word(word: str, keys: Iterable[str], rules: ParsingRules = TODAY) -> str | None:

@@ -82,8 +82,7 @@ def split(
         separator = _likeliest_separator(text, wanted)
     if len(separator) != 1 or separator in '"\r\n':
         raise DataError(f"--separator takes one character or 'tab', got {quoted(separator)}.")
-    limits.check_shape(max(_count(text, "\n"), _count(text, "\r")) - 1, 0)
-    _check_cells(text, separator)
+    _check_size(text, separator)
     rows = _all_rows(text, separator, '"')
     limits.check_shape(0, int(rows.widths[:10].max(initial=0)))
     if rows and '"' in text:
@@ -100,16 +99,19 @@ def _count(text: str, mark: str) -> int:
     return text.count(mark) if mark in text else 0
 
 
-def _check_cells(text: str, separator: str) -> None:
-    """Refuse too many cells before they are parted. Those of the header do not count."""
-    allowed = limits.MAX_CELLS + limits.MAX_COLUMNS
-    if text.count(separator) <= allowed:
-        return
+def _check_size(text: str, separator: str) -> None:
+    """Refuse too many rows or cells before they are parted. The header's do not count."""
+    lines = max(_count(text, "\n"), _count(text, "\r"), 1)
+    limits.check_shape(lines - 1, 0)
+    separators, allowed = text.count(separator), limits.MAX_CELLS + limits.MAX_COLUMNS
     each_parts_cells = '"' not in text and separator != " "
     cells = rf"(?:{_cell(separator)}(?:{re.escape(separator)}|[\r\n]++)){{{allowed + 1}}}+"
-    if each_parts_cells or re.match(cells, text):
+    if separators > allowed and (each_parts_cells or re.match(cells, text)):
         _check_width(text, separator)
         limits.check_cells(allowed)
+    width = max(map(len, _first_rows(text, separator, 10)), default=0)
+    # Blank lines and a wide title must not count as full rows.
+    limits.check_cells((lines - 1) * min(width, 1 + separators // lines))
 
 
 def _check_width(text: str, separator: str) -> None:
@@ -126,7 +128,7 @@ def _cell(separator: str) -> str:
 
 
 def _likeliest_separator(text: str, wanted: set[str]) -> str:
-    fits = {mark: _fit(text[:2_000_000], mark, wanted) for mark in SEPARATORS + " "}
+    fits = {mark: _fit(text, mark, wanted) for mark in SEPARATORS + " "}
     best = max(SEPARATORS, key=fits.__getitem__)
     # R's write.table separates cells by spaces.
     only_spaces_find_names = fits[" "][0] > 0 and fits[best][0] == 0
@@ -211,11 +213,16 @@ def _parsed(
         yield line, cells
 
 
+def _first_rows(text: str, separator: str, most: int) -> list[list[str]]:
+    return [
+        cells for _, cells in islice(_parsed(text[:2_000_000], separator, '"', count(1), []), most)
+    ]
+
+
 def _fit(text: str, separator: str, wanted: set[str]) -> tuple[int, float]:
     """How many wanted names this separator finds, and how even it makes the rows."""
-    first = islice(_parsed(text, separator, '"', count(1), []), 100)
     try:
-        rows = [cells for _, cells in first if len(cells) > 1]
+        rows = [cells for cells in _first_rows(text, separator, 100) if len(cells) > 1]
     except DataError:
         return 0, 0
     names = max((len(wanted.intersection(keys_of(cells))) for cells in rows), default=0)

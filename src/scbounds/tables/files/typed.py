@@ -65,7 +65,8 @@ def left_out(file: ParsedFile, name: str) -> str:
 def infer_table(file: ParsedFile, names: list[str], roles: Mapping[str, str]) -> Table:
     """Work out how to read these columns. One error lists all that are wrong."""
     problems: list[str] = []
-    categorical, numeric, number_formats, values = {}, {}, {}, {}
+    categorical, numeric, number_formats = {}, {}, {}
+    values = np.empty((len(file.lines), len(names)))
     for c, name in enumerate(names):
         role = roles.get(name)
         with _collecting(problems):
@@ -90,7 +91,7 @@ def infer_table(file: ParsedFile, names: list[str], roles: Mapping[str, str]) ->
             number_formats[c] = NumberFormat(
                 column.guess_decimal(marks), column.unit, column.text_is_missing
             )
-            values[c] = column.values(number_formats[c].decimal)
+            values[:, c] = column.values(number_formats[c].decimal)
         if not column.text_is_missing and (code := column.padded_code()):
             file.notes.append(
                 f"Column {quoted(column.name)} has {quoted(code)}, and was read as numbers. If "
@@ -158,10 +159,10 @@ def table_as_recorded(
         for c, name in enumerate(names)
         if c not in column_types.categorical
     }
-    marks, values = marks_of(numeric.values()), {}
+    marks, values = marks_of(numeric.values()), np.empty((len(file.lines), len(names)))
     for c, column in numeric.items():
         column.check_unit(number_formats[c].unit)
-        values[c] = column.values(column.recorded_decimal(number_formats[c], marks))
+        values[:, c] = column.values(column.recorded_decimal(number_formats[c], marks))
     return _table(file, names, column_types, values)
 
 
@@ -249,17 +250,12 @@ def _refuse(file: ParsedFile, name: str, why: str) -> None:
     raise DataError(f"Column {quoted(name)} {why}")
 
 
-def _table(
-    file: ParsedFile, names: list[str], column_types: ColumnTypes, numbers: Mapping[int, Floats]
-) -> Table:
-    values, categories = np.empty((len(file.lines), len(names))), {}
-    for c, name in enumerate(names):
-        if c in column_types.categorical:
-            values[:, c] = numbered(file.columns[name])
-            rule = column_types.categorical[c].rule.category
-            categories[c] = [*map(rule, dict.fromkeys(file.columns[name])), ""]
-        else:
-            values[:, c] = numbers[c]
+def _table(file: ParsedFile, names: list[str], column_types: ColumnTypes, values: Floats) -> Table:
+    """Add the categories to `values`, which holds the numbers."""
+    categories = {}
+    for c in sorted(column_types.categorical):
+        cells, rule = file.columns[names[c]], column_types.categorical[c].rule.category
+        values[:, c], categories[c] = numbered(cells), [*map(rule, dict.fromkeys(cells)), ""]
     return Table(values, categories, column_types)
 
 

@@ -14,6 +14,8 @@ from scbounds.utils.randomness import lasting_numbers
 PROBES, FEWEST_COLUMNS, MOST_COLUMNS = 100, 3, 10
 # A clump has at most this many rows, and the next row is this many times further than its last.
 LARGEST_CLUMP, JUMP = 100, 4
+# Rows are hashed this many at a time, which saves several copies of the table.
+BLOCK = 4_096
 
 
 def copied_rows(table: Inspected) -> Iterator[Sign]:
@@ -66,9 +68,12 @@ def clumped_rows(table: Inspected) -> Iterator[Sign]:
 
 def _copies(values: Floats, y: Indices) -> Indices:
     """For each class, how many of its rows are the same as an earlier one."""
-    bits = np.ascontiguousarray(np.where(np.isnan(values), np.inf, values + 0.0)).view(np.uint64)
     factors = lasting_numbers(0, "copies", values.shape[1]) | np.uint64(1)
-    hashes = (bits ^ (bits >> np.uint64(31))) @ factors + y.astype(np.uint64)
+    hashes = y.astype(np.uint64)
+    for first in range(0, len(values), BLOCK):
+        block = values[first : first + BLOCK]
+        bits = np.ascontiguousarray(np.where(np.isnan(block), np.inf, block + 0.0)).view(np.uint64)
+        hashes[first : first + BLOCK] += (bits ^ (bits >> np.uint64(31))) @ factors
     distinct = y[np.unique(hashes, return_index=True)[1]]
     return np.bincount(y) - np.bincount(distinct, minlength=y.max() + 1)
 
