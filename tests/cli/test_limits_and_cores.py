@@ -68,10 +68,20 @@ def test_a_table_at_the_limits_is_read(path, separator, cell):
     assert (len(file.lines), len(file.columns)) == (50, 100)
 
 
-@pytest.mark.parametrize("part", ["[],", "{},", '"ab",', "]]]"])
+@pytest.mark.parametrize("part", ["[],", "{},", '"ab",', "]]]", "[],       \n"])
 def test_a_model_file_is_refused_before_its_parts_are_built(path, part):
     size = path.write_text("[" + part * 100_000 + "0]")
     assert memory_to_refuse(lambda: load(path), ModelFileError, "1,000 nearly") < 4 * size
+
+
+@pytest.mark.parametrize(
+    ("value", "message"), [("0,", "more than the limit of 1,000 values"), ("0.25,", "its format")]
+)
+def test_bare_numbers_are_refused_before_they_are_parsed(path, monkeypatch, value, message):
+    path.write_text("[" + value * 10_000 + "0]")
+    monkeypatch.setattr(document, "json", None)
+    with pytest.raises(ModelFileError, match=message):
+        load(path)
 
 
 def test_a_fitted_model_opens_however_many_parts_it_has(monkeypatch):

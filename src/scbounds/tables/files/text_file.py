@@ -146,7 +146,7 @@ def without_single_quotes(rows: Rows, text: str, separator: str) -> Rows:
         return rows
 
     def widths(found: Rows) -> int:
-        return np.count_nonzero(np.unique(found.widths))
+        return len(set(found.widths.tolist()) - {0})
 
     if widths(rows) > 1 and '"' not in text:  # They may enclose a separator.
         with contextlib.suppress(DataError):
