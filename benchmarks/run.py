@@ -119,18 +119,31 @@ def wide_table() -> None:
 
 
 def files_table() -> None:
+    """Each time is the least of three turns, since a shared machine's speed drifts."""
     run = partial(measure, sys.executable, "time_files.py")
-    header("`scbounds fit`", "Reading", "Of which guards", "Whole command", "Memory")
+    header("Table", "`pyarrow.csv`", "Reading", "Ratio", "Target", "Guards and checksums", "Memory")
     for rows, columns in ((1_000_000, 20), (200, 20_000)):
         with TemporaryDirectory() as folder:
-            for path in run("write", folder, rows, columns):
-                spent = run("fit", path)
-                times = (f"{spent[part]:.2f} s" for part in ("read", "guards", "fit"))
-                line(f"{rows:,} × {columns:,}, {Path(path).name}", *times, f"{spent['mb']:.0f} MB")
+            text, parquet = run("write", folder, rows, columns)
+            turns = [(run("peer", text), run("read", text), run("read", parquet)) for _ in range(3)]
+        peer = min(turn[0] for turn in turns)
+        if turns[0][1]["digest"] != turns[0][2]["digest"]:
+            sys.exit("The same table was read otherwise from CSV than from Parquet.")
+        for side, name in ((1, "CSV"), (2, "Parquet")):
+            read, checks, mb = (
+                min(t[side][part] for t in turns) for part in ("read", "checks", "mb")
+            )
+            times = (
+                f"{peer:.2f} s",
+                f"{read:.2f} s",
+                f"{read / peer:.1f}×",
+                "3×" if name == "CSV" else "",
+            )
+            line(f"{rows:,} × {columns:,}, {name}", *times, f"{checks:.2f} s", f"{mb:.0f} MB")
     spent = run("frame", 100, 20_000)
     print(
-        f"\nIn Python, `ThresholdSCM` fits 100 × 20,000 in {spent['fit']:.2f} s, of which the test "
-        f"for subjects takes {spent['guards']:.3f} s."
+        f"\nIn Python, `ThresholdSCM` fits and certifies 100 × 20,000 in {spent['whole']:.2f} s, "
+        f"of which the search for hazards takes {spent['hazards']:.2f} s."
     )
 
 

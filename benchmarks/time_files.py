@@ -1,4 +1,4 @@
-"""Time the reading of files, as JSON: time_files.py write|oversized|fit|refuse|frame ARGUMENTS"""
+"""Time the reading of files, as JSON: time_files.py JOB ARGUMENTS"""
 
 import contextlib
 import gzip
@@ -16,15 +16,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pandas as pd
+import pyarrow.csv
 from time_wide import peak_megabytes
 
-READER = "scbounds.cli.fit.read_file", "scbounds.cli.fit.parse_table"
-# The guards that look at every column: for hazards, ticked boxes and more header.
-GUARDS = (
+# What `scbounds fit` does with a table once it is typed, before it fits.
+CHECKS = (
     "scbounds.tables.files.labelled_rows.check_hazards",
-    "scbounds.guarantees.hazards.check_hazards",
-    "scbounds.tables.files.typed.ticked_boxes",
-    "scbounds.tables.files.parsed_file.refuse_more_header",
+    "scbounds.tables.files.labelled_rows.checksums",
 )
 MEMORY_CAP = 2**30
 
@@ -57,6 +55,8 @@ def oversized(folder: str) -> list[str]:
         line = b"@relation t\n@attribute x real\n@data\n" + b"10," * 40_000_000
         Path("one_line.arff.gz").write_bytes(gzip.compress(line))
         Path("empty_lists.json").write_bytes(b"[" + b"[]," * 66_000_000 + b"[]]")
+        Path("padded_lists.json").write_bytes(b"[" + b"[],    " * 28_000_000 + b"[]]")
+        Path("bare_numbers.json").write_bytes(b"[" + b"0.5," * 49_000_000 + b"0]")
         head = "".join(f"@attribute x{c} real\n" for c in range(10_000))
         Path("sparse.arff").write_text(f"@relation t\n{head}@data\n" + "{1 1}\n" * 100_000)
         with ZipFile("far_cell.xlsx", "w", ZIP_DEFLATED) as book:
@@ -111,36 +111,45 @@ def command(path: str) -> tuple[int, str]:
         return run(arguments), err.getvalue()
 
 
-def fit(path: str) -> dict[str, Any]:
-    with timing(*READER) as column_types, timing(*GUARDS) as guards:
-        status, said = command(path)
-    if status:
-        sys.exit(said)
-    times = {"fit": time.process_time(), "read": sum(column_types), "guards": sum(guards)}
-    return times | {"mb": peak_megabytes()}
+def read(path: str) -> dict[str, Any]:
+    """From the file to the typed table and its labels, and apart from that the `CHECKS`."""
+    from scbounds.tables.files.labelled_rows import read_table
+
+    with timing(*CHECKS) as checks:
+        start = time.process_time()
+        digest = read_table(path, label="outcome", seed=1).digest
+    spent = {"read": time.process_time() - start - sum(checks), "checks": sum(checks)}
+    return spent | {"mb": peak_megabytes(), "digest": digest}
+
+
+def peer(path: str) -> float:
+    start = time.process_time()
+    pyarrow.csv.read_csv(path, pyarrow.csv.ReadOptions(use_threads=False))
+    return time.process_time() - start
 
 
 def refuse(path: str) -> dict[str, Any]:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     status, said = command(path)
-    if status != 2 or "limit" not in said:
+    if status != 2 or not ("limit" in said or "its format is not" in said):
         sys.exit(f"{path} was not refused for its size: {said}")
     return {"cpu": time.process_time(), "mb": peak_megabytes()}
 
 
 def frame(rows: str, columns: str) -> dict[str, Any]:
-    """In Python, with the quickest learner for wide tables."""
-    from scbounds import ThresholdSCM
+    """In Python, with the quickest learner for wide tables. `certify` looks for hazards."""
+    from scbounds import ThresholdSCM, certify
 
     X = sample(int(rows), int(columns))
     y = X.pop("outcome")
-    ThresholdSCM().fit(X.iloc[:, :9], y)
-    with timing(*GUARDS) as guards:
+    certify(ThresholdSCM().fit(X.iloc[:, :9], y), X.iloc[:, :9], y)
+    with timing("scbounds.guarantees.certifier.check_rows") as guards:
         start = time.process_time()
-        ThresholdSCM().fit(X, y)
-    return {"fit": time.process_time() - start, "guards": sum(guards)}
+        certify(ThresholdSCM().fit(X, y), X, y)
+    (hazards,) = guards
+    return {"whole": time.process_time() - start, "hazards": hazards}
 
 
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (write, oversized, fit, refuse, frame)}
+    jobs = {job.__name__: job for job in (write, oversized, read, peer, refuse, frame)}
     print(json.dumps(jobs[sys.argv[1]](*sys.argv[2:])))

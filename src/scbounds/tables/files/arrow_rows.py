@@ -1,4 +1,4 @@
-"""The rows of a large text file in Arrow's arrays, which part and convert many cells at once."""
+"""The rows of a long text file in Arrow's arrays, which part and convert many cells at once."""
 
 import csv
 from collections.abc import Callable, Sequence

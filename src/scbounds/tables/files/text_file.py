@@ -24,8 +24,8 @@ _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "
 _ESCAPE = re.compile(r"'(?=\s*[-=+@＝＋－＠])")
 # StringIO would part the lines as well, but in a copy of four bytes for each character.
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]+")
-# A text of fewer characters is read in less time than pyarrow takes to load.
-LARGE = 250_000
+# Arrow takes as long to start on a column as Python takes to read about this many of its cells.
+FEW_LINES = 30
 _END = "\ufdd0"  # A noncharacter, which no text holds.
 
 
@@ -161,8 +161,9 @@ def _unquoted(cell: str) -> str:
 
 
 def _all_rows(text: str, separator: str, quote: str) -> Rows:
-    """Arrow parts the plain lines of a large text, and `csv` all others."""
-    if len(text) < LARGE:
+    """Arrow parts the plain lines of a long text, and `csv` all others."""
+    if not any(islice(re.finditer("\n" if "\n" in text else "\r", text), FEW_LINES, None)):
+        _check_width(text, separator)
         return _rows_on(count(1), text, separator, quote)[0]
     from scbounds.tables.files.arrow_rows import ArrowRows
 

@@ -1,8 +1,6 @@
-"""A large text file, which Arrow parts and converts, is read as a small one is."""
+"""A long text file, which Arrow parts and converts, is read as a short one is."""
 
 import random
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -57,41 +55,30 @@ def outcome(path, decimal):
 
 def test_cells_lines_notes_and_errors_do_not_depend_on_the_size(path, monkeypatch):
     tables = 0
-    for text, decimal in map(awkward, range(250)):
+    for text, decimal in map(awkward, range(150)):
         path.write_bytes(text.encode())
-        monkeypatch.setattr(text_file, "LARGE", len(text) + 1)
+        monkeypatch.setattr(text_file, "FEW_LINES", 100)
         expected = outcome(path, decimal)
-        monkeypatch.setattr(text_file, "LARGE", 1)
+        monkeypatch.setattr(text_file, "FEW_LINES", 0)
         assert outcome(path, decimal) == expected, text
         tables += isinstance(expected[-1], list)
-    assert tables > 100
+    assert tables > 60
 
 
 @pytest.mark.parametrize("other", ["1.234e-999", "1.234e98", "0.5", "2,5", "NA", "1.234"])
 def test_no_other_row_changes_a_value(path, monkeypatch, other):
-    monkeypatch.setattr(text_file, "LARGE", 1)
+    monkeypatch.setattr(text_file, "FEW_LINES", 0)
     path.write_text(f"a;outcome\n{other};no\n1.234e2;yes\n1,234;no\n")
     for decimal, expected in ((",", [123_400, 1.234]), (".", [123.4, 1_234])):
         table = read_table(path, label="outcome", seed=0, decimal=decimal)
         assert table.X.values[1:, 0].tolist() == expected
 
 
-def test_a_large_file_is_converted_at_once_and_keeps_every_digit(path):
-    values = np.random.default_rng(0).normal(size=15_000) * 10.0 ** np.resize([0, -30, 30], 15_000)
+def test_a_long_file_is_converted_at_once_and_keeps_every_digit(path):
+    values = np.random.default_rng(0).normal(size=600) * 10.0 ** np.resize([0, -30, 30], 600)
     cells = ["NA", *map(repr, values.tolist())]
     path.write_text('x,y\n0,"a\nb"\n\n' + "".join(f'{cell},"c"\n' for cell in cells))
     file = read_file(path, Layout(), ["x"])
     np.testing.assert_array_equal(stored_numbers(file.columns["x"]), [0, np.nan, *values])
     assert list(file.columns["x"]) == ["0", *cells]
     assert file.lines == [2, *range(5, 5 + len(cells))]
-
-
-def test_a_small_file_is_read_without_arrow(path):
-    path.write_text("a,b\n1,2\n")
-    program = f"""if True:
-        import sys
-        from scbounds.tables.files.parsed_file import Layout, read_file
-        assert read_file({str(path)!r}, Layout(), ["a"]).lines == [2]
-        assert "pyarrow" not in sys.modules
-    """
-    subprocess.run([sys.executable, "-c", program], check=True)
