@@ -23,7 +23,7 @@ def seconds_of_run(source: Path, directory: Path, config: Path) -> float:
 
 
 def side_by_side(before: Path, now: Path) -> tuple[float, float]:
-    """Both run at once, since a shared machine's speed drifts. `before` holds the earlier commit."""
+    """Both run at once, since a machine's speed drifts. `before` holds the earlier commit."""
     Copy(now).fill()
     learners = yaml.safe_load((before / "config/config.yaml").read_text())["learners"]
     (same := now / "same.yaml").write_text(yaml.safe_dump({"learners": learners}))
