@@ -10,6 +10,10 @@ def begin():
             lock_folder()
             written.reserve(keys.possible)
             atexit.register(written.settle)
+        if runs_jobs() and workflow.local_exec:
+            # This limit protects a cluster's queue. For it, Snakemake plans all waiting jobs again
+            # each second, once for each job that has ended, which takes a tenth of a core.
+            workflow.scheduling_settings.max_jobs_per_timespan = None
         keys.update(writes=runs_jobs())
         if runs_jobs():
             results = written.home / "results"
