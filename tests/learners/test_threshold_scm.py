@@ -1,6 +1,7 @@
 import json
 import math
 import weakref
+from functools import partial
 from itertools import combinations, product
 
 import numpy as np
@@ -14,7 +15,7 @@ from scbounds import Bagging, Boosting, ThresholdSCM, certify, load, save
 from scbounds.bounds.combinatorics import log_zeta
 from scbounds.learners.threshold_scm.scheme import PRIORS, ColumnRule, ThresholdScheme
 from scbounds.learners.threshold_scm.search import Scanner
-from scbounds.learners.threshold_scm.search_loops import LAST, mark_order
+from scbounds.learners.threshold_scm.search_loops import GAP, LAST, mark_order
 from scbounds.tables import inputs
 from scbounds.tables.packed import Packed
 from scbounds.tables.table import Table
@@ -82,7 +83,49 @@ def test_the_scan_finds_each_columns_best_rule(m, seed):
         )
         for c, (names, cuts) in enumerate(tests)
     ]
-    assert Scanner(X).scan(weights * ~kept, weights * kept, 2.0)[0].tolist() == expected
+    scan = partial(Scanner(X).scan, weights * ~kept, weights * kept, 2.0)
+    ceilings, (column, *_) = scan(np.full(4, np.inf))
+    assert (ceilings >= expected).all()
+    assert ceilings.max() == expected[column] == max(expected)
+    assert ((ceilings == max(expected)) == np.equal(expected, max(expected))).all()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_columns_that_the_search_passes_over_could_not_have_won(seed, monkeypatch):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(60, 80))
+    X[:, :20], X[:, 20:25] = X[:, :20].round(), X[:, 20:25] > 0
+    X[:, 25:35][rng.random((60, 10)) < 0.1] = np.nan
+    X[:, 40:] = -X[:, :40]
+    y = (X[:, 35:38] < 0.8).all(axis=1) ^ (rng.random(60) < 0.2)
+    model = ThresholdSCM(penalty=[0.3, 1, math.inf, "auto"][seed % 4], prune=False)
+    scan = Scanner.scan
+    found = model.fit(X, y).describe()
+    assert "would do as well" in found
+
+    def every_column(self, wanted, unwanted, penalty, ceilings):
+        return scan(self, wanted, unwanted, penalty, np.full(80, np.inf))
+
+    monkeypatch.setattr(Scanner, "scan", every_column)
+    assert model.fit(X, y).describe() == found
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [1 + 2e-12, 1e9, 1, 1 + 1e-12, 1],
+        [1e308, -1e308, 2, np.nan, -1e-300],
+        [3e-320, 0, 5e-324, np.nan, np.nan],
+        [7, 7, 7, 7, 7],
+    ],
+)
+def test_columns_are_sorted_exactly_however_close_or_far_apart_their_cells_are(cells):
+    column = np.array(cells, float)
+    (marked,) = Scanner(Packed.of(column[:, None])).marked
+    rows, ranked = marked % GAP, np.sort(column)
+    assert sorted(rows) == list(range(5))
+    assert np.array_equal(column[rows], ranked, equal_nan=True)
+    assert ranked[marked >= LAST].tolist() == np.unique(column[~np.isnan(column)]).tolist()
 
 
 @pytest.mark.parametrize("guarded", [0, 10**9])
@@ -155,8 +198,8 @@ def test_equivalent_columns_are_listed_saved_and_rechecked(tmp_path):
 
 @pytest.mark.parametrize("order", [[0, 2, 3, 1], [3, 2, 0, 1], [2, 3, 0, 1]])
 def test_the_row_that_stands_for_tied_cells_does_not_depend_on_the_sort(order):
-    marked, plain = np.empty((1, 4), np.int32), np.ones(1, bool)
-    mark_order(np.array([[1.0, 2.0, 1.0, 1.0]]), np.array([order]), marked, plain)
+    marked = np.array([order], np.int32)
+    assert mark_order(np.array([[1.0, 2.0, 1.0, 1.0]]), marked, 3).all()
     assert sorted(marked[0, :2]) == [0, 2]
     assert marked[0, 2:].tolist() == [3 + LAST, 1 + LAST]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from scbounds.learners.scm.scheme import TYPES
 from scbounds.learners.threshold_scm.scheme import (
@@ -16,10 +17,13 @@ from scbounds.learners.threshold_scm.scheme import (
     ThresholdScheme,
 )
 from scbounds.learners.threshold_scm.search_loops import (
+    LAST,
     add_counts,
-    best_gains,
     best_rule,
+    lower_ceilings,
     mark_order,
+    may_part,
+    rough_keys,
 )
 from scbounds.plugin import (
     BLOCK,
@@ -47,24 +51,30 @@ class Scanner:
         step = 1 + BLOCK // len(X)
         for first in range(0, len(X.others), step):
             part = slice(first, first + step)
-            mark_order(
-                X.values[part], X.values[part].argsort(axis=1), self.marked[part], self.plain[part]
-            )
+            self.marked[part] = marked = _marked_order(X.values[part])
+            self.plain[part] = marked.min(axis=1) >= LAST
 
-    def scan(self, wanted: Floats, unwanted: Floats, penalty: float) -> tuple[Floats, Step]:
-        """Each column's best gain, and the best rule of all. Weights are whole numbers."""
+    def scan(
+        self, wanted: Floats, unwanted: Floats, penalty: float, ceilings: Floats
+    ) -> tuple[Floats, Step]:
+        """New ceilings, and the best rule of all. Weights are whole numbers.
+
+        No rule gains more than its column's ceiling, so most columns need no look. Those of zeros
+        and ones always get one. The highest ceilings that come back are true gains.
+        """
         X, gains = self.X, wanted - penalty * unwanted
         ones, total = np.zeros(X.shape[1]), gains.sum()
         if len(X.others) < X.shape[1]:
             for weights, factor in ((wanted, 1.0), (unwanted, -penalty)):
                 masks, powers = _bit_planes(weights, len(X.bits))
                 add_counts(X.bits, masks, factor * powers, ones)
-        best, others = np.maximum(ones, total - ones), np.empty(len(X.others))
-        best_gains(self.marked, self.plain, self.text, gains, others)
+        best, others = np.maximum(ones, total - ones), ceilings[X.others]
         # On a tie a column of zeros and ones wins, since its rule needs no compression row.
         best[X.others] = -np.inf
         c = int(best.argmax())
         step: Step = (c, IS_ONE, int(total - ones[c] > ones[c]), -1)
+        if len(others):
+            lower_ceilings(self.marked, self.plain, self.text, gains, best[c], others)
         if len(others) and others.max() > best[c]:
             at = int(others.argmax())
             _, row, negated, gaps = best_rule(self.marked[at], self.text[at], gains, total)
@@ -79,12 +89,32 @@ class Scanner:
         found = []
         for rule, own in zip(machine.rules, fired, strict=True):
             alone, none = own & (fired.sum(axis=0) == 1), ~fired.any(axis=0)
-            columns = np.flatnonzero(
-                self.scan(alone.astype(float), none.astype(float), 1.0)[0] == alone.sum()
-            )
-            # Any column would do for a rule that later ones have made needless.
-            found.append(columns[(columns != rule.column) & alone.any()])
+            if not alone.any():  # Any column would do for a rule that later ones made needless.
+                found.append(np.zeros(0, np.int64))
+                continue
+            # Most columns are ruled out by the cells at their two ends.
+            ceilings = np.full(self.X.shape[1], -np.inf)
+            ceilings[self.X.others[may_part(self.marked, self.text, alone, none)]] = np.inf
+            gains, _ = self.scan(alone.astype(float), none.astype(float), 1.0, ceilings)
+            columns = np.flatnonzero(gains == alone.sum())
+            found.append(columns[columns != rule.column])
         return found
+
+
+def _marked_order(values: Floats) -> NDArray[np.int32]:
+    """The rows of each column by rising value, with the marks of `mark_order`.
+
+    Short whole numbers sort many times faster than positions do, so those are tried first.
+    """
+    bits = values.shape[1].bit_length()
+    keys = rough_keys(values, np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1), bits)
+    keys.sort(axis=1)
+    close = np.flatnonzero(~mark_order(values, keys, bits))
+    cells = values[close]
+    exact = cells.argsort(axis=1).astype(np.int32)
+    mark_order(cells, exact, bits)
+    keys[close] = exact
+    return keys
 
 
 def _bit_planes(weights: Floats, words: int) -> tuple[Any, Floats]:
@@ -132,12 +162,17 @@ class ThresholdSearch(Search):
         """Each prefix of one greedy run, with the weight of its errors."""
         keep, steps = self.y == TYPES[model_type], list[Step]()
         wanted, unwanted, lost = weights * ~keep, weights * keep, 0.0
+        gains, before = np.full(self.scanner.X.shape[1], np.inf), wanted
         while True:
             yield _voter(model_type, steps), wanted.sum() + lost
             if len(steps) == self.max_rules or not wanted.any():
                 return
             # One error then outweighs all that a rule could cover, as under an infinite penalty.
-            gains, step = self.scanner.scan(wanted, unwanted, min(penalty, wanted.sum() + 1))
+            cost = min(penalty, wanted.sum() + 1)
+            # Since the last step, no rule's gain has risen by more than those of all rows have.
+            now = wanted - cost * unwanted
+            rise, before = np.maximum(now - before, 0).sum(), now
+            gains, step = self.scanner.scan(wanted, unwanted, cost, gains + rise)
             if gains[step[0]] <= 0 or step in steps:
                 return
             steps.append(step)
