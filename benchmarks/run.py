@@ -19,6 +19,7 @@ from time_scbounds import MODELS
 from time_workflow import Copy, changes
 
 HERE = Path(__file__).parent
+TRY_SLURM = HERE.parent / "tools/try_slurm.py"
 PEER = HERE / ".venv/bin/python"
 WORK = {"single": "one SCM", "bagged": f"{MEMBERS} bagged"}
 # By rows: how often the peer's single fit is repeated, and how many of its bags are timed.
@@ -267,6 +268,7 @@ if __name__ == "__main__":
         "cores": partial(cores_table, "config", 8, "7×"),
         "cores-full": partial(cores_table, "full", 64, "40×"),
         "workflow": workflow_table,
+        "cluster": partial(subprocess.run, [sys.executable, TRY_SLURM], check=True),
     }
     tables |= {name: partial(quality_table, name) for name in ("rules", "thresholds")}
     for name in ("picks", "baselines"):

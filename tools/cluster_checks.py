@@ -12,7 +12,13 @@ LEAST_NODES = 3
 
 def result_files(results: Path) -> dict[Path, bytes]:
     names = (path.relative_to(results) for path in results.rglob("*") if path.is_file())
-    return {n: (results / n).read_bytes() for n in names if n.parts[0] not in NOT_COMPARED}
+    # Matplotlib's layout varies in the tenth decimal from run to run, which a PDF records. So a
+    # figure's PDF only has to be there, and its PNG is compared.
+    return {
+        name: b"" if name.suffix == ".pdf" else (results / name).read_bytes()
+        for name in names
+        if name.parts[0] not in NOT_COMPARED
+    }
 
 
 def entries(results: Path) -> dict[str, Path]:

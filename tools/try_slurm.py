@@ -127,11 +127,12 @@ def trial(slurm: Cluster) -> str:
     snakemake(folder, ["--cores", "all", "--forcerun", "train", "--until", "train"])
     if faults := faults + checks.check_kept(fits, checks.written(results)):
         sys.exit("\n".join(faults))
+    compared = sum(name.suffix != ".pdf" for name in checks.result_files(results))
     finished = sum(job["JobState"] == "COMPLETED" for job in jobs)
     return (
         f"Slurm finished {finished} jobs on {len(checks.nodes_used(jobs))} of {len(NODES)} nodes "
         f"(target: {checks.LEAST_NODES}), with one node killed while it trained. "
-        f"All {len(checks.result_files(results))} files of results equal a local run's, "
+        f"All {compared} compared files equal a local run's, "
         f"all {len(fits)} stored fits open, and a rerun did no fit."
     )
 

@@ -30,17 +30,15 @@ set-resources:
   simulate_own: *fitting
   # They fit only if a stored fit has been lost.
   evaluate: &evaluating
-    mem_mb: max(4000, 1000 * threads) * 2 ** (attempt - 1)
+    mem_mb: 4000 * 2 ** (attempt - 1)
     runtime: 30 * 2 ** (attempt - 1)
   evaluate_sizes: *evaluating
   evaluate_ensembles: *evaluating
-  # Snakemake sends these to a node, since other rules are derived from them, or they from others.
-  draw: &light
+  # `draw` and `tabulate` run where Snakemake does, but the rules derived from them go to a node.
+  draw_claims: &light
     mem_mb: 1000 * threads * 2 ** (attempt - 1)
     runtime: 10 * 2 ** (attempt - 1)
-  draw_claims: *light
   draw_ensembles: *light
-  tabulate: *light
   tabulate_sizes: *light
   tabulate_studies: *light
   tabulate_ensembles: *light

@@ -40,7 +40,7 @@ NO_STUDIES = ["claims=[]", "published=none"]
 SLURM_PLUGIN = "snakemake_executor_plugin_slurm"
 ON_THE_LOGIN_NODE = {
     *("download", "prepare", "split", "nest", "fit_plane"),
-    *("compare", "manifest", "page", "all"),
+    *("tabulate", "draw", "compare", "manifest", "page", "all"),
 }
 SMALL = ["--config", "datasets=[glass]", "learners=[scm,bagged_rce]", *NO_STUDIES]
 
@@ -254,7 +254,8 @@ def test_the_slurm_plugin_takes_the_profile_and_every_job_of_the_full_run_has_re
     needs = (r"mem_mb=\d", r"runtime=\d", "slurm_account=lab", "slurm_partition=short")
     declared = "".join(f"(?=.* {each})" for each in needs) + "    resources:"
     assert {rule for rule, text in jobs if not re.search(declared, text)} == set()
-    sizes = re.findall(r"threads: (\d+)\n    resources:.* mem_mb=(\d+)", output)
+    texts = "".join(text for _, text in jobs)
+    sizes = re.findall(r"threads: (\d+)\n    resources:.* mem_mb=(\d+)", texts)
     assert max(int(threads) for threads, _ in sizes) == 8
     assert all(int(memory) >= 1000 * int(threads) for threads, memory in sizes)
 
