@@ -14,7 +14,7 @@ from scbounds.cli.main import run
 for flags in ("certified", "rules --explain", "saved"):
     name, *more = flags.split()
     assert run(["predict", f"{name}.json", "new.csv", "--scores", "--out", name, *more]) == 0
-print(sorted({"sklearn", "scipy.stats", "scipy.optimize"} & sys.modules.keys()))
+print(sorted({"sklearn", "scipy.stats", "scipy.optimize", "chardet"} & sys.modules.keys()))
 """
 
 

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, islice
 
-import chardet
 import numpy as np
 
 from scbounds.tables.cells import is_missing, number, quoted
@@ -31,6 +30,8 @@ _END = "\ufdd0"  # A noncharacter, which no text holds.
 
 def detect_encoding(data: bytes, otherwise: str = "utf-8") -> str:
     """The encoding of Unicode that the bytes are in, or `otherwise` if they are in none."""
+    import chardet  # Slow to load, and UTF-8 does not need it.
+
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
@@ -43,7 +44,8 @@ def detect_encoding(data: bytes, otherwise: str = "utf-8") -> str:
 
 def decode(data: bytes, encoding: str | None) -> str:
     """The file's text, in the encoding that the user named or else in the one that it shows."""
-    name = encoding or detect_encoding(data)
+    # UTF-16 and UTF-32 write each line's end with a zero byte, so a table without one is neither.
+    name = encoding or (detect_encoding(data) if b"\0" in data else "utf-8")
     try:
         text = data.decode(name)
     except (LookupError, UnicodeError):
