@@ -111,7 +111,7 @@ def grow(
                 continue
             first, last = np.int64(used[0]), np.int64(used[filled - 1])
             only = first + draw(state, last - first) if shape.random_cuts else -1
-            score, at, side = _best_cut(bins, used, filled, total, running, only, shape)
+            score, at, side = _best_cut(bins, used, filled, total, running, only, shape, best)
             if score > best:
                 best, feature, cut, gap_side = score, c, at, side
             useful += 1
@@ -170,8 +170,9 @@ def _empty(bins: Floats, used: NDArray[np.uint64], filled: int) -> None:
     """Undo `_fill`. A small node uses few of the bins."""
     for first in range(0, bins.shape[1], 4):
         for at in range(filled + 1):
+            code = used[at] if at < filled else np.uint64(0)
             for k in range(4):
-                bins[used[at] if at < filled else np.uint64(0), np.uint64(first + k)] = 0
+                bins[code, np.uint64(first + k)] = 0
 
 
 @inner
@@ -183,9 +184,13 @@ def _best_cut(
     running: Floats,
     only: int,
     shape: Shape,
+    best: float,
 ) -> tuple[float, int, bool]:
-    """The score of the best cut or of the `only` one, its last bin, and whether gaps go left."""
-    best, cut, side, has_gaps = -1.0, 0, False, bins[0, ROWS] > 0
+    """The score of the best cut or of the `only` one, its last bin, and whether gaps go left.
+
+    The score stays `best` if no cut has more.
+    """
+    cut, side, has_gaps = 0, False, bins[0, ROWS] > 0
     for with_gaps in range(1 + has_gaps):
         for k in range(len(total)):
             running[k] = with_gaps * bins[0, k]
