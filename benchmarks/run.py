@@ -95,6 +95,28 @@ def release_table() -> None:
         line(name, f"{before:.3f} s", f"{now:.3f} s", f"{now / before:.2f}")
 
 
+def default_table() -> None:
+    """By the clock. The old source gets one core, as it did when the targets were set."""
+    old, rows, columns = "ec63773", SCALES[-1], 20_000
+    header("The default learner", old, "Now", "Ratio", "Target", "Ratio of processor time")
+    run = partial(measure, sys.executable, "time_default.py")
+    with TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", old, "src"], cwd=HERE.parent)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        run_old = partial(run, PYTHONPATH=f"{folder}/src")
+        tall = run_old("tall", rows, 1), run("tall", rows, 2)
+        wide = run_old("wide", columns), run("wide", columns)
+    if not math.isclose(tall[0]["upper"], tall[1]["upper"]):
+        sys.exit(f"The default learner gives another certificate than {old} did.")
+    for work, (before, now), target in (
+        (f"Fit and certify {rows:,} × 20, `n_jobs=2`", tall, "6 s"),
+        (f"`scbounds fit` on 200 × {columns:,}", wide, "15 s"),
+    ):
+        times = (f"{each['wall']:.1f} s" for each in (before, now))
+        wall, cpu = (f"{now[clock] / before[clock]:.2f}" for clock in ("wall", "cpu"))
+        line(work, *times, wall, target, cpu)
+
+
 def pairs_table() -> None:
     header("1,000 voters on 10,000 rows", "Fit and optimise", "Certify", "Certificate")
     for bound in ("factor_two_catoni", "tandem", "c_bound"):
@@ -257,6 +279,7 @@ if __name__ == "__main__":
         "speed": speed_table,
         "scaling": scaling_table,
         "release": release_table,
+        "default": default_table,
         "pairs": pairs_table,
         "wide": wide_table,
         "check": check_table,

@@ -26,7 +26,6 @@ from scbounds import (
     ThresholdSCM,
     certify,
 )
-from scbounds.utils.errors import UnsuitableSampleError
 
 REPEATS = 15
 
@@ -88,6 +87,9 @@ def speed(name: str, rows: int) -> dict[str, Any]:
 
 
 def scale(name: str, rows: int) -> dict[str, Any]:
+    # Only here, as in `speed`.
+    from scbounds.utils.errors import UnsuitableSampleError
+
     X, y = sample(rows, 20)
     model = warmed(MODELS[name]())
     start = time.perf_counter()

@@ -27,7 +27,8 @@ def speed(side: str, X: Any, y: Any) -> dict[str, Any]:
             penalty=PENALTY, model_type="conjunction", max_rules=RULES, prune=False
         )
     times = []
-    for _ in range(4):
+    # Our fit of markers takes a hundredth of a second, which any hiccup would double.
+    while len(times) < 4 or sum(times[1:]) < 2:
         start = time.process_time()
         model.fit(X, y)
         times.append(time.process_time() - start)

@@ -70,7 +70,7 @@ class Subsampling(SubsetClassifier):
     positive : label or None, default=None
         The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     n_jobs : int or None, default=None
-        Processes. The model does not depend on it.
+        Processes, or threads for the package's own models. The model does not depend on it.
     random_state : int or None, default=None
         None draws a fresh seed. It is not a parameter to tune.
 

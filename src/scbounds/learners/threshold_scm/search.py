@@ -88,7 +88,7 @@ class Scanner:
         fired = np.array([rule.fires(self.X) for rule in machine.rules]).reshape(-1, len(self.X))
         found = []
         for rule, own in zip(machine.rules, fired, strict=True):
-            alone, none = own & (fired.sum(axis=0) == 1), ~fired.any(axis=0)
+            alone, none = own & (fired.sum(axis=0) == 1), fired.sum(axis=0) == 0
             if not alone.any():  # Any column would do for a rule that later ones made needless.
                 found.append(np.zeros(0, np.int64))
                 continue

@@ -47,7 +47,7 @@ def lower_ceilings(
 
     `plain` says whether a column has neither ties nor gaps. `least` is a gain of some other rule.
     """
-    total, c = gains.sum(), ceilings.argmax()
+    total, c = gains.sum(), int(ceilings.argmax())
     least = max(least, _best_gain(marked[c], plain[c], text[c], gains, total))
     # Far more than sums in another order can differ by.
     margin = 1e-12 * len(gains) * np.abs(gains).sum()

@@ -109,7 +109,7 @@ def grow(
             filled = _fill(bins, codes, c, here, own, used)
             if filled < 2:
                 continue
-            first, last = np.int64(used[0]), np.int64(used[filled - 1])
+            first, last = int(np.int64(used[0])), int(np.int64(used[filled - 1]))
             only = first + draw(state, last - first) if shape.random_cuts else -1
             score, at, side = _best_cut(bins, used, filled, total, running, only, shape, best)
             if score > best:
@@ -196,7 +196,7 @@ def _best_cut(
             running[k] = with_gaps * bins[0, k]
         rows, weight, target = running[ROWS], running[WEIGHT], running[TARGET]
         for at in range(filled - 1):
-            code, following = used[at], np.int64(used[at + 1])
+            code, following = used[at], int(np.int64(used[at + 1]))
             rows += bins[code, ROWS]
             weight += bins[code, WEIGHT]
             target += bins[code, TARGET]
