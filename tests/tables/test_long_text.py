@@ -74,6 +74,13 @@ def test_no_other_row_changes_a_value(path, monkeypatch, other):
         assert table.X.values[1:, 0].tolist() == expected
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("rows", [24_999, 60_000])
+def test_letters_far_down_are_read_in_the_encoding_that_the_start_shows(path, encoding, rows):
+    path.write_text("a,b\n" + "1,2\n" * (rows - 1) + "1,2😀\n3,é\n", encoding)
+    assert list(read_file(path, Layout(), ["a"]).columns["b"])[-2:] == ["2😀", "é"]
+
+
 def test_a_long_file_is_converted_at_once_and_keeps_every_digit(path):
     values = np.random.default_rng(0).normal(size=600) * 10.0 ** np.resize([0, -30, 30], 600)
     cells = ["NA", *map(repr, values.tolist())]

@@ -34,12 +34,13 @@ def detect_encoding(data: bytes, otherwise: str = "utf-8") -> str:
 
     found = chardet.detect(
         data,
-        max_bytes=len(data) + 1,
+        # The start tells Unicode's encodings apart, but any byte may be that of a code page.
+        max_bytes=200_000 if otherwise in _UNICODE else len(data) + 1,
         include_encodings=(*_UNICODE, otherwise),
         no_match_encoding=otherwise,
         compat_names=False,
     )
-    return found["encoding"] or "utf-8"
+    return "utf-8" if found["encoding"] in (None, "ascii") else str(found["encoding"])
 
 
 def decode(data: bytes, encoding: str | None) -> str:
@@ -121,7 +122,8 @@ def _check_width(text: str, separator: str) -> None:
     cell, most = _cell(separator), limits.MAX_ROWS - 1
     row = rf"(?:{cell}{re.escape(separator)}){{0,{most}}}+{cell}(?:[\r\n]|\Z)"
     # The first form is only quicker: a line that short cannot hold too many cells.
-    if not re.fullmatch(rf'(?:[^"\r\n]{{0,{most}}}+(?:[\r\n]|\Z)|{row})*+', text):
+    short = r'[^"\r\n]' if '"' in text or "\r" in text else r"[^\n]"
+    if not re.fullmatch(rf"(?:{short}{{0,{most}}}+(?:[\r\n]|\Z)|{row})*+", text):
         limits.check_shape(0, limits.MAX_ROWS + 1)
 
 
