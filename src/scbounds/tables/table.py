@@ -94,27 +94,29 @@ class Table:
         """Each column's kind, with its scaling or its categories, from these rows alone."""
         self.check_finite()
         own = self.with_numbers(self.without_words())
-        ranked, present = np.sort(own.values, axis=0), (~np.isnan(own.values)).sum(axis=0)
-        constants = []
-        for c in range(ranked.shape[1]):
-            if c in own.names:
-                constants.append(_categories(own.spelled(c), most_categories))
-            elif not present[c] and self.column_types.voters_type_columns:
-                constants.append({"kind": UNUSED})
-            else:
-                constants.append(_scaling(ranked[: present[c], c]))
+        constants, empty = _scalings(own.values), np.isnan(own.values).all(axis=0)
+        for c in np.flatnonzero(empty) if self.column_types.voters_type_columns else ():
+            constants[c] = {"kind": UNUSED}
+        for c in own.names:
+            constants[c] = _categories(own.spelled(c), most_categories)
         return constants
 
     def encode(self, constants: Constants) -> Floats:
         """Scale numbers, fill gaps and expand categories. Each row is encoded on its own."""
         starts = np.cumsum([0, *map(_features_of, constants)])
-        rows = np.zeros((len(self), starts[-1]))
         numeric = [c for c, column in enumerate(constants) if column["kind"] == NUMERIC]
         centre, scale, fill = (
             np.array([constants[c][name] for c in numeric]) for name in ("centre", "scale", "fill")
         )
-        values = self.with_numbers(self.names.keys() & numeric).values[:, numeric]
-        rows[:, starts[numeric]] = (np.where(np.isnan(values), fill, values) - centre) / scale
+        values = self.with_numbers(self.names.keys() & numeric).values
+        scaled = values.take(numeric, axis=1).astype(float, copy=False)
+        np.copyto(scaled, fill, where=np.isnan(scaled))
+        scaled -= centre
+        scaled /= scale
+        if len(numeric) == len(constants):
+            return scaled
+        rows = np.zeros((len(self), starts[-1]))
+        rows[:, starts[numeric]] = scaled
         for c, names in self.names.items():
             if constants[c]["kind"] != CATEGORICAL:
                 continue
@@ -152,13 +154,28 @@ def _categories(spelled: list[str], most: int | None) -> dict[str, Any]:
     return {"kind": CATEGORICAL, "categories": sorted(name for name, _ in common)}
 
 
-def _scaling(ranked: Floats) -> dict[str, Any]:
-    seen = ranked if len(ranked) else np.zeros(1)
-    # Exact sums give the same constants on every machine, which `verify` relies on.
-    centre = math.fsum(seen.tolist()) / len(seen)
+def _scalings(values: Floats) -> Constants:
+    """Each column's constants as numbers. One that has none counts as a single 0."""
+    ranked = np.sort(values.T if len(values) else np.zeros((values.shape[1], 1)), axis=1)
+    gaps = np.isnan(ranked)
+    seen, counts = np.where(gaps, 0.0, ranked), np.maximum((~gaps).sum(axis=1), 1)
+
+    def means(terms: Floats) -> Floats:
+        # Exact sums give the same constants on every machine, which `verify` relies on.
+        return np.array([math.fsum(column.tolist()) for column in terms]) / counts
+
+    def ranking(positions: Indices) -> Floats:
+        return seen[np.arange(len(seen)), positions]
+
+    centres = means(seen)
     with np.errstate(over="ignore"):
-        spread = math.sqrt(math.fsum(((seen - centre) ** 2).tolist()) / len(seen))
-    if seen[0] == seen[-1] or spread < 1e-50:
-        spread = max(abs(centre), 1.0)
-    median = float(seen[(len(seen) - 1) // 2] + seen[len(seen) // 2]) / 2
-    return {"kind": NUMERIC, "centre": centre, "scale": spread, "fill": median}
+        spreads = np.sqrt(means(np.where(gaps, 0.0, (seen - centres[:, None]) ** 2)))
+    is_flat = (seen[:, 0] == ranking(counts - 1)) | (spreads < 1e-50)
+    scales = np.where(is_flat, np.maximum(np.abs(centres), 1.0), spreads)
+    medians = (ranking((counts - 1) // 2) + ranking(counts // 2)) / 2
+    return [
+        {"kind": NUMERIC, "centre": centre, "scale": scale, "fill": median}
+        for centre, scale, median in zip(
+            centres.tolist(), scales.tolist(), medians.tolist(), strict=True
+        )
+    ]
