@@ -8,7 +8,7 @@ dependencies:
   - lazy-loader >=0.4
   - llvmlite >=0.44
   - matplotlib-base >=3.9
-  - msgspec >=0.19
+  - msgspec >=0.21
   - numba >=0.61,<0.69
   - numpy >=2.0
   - pandas >=2.2.2
