@@ -14,25 +14,33 @@ from scipy.stats import gmean
 from scbounds.bounds.registry import PROVED
 from scbounds.learners.registry import LEARNERS
 from scbounds.study.claim_text import TEXTS
-from scbounds.study.claims import CLAIMS, KINDS
-from scbounds.study.claims.introduction import AVERAGES
+from scbounds.study.claims import CLAIMS
 from scbounds.study.compared import TUNED_ON
-from scbounds.study.published.cells import FAR
-from scbounds.study.report.claim_sections import COUNTED, answer, tally, verdicts
+from scbounds.study.published.cells import FAR, UNEXPLAINED
+from scbounds.study.report.claim_sections import answer, tally, verdicts
 from scbounds.study.report.reference import read_table
-from scbounds.study.tables import unlabelled, vote_methods
-from scbounds.study.tables.comparison import BASELINES, OURS, headline_blocks
-from scbounds.study.tables.markup import markdown
-from scbounds.study.tables.theorems import theorem_blocks
-from scbounds.study.tables.votes import useful_blocks
+from scbounds.study.tables import vote_methods
+from scbounds.study.tables.comparison import BASELINES, OURS, overall
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"
 FULL = REFERENCE / "full"
-DELTA, MANY_ROWS = 0.05, 1000
+MANY_ROWS, SMALL_LOSS = 1000, 0.015
 STAGES = ("download", "prepare", "split", "train", "evaluate", "studies", "figures", "report")
 # The ways to certify a vote that the README shows, in the order of `vote_methods.METHODS`.
 IN_README = [vote_methods.PAPER, vote_methods.PICK, vote_methods.SUBSET, vote_methods.HOLDOUT]
+# The learners of comparison.csv that the manual shows, with its words for them.
+COMPARED = {
+    "SCM": "The paper's SCM",
+    "Bagged SCM, optimal": "The paper's bagged SCM, with fitted weights",
+    "Forest, tandem": "A forest, by the tandem bound",
+    "Forest, Catoni": "A forest, by Catoni's bound",
+    "Menu committee": "A vote of three of our models",
+    "RuleClassifier": "`RuleClassifier`",
+    OURS: "`CertifiedClassifier`",
+    BASELINES["forest"]: "Hold-out forest",
+    BASELINES["menu"]: "Hold-out of our models",
+}
 
 
 def untouched_votes() -> pd.DataFrame:
@@ -64,63 +72,63 @@ def claims() -> str:
     runs = [verdicts(read_table(folder, "claims")) for folder in (FULL, REFERENCE)]
     rows = [
         (
-            str(claim.number),
+            f"`{name}`" + r"\*" * (claim.kind != "paper"),
             f"{TEXTS[name].question} (§{claim.section})",
             *(answer(claim, found) for found in runs),
-            ", ".join(row for row in claim.rows if row in COUNTED) or f"None: {KINDS[claim.kind]}",
         )
         for name, claim in CLAIMS.items()
     ]
-    return _table(("", "Question", "Full run", "Default run", "Rows that count"), rows)
-
-
-def averages() -> str:
-    """The Introduction's sentence, for each average that the paper proposes."""
-    runs = [read_table(folder, "claims").set_index("claim") for folder in (FULL, REFERENCE)]
-
-    def cell(run: pd.DataFrame, row: str) -> str:
-        if row not in run.index:
-            return "not run"
-        return f"{run.value[row]:.2f}, measurably below 1 on {run.met[row]}"
-
-    _, *each = CLAIMS["introduction"].rows
-    rows = [
-        (row, label, *(cell(run, row) for run in runs))
-        for row, label in zip(each, AVERAGES.values(), strict=True)
-    ]
-    return _table(("Row", "Average", "Full run", "Default run"), rows)
-
-
-def theorems() -> str:
-    return markdown(theorem_blocks(read_table(REFERENCE, "theorems"), DELTA))
+    return _table(("Study", "Question, and the paper's section", "Full run", "Default run"), rows)
 
 
 def comparison() -> str:
-    untouched_sets = headline_blocks(read_table(FULL, "comparison"), DELTA)[0]
-    return markdown([untouched_sets])
-
-
-def votes() -> str:
-    full = read_table(FULL, "story")
-    untouched = full[~full.dataset.isin(TUNED_ON)]
-    designed = "the default sets, which shaped the design"
-    return markdown(
-        [
-            *vote_methods.method_blocks(
-                untouched, DELTA, "the sets that played no part in the design"
-            ),
-            *vote_methods.method_blocks(read_table(REFERENCE, "story"), DELTA, designed),
-        ]
+    table = read_table(FULL, "comparison")
+    table = table[~table.dataset.isin(TUNED_ON)]
+    means = overall(table).loc[list(COMPARED)]
+    rows = [
+        (COMPARED[r.Index], f"{r.forest:.2f}", f"{r.menu:.2f}", f"{r.test_error:.3f}")
+        for r in means.itertuples()
+    ]
+    header = ("Learner", "÷ hold-out forest", "÷ hold-out of our models", "Test error")
+    return (
+        f"{_table(header, rows)}\n\nEach certificate is divided by a hold-out's on the same set. "
+        f"These are geometric means over the {table.dataset.nunique()} added sets, with the mean "
+        "test error. A forest has 100 trees."
     )
 
 
-def by_surrogate() -> str:
-    table = unlabelled.compare(read_table(REFERENCE, "bounds"))
-    return markdown(unlabelled.unlabelled_blocks(table, DELTA))
+def votes() -> str:
+    table = _ensembles_on_added_sets()
+    means = vote_methods.overall(table)
+    cells = {(r.method, r.vote): f"{r.upper:.2f} ({r.test_error:.2f})" for r in means.itertuples()}
+    rows = [
+        (method, *(cells.get((method, vote), "") for vote in vote_methods.ENSEMBLES))
+        for method in vote_methods.METHODS
+        if method in set(means.method)
+    ]
+    return (
+        f"{_table(('Certified by', *vote_methods.ENSEMBLES), rows)}\n\n"
+        "Each cell is the mean certificate, with the test error in brackets, over the added sets "
+        f"that ran every method: {', '.join(sorted(set(table.dataset)))}."
+    )
 
 
-def useful() -> str:
-    return markdown(useful_blocks(read_table(FULL, "vote_sizes")))
+def picks() -> str:
+    """The accuracy that Pick-to-Learn gives up against the same vote on all rows."""
+    table = _ensembles_on_added_sets()
+    errors = table.pivot(index=["dataset", "vote"], columns="method", values="test_error")
+    lost = errors[vote_methods.PICK] - errors[vote_methods.PAPER]
+    return (
+        f"Of those {len(lost)} pairs of a set and a vote, {(lost > SMALL_LOSS).sum()} lose more "
+        f"than {SMALL_LOSS} in accuracy against a fit on all rows, and the worst loses "
+        f"{lost.max():.3f}."
+    )
+
+
+def _ensembles_on_added_sets() -> pd.DataFrame:
+    table = read_table(FULL, "story")
+    shown = table.vote.isin(vote_methods.ENSEMBLES) & ~table.dataset.isin(TUNED_ON)
+    return vote_methods.paired(table[shown])
 
 
 def sizes() -> str:
@@ -130,8 +138,8 @@ def sizes() -> str:
     ratios = (uppers[OURS] / uppers[BASELINES["menu"]]).dropna()
     few = ratios.index.get_level_values("training_rows") < MANY_ROWS
     return (
-        f"On the sets of the figure above, the certificate of `CertifiedClassifier` is "
-        f"{gmean(ratios[few]):.2f} times the hold-out menu's below {MANY_ROWS:,} rows, in "
+        f"On samples from {', '.join(sorted(set(means.dataset)))}, its certificate is "
+        f"{gmean(ratios[few]):.2f} times the hold-out's below {MANY_ROWS:,} training rows, in "
         f"geometric mean. From there on it is {gmean(ratios[~few]):.2f} times, and between "
         f"{ratios[~few].min():.2f} and {ratios[~few].max():.2f} in single cases."
     )
@@ -140,17 +148,12 @@ def sizes() -> str:
 def published() -> str:
     cells = read_table(FULL, "published")
     far, constant = cells.dropna(subset="note"), (cells.constant_difference.abs() <= FAR).sum()
-    opening = (
-        f"In the full run, {len(cells) - len(far)} of the {len(cells)} cells are within two "
-        f"standard errors. Always guessing one class is within two in {constant}. These are the "
-        "others:\n"
-    )
-    rows = [
-        (r.dataset, r.learner, r.selection, f"{r.difference:+.1f}", r.note)
-        for r in far.itertuples()
-    ]
     return (
-        f"{opening}\n{_table(('Data set', 'Learner', 'Chosen by', 'Difference', 'Variants'), rows)}"
+        f"In the full run, {len(cells) - len(far)} of our {len(cells)} counts are within two "
+        f"standard errors of theirs. Always guessing one class comes as close in {constant}. Of "
+        f"the other {len(far)}, we err more in {(far.difference > 0).sum()}, and by up to "
+        f"{far.difference.max():.1f} standard errors. Scaling the columns or choosing by a looser "
+        f"bound brings {(far.note != UNEXPLAINED).sum()} of the {len(far)} within the limit."
     )
 
 
@@ -205,17 +208,7 @@ def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
 PAGES = {
     "README.md": (verdict, headline, stages),
     "docs/library.md": (learners, bounds),
-    "docs/results.md": (
-        claims,
-        averages,
-        theorems,
-        comparison,
-        sizes,
-        votes,
-        useful,
-        by_surrogate,
-        published,
-    ),
+    "docs/results.md": (claims, published, comparison, sizes, votes, picks),
 }
 
 

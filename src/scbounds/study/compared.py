@@ -38,6 +38,6 @@ METHODS = (
 TUNED_ON = (
     "breastw", "votes", "haberman", "bupa", "glass", "wdbc", "ionosphere", "sonar", "tic-tac-toe"
 )  # fmt: skip
-# Each of the paper's ensembles, and the same ensemble fitted on a subset and certified whole.
+# Each of the paper's ensembles, and the same ensemble fitted on a subset as one voter.
 ON_SUBSET = {n: f"subset_{n}" for n in ("bagged_scm", "boosted_scm", "bagged_rce", "boosted_rce")}
 VOTES = (*ON_SUBSET, *ON_SUBSET.values())

@@ -1,4 +1,9 @@
-"""Sections 5 and 9: a stochastic average can certify better than the best single voter."""
+"""Sections 5 and 9: a stochastic average can certify better than the best single voter.
+
+The best single voter is sought among all ensemble members and the Gibbs SCM's likeliest voters, so
+it is a harder rival than the default SCM. Bagging and boosting, which the paper only hopes will
+find a good average, are set against the default SCM.
+"""
 
 import math
 from dataclasses import replace

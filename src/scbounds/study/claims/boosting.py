@@ -1,4 +1,7 @@
-"""Section 9: boosting gives a Gibbs risk that is far above the vote's risk."""
+"""Section 9: boosting gives a Gibbs risk that is far above the vote's risk.
+
+Both are test risks, so this shows the slack of the factor of two apart from that of Theorem 3.
+"""
 
 import pandas as pd
 

@@ -2,6 +2,11 @@
 
 Samples come from distributions on a grid, so that true risks are finite sums. The study has
 its own two values of δ, and so does not rerun when the config's changes.
+
+The distributions are a noisy disc and coin flips, and tight_worlds.py adds two with little slack.
+Controls are broken on purpose, and must fail. One leaves out the prior of a chosen SCM, one leaves
+the picks of Pick-to-Learn uncounted, and three repeat a few subjects to fill the sample. The bounds
+on pairs are held to their formula at the true rates, which is a harder test than the vote's risk.
 """
 
 from collections import Counter

@@ -1,4 +1,10 @@
-"""Section 1: a stochastic average generally has a smaller bound than any one of its members."""
+"""Section 1: a stochastic average generally has a smaller bound than any one of its members.
+
+Theorem 3 for an average is set against Theorem 3 for its best member, under the same prior. Each
+average on each set is one case. Splits on which an ensemble has one member are left out, as most
+are for boosted SVMs. The members of an average of PAC-Bayes SCMs keep their distributions over
+radii: a single radius has an infinite KL, so the average would win by construction.
+"""
 
 import math
 from collections.abc import Iterator

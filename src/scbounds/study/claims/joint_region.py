@@ -1,4 +1,7 @@
-"""Section 8: one supremum over Theorem 10's region beats two."""
+"""Section 8: one supremum over Theorem 10's region beats two.
+
+The comparison is made before the bounds are cut at 1, where Corollary 12 often is.
+"""
 
 import math
 

@@ -1,4 +1,8 @@
-"""Section 4: a vote of m one-row voters has d = 1, although it uses every row."""
+"""Section 4: a vote of m one-row voters has d = 1, although it uses every row.
+
+The bound is on the Gibbs risk. That it is small is true by construction only from about 200
+training rows on, which the sets that meet the test's conditions have.
+"""
 
 import pandas as pd
 

@@ -2,6 +2,10 @@
 
 A bound gets the very samples of the one that it is like, and those of the user's learners. Each is
 held to the risk that it claims to bound, and to nothing sharper.
+
+A bound is also tried on the distributions of tight_worlds.py whose voters it covers. The best of
+many guessers catches a missing KL term, and the vote on a knife edge a missing factor or ln(1/δ). A
+bound fails where the whole 95% interval of its failure rate lies above δ. A small error can pass.
 """
 
 from collections import Counter

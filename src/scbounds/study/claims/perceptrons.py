@@ -1,4 +1,9 @@
-"""Section 5: the average over permuted perceptrons, against one perceptron."""
+"""Section 5: the average over permuted perceptrons, against one perceptron.
+
+The average's risk is a mean of risks that are distributed alike, so it cannot vary more than one of
+them. The spread over splits includes the noise of the test half, which both sides share. A set on
+which either test risk never varies has no interval, and is left out, as mushroom is.
+"""
 
 import math
 from typing import Any

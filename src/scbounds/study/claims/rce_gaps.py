@@ -1,4 +1,10 @@
-"""Section 8.1: for RCE networks the Gibbs bound is tight, and the vote's may be loose."""
+"""Section 8.1: for RCE networks the Gibbs bound is tight, and the vote's may be loose.
+
+The Gibbs risk is taken at the config's `abstain_cost`. The test of the empirical error is not
+counted, since it is about the reason that the paper gives for a loose bound, which is no separate
+claim. Each ball stops at the nearest row of another class, so only ties in distance can be training
+errors.
+"""
 
 import pandas as pd
 

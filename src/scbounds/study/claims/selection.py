@@ -1,4 +1,8 @@
-"""Section 9: choosing by the bound, against choosing by cross-validation."""
+"""Section 9: choosing by the bound, against choosing by cross-validation.
+
+The candidates are averages of bagged SCMs that differ in type, penalty and number of rules, and
+their Gibbs risks are compared. The number of fits that each side needs is fixed by the design.
+"""
 
 from typing import Any, cast
 

@@ -1,4 +1,7 @@
-"""Section 7: Theorem 9 against Theorem 3, without errors and with them."""
+"""Section 7: Theorem 9 against Theorem 3, without errors and with them.
+
+The test that counts is about bagged SCMs, since the paper speaks of an average.
+"""
 
 from typing import Any
 

@@ -1,4 +1,18 @@
-"""The companion papers' error counts, and how far ours lie from them."""
+"""The companion papers' error counts, and how far ours lie from them.
+
+These columns of published.csv need a word:
+
+- `config` is the config that the count belongs to. A full run includes the default ones.
+- `standard_error` is that of the difference, in errors on `published_tested` rows. It is the root
+  of the sum of both sides' variances. Theirs is the square of the published deviation where there
+  is one. Otherwise, and always for ours, it is errors · (1 − errors / tested).
+- `difference` is ours less theirs, in standard errors. Negative means that we err less.
+- `constant_*` is the same for always guessing the larger class of the training rows. Where that is
+  close too, agreement says little.
+- `scaled_*` is the same with each column scaled to [0, 1] on the training rows.
+- `counting_*` is the same when the looser bound of `selection.by_counting_bound` chooses the list.
+- `note` names the variants that come close, where the difference exceeds 2 in size.
+"""
 
 import math
 import tomllib

@@ -1,4 +1,13 @@
-"""Our approximation of the companion papers' protocols. docs/results.md describes them."""
+"""Our approximation of the companion papers' protocols.
+
+Distances are Euclidean and features unscaled. That the NIPS paper scaled is only an inference from
+its errors, so scaling is a variant. Splits and folds are plain shuffles by the config's seed.
+Selection sees training rows only, and the winner is fitted again on all of them. selection.py has
+the candidates, and docs/results.md the known differences from the papers.
+
+On bupa and haberman a rule seldom pays for its rows, so the tail bound keeps the empty list, which
+is the constant. One published count on haberman is worse than the constant's.
+"""
 
 from collections.abc import Callable
 from functools import partial

@@ -68,7 +68,7 @@ def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
         return []
     settled = table.dataset.isin(TUNED_ON)
     parts = {
-        "the sets that played no part in the menu's design": table[~settled],
+        "the sets on which nothing was tuned": table[~settled],
         "the sets on which the menu's kernel model was tuned, which flatter it": table[settled],
     }
     return [
