@@ -1,4 +1,9 @@
-"""Fit one product at a time, by updating each factor to q ∝ exp(−λ·errors)."""
+"""Fit one product at a time, by updating each factor to q ∝ exp(−λ·errors).
+
+After each sweep, λ = ln(u(1 − e) / (e(1 − u))), from the empirical risk e and the bound u. A
+product of s rules starts from the best of the greedy SCMs and the product of s − 1. Each factor is
+then cut to its heaviest pairs.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
