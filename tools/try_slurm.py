@@ -1,5 +1,10 @@
 """Run the quick config on several Slurm nodes, kill one midway, and compare with a local run.
 
+It fails unless the run finishes on the other nodes, its results equal the local run's byte for
+byte, every stored fit opens, and the killed job's finished fits are kept. Times, logs, keys, the
+manifest, the report and PDFs are not compared. Slurm queues the lost job again, or Snakemake does
+if the site has JobRequeue=0.
+
 It needs Debian's slurm-wlm and munge, and starts the nodes on this machine. Further arguments go
 to Snakemake.
 """

@@ -1,7 +1,8 @@
 # snakemake --profile profiles/slurm
 # profiles/default applies as well.
 executor: slurm
-# The default, sacct, never answers on a cluster that keeps no accounts.
+# The default, sacct, never answers on a cluster that keeps no accounts. The plugin goes back to it
+# where Slurm's MinJobAge is under two minutes.
 slurm-status-command: squeue
 # Jobs in the queue at once.
 jobs: 100
