@@ -9,9 +9,14 @@ validation:
   anchors: warn
   unrecognized_links: warn
 extra_css: [manual.css]
+extra_javascript: [search.js]
 hooks: [tools/site_hooks.py]
 plugins:
-  - search
+  - search:
+      # \u2011 is the dash that search.js puts before a flag.
+      separator: '[\s\-\u2011,:;!=()\[\]"/]+|\.(?!\d)'
+      # By default the index drops common words, and with them flags such as --by and --against.
+      pipeline: []
   - mkdocstrings:
       handlers:
         python:
@@ -37,8 +42,9 @@ markdown_extensions:
   - pymdownx.arithmatex: { generic: true, inline_syntax: [dollar] }
 nav:
   - Overview: index.md
-  - Start: [tutorial.md, concepts.md, own_bound.md]
-  - Use: [cli.md, files.md, hazards.md, library.md, model_file.md, api.md]
+  - Start: [tutorial.md, concepts.md, glossary.md, own_bound.md]
+  - Use: [cli.md, files.md, hazards.md, library.md, model_file.md]
+  - Look up: [commands.md, api.md]
   - Reproduce: [workflow.md, results.md, performance.md]
   - Check: [audit.md, proofs.md]
   - Develop: [architecture.md, adding_a_learner.md, adding_a_metric.md]

@@ -1,11 +1,15 @@
 """`make docs` fails on any warning, so a warning here is a failed build."""
 
+import re
 import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import typer
 from markdown import markdown
+
+from scbounds.cli.main import app
 
 HOOKS = runpy.run_path(str(Path(__file__).parents[1] / "tools/site_hooks.py"))
 PAGE = SimpleNamespace(file=SimpleNamespace(src_uri="page.md"))
@@ -41,3 +45,13 @@ def test_a_raw_role_or_formula_gives_a_warning(text, caplog):
 def test_formulas_roles_and_code_are_shown_without_a_warning(text, shown, caplog):
     assert shown in rendered(text)
     assert caplog.text == ""
+
+
+def test_the_manual_explains_every_flag_under_its_command():
+    page = SimpleNamespace(file=SimpleNamespace(src_uri="commands.md"))
+    text = HOOKS["on_page_markdown"]("# Commands", page=page)
+    sections = dict(part.split("\n", 1) for part in text.split("\n## ")[1:])
+    for name, command in typer.main.get_command(app).commands.items():
+        flags = {flag for option in command.params for flag in option.opts if flag[:2] == "--"}
+        explained = re.findall(r"<code>(--[\w-]+).*</h3>\n<p>[A-Z]", sections[name])
+        assert set(explained) == flags

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import typer
 from patient_tables import changed, patients, with_column, write
 
 from scbounds import CertifiedClassifier, certify, load
 from scbounds.bounds.binomial import binomial_tail_inverse
 from scbounds.cli import fit as fit_command
-from scbounds.cli.main import app
 
 ROWS = patients()
 
@@ -193,10 +191,3 @@ def test_help_loads_no_heavy_library():
     assert "typer" in loaded
     assert not loaded & {"numpy", "pandas", "sklearn", "numba", "rich"}
     assert "scm" in done.stdout
-
-
-def test_the_manual_lists_every_flag():
-    pages = "".join(p.read_text("utf-8") for p in Path(__file__).parents[2].glob("docs/*.md"))
-    commands = typer.main.get_command(app).commands.values()
-    flags = {flag for each in commands for option in each.params for flag in option.opts}
-    assert [flag for flag in flags if flag[:2] == "--" and f"`{flag}" not in pages] == []

@@ -29,6 +29,10 @@ def _text(metavar: str, help: str) -> Any:
     return Option(metavar=metavar, help=help, show_default=False)
 
 
+def _json(contents: str) -> Any:
+    return Option("--json", help=f"Print JSON, with {contents}.")
+
+
 def _input(metavar: str, help: str) -> Any:
     return Argument(metavar=metavar, help=help, callback=_existing)
 
@@ -40,10 +44,11 @@ def _existing(given: Any) -> Any:
     return given
 
 
-TableFile = Annotated[Path, _input("TABLE", "A CSV, TSV, xlsx, Parquet, Stata or ARFF file.")]
+TableFile = Annotated[
+    Path, _input("TABLE", "A CSV, TSV, xlsx, Parquet, Stata, SPSS, SAS or ARFF file.")
+]
 ModelFile = Annotated[Path, _input("MODEL", "A model file.")]
 Delta = Annotated[float, Option(metavar="P", help="The chance that the guarantee fails.")]
-Json = Annotated[bool, Option("--json", help="Print JSON, with the bound under 'upper'.")]
 Group = Annotated[
     list[str] | None,
     _text("COLUMN", "The column that names each row's subject. Repeat it if several do."),
@@ -99,7 +104,7 @@ def scbounds(
 def fit(
     context: typer.Context,
     table: TableFile,
-    label: Annotated[str, _text("COLUMN", "The column to predict.")],
+    label: Annotated[str, _text("COLUMN", "The column to predict. Rows without it are left out.")],
     out: Annotated[Path, _text("FILE", "The model file to write. It contains training rows.")],
     learner: Annotated[
         str, Option(metavar="NAME", help=f"One of: {', '.join(registry.OFFERED)}.")
@@ -107,7 +112,11 @@ def fit(
     delta: Delta = 0.05,
     miss_cost: Annotated[
         float,
-        Option(metavar="COST", help="What missing a positive costs, against 1 for a false alarm."),
+        Option(
+            metavar="COST",
+            help="What missing a positive costs, against 1 for a false alarm. For the learners "
+            "certified and rules.",
+        ),
     ] = 1.0,
     max_miss_rate: MaxMisses = None,
     max_false_alarm_rate: MaxAlarms = None,
@@ -153,9 +162,27 @@ def fit(
     encoding: Encoding = None,
     header: Header = None,
     sheet: SheetName = None,
-    as_json: Json = False,
+    as_json: Annotated[
+        bool,
+        _json(
+            "the bound under 'upper', its terms, and the keys extension, rates, guarantee (the "
+            "target), metrics, seed, rules, columns, confusion, confusion_matrix, beats_guessing "
+            "and warnings. For pick_svm, 'picks' counts the rows in start, picked and still_wrong"
+        ),
+    ] = False,
 ) -> None:
-    """Fit a classifier to a table, certify it, and write a model file."""
+    """Fit a classifier to a table, certify it, and write a model file.
+
+    Choose the flags before you see a certificate. A target goes with the default learner, and a
+    target on one class also with --learner rules.
+
+    The positive class is by default the larger number or the later word. A cost or a target on
+    one class needs --positive, unless the labels are like no and yes, or 0 and 1.
+
+    The confusion counts of --details are not certified. They leave out the pilot rows, and a voter
+    does not judge the rows of its own compression set. Those of gibbs_scm, which has no one such
+    set, cover all the rows that the bound counts.
+    """
     from scbounds.cli.fit import run
     from scbounds.tables.files.labelled_rows import TableOptions
 
@@ -226,7 +253,16 @@ def predict(
     header: Header = None,
     sheet: SheetName = None,
 ) -> None:
-    """Add a column of predictions to a table, as CSV."""
+    """Add a column of predictions to a table, as CSV.
+
+    The output is UTF-8, with a row for each row that is not blank. If the table has a column named
+    like an added one, the added one starts with 'new_'. A cell that a spreadsheet would run as a
+    formula gets a leading apostrophe.
+
+    With --scores, a single classifier adds 'score', which is positive where the positive class is
+    predicted, or 'score_CLASS' for each of more than two classes. Votes and the learners certified
+    and rules add 'share_CLASS'. With --explain, the added column is 'rule'.
+    """
     from scbounds.cli.predict import run
 
     layout = _layout(separator, decimal, encoding, header, sheet)
@@ -262,11 +298,20 @@ def verify(
     encoding: Encoding = None,
     header: Header = None,
     sheet: SheetName = None,
-    as_json: Json = False,
+    as_json: Annotated[
+        bool,
+        _json(
+            "the keys verified, differences, library_versions_may_explain and declared, and the "
+            "recomputed guarantees. 'upper' is null unless the certificate holds"
+        ),
+    ] = False,
 ) -> int:
     """Recompute a model's certificate from its training table.
 
     The exit status is 0 if it holds, 1 if anything differs, and 2 if a file cannot be read.
+
+    The table may be in another format, have its columns in another order, and lack the dropped
+    columns that --by did not name.
     """
     from scbounds.cli.verify import run
     from scbounds.tables.hazards.statements import Statements
@@ -290,7 +335,8 @@ def check(
         str | None, _text("COLUMN", "Without a model: its labels. The default is 'prediction'.")
     ] = None,
     scores: Annotated[
-        str | None, _text("COLUMN", "Without a model: its scores for the positive class.")
+        str | None,
+        _text("COLUMN", "Without a model: its scores for the positive class, for the AUC."),
     ] = None,
     threshold: Annotated[
         float | None, _text("SCORE", "Predict positive from this score up. Fix it beforehand.")
@@ -324,7 +370,13 @@ def check(
     encoding: Encoding = None,
     header: Header = None,
     sheet: SheetName = None,
-    as_json: Json = False,
+    as_json: Annotated[
+        bool,
+        _json(
+            "the metrics. For a model file, 'tests' has an entry for each guarantee, and "
+            "'untested' counts those left out"
+        ),
+    ] = False,
 ) -> int:
     """Bound any model's metrics on rows that it never saw.
 
@@ -379,9 +431,21 @@ def plan(
     prevalence: Annotated[float | None, _text("P", "The share of rows that are positive.")] = None,
     power: Annotated[float, Option(metavar="P", help="The wanted chance of success.")] = 0.8,
     delta: Delta = 0.05,
-    as_json: Json = False,
+    as_json: Annotated[bool, _json("the numbers of rows")] = False,
 ) -> None:
-    """Estimate how many rows, or positives, a target needs."""
+    """Estimate how many rows, or positives, a target needs.
+
+    Give one target. For a target on one class it counts rows of that class, and --prevalence adds
+    the rows in all. Here --max-error-rate is the error on all cases, without abstaining.
+
+    --power is the chance that the commands that it prints succeed. That chance rises with the rows
+    in a sawtooth, so the count is one from which on it stays high enough. Given enough rows, fit
+    always meets a target on one class. Success there means a threshold that costs no more on the
+    other class than the one with the expected rate.
+
+    \b
+    scbounds plan --max-miss-rate 0.1 --expected-error 0.05
+    """
     from scbounds.cli.plan import run
 
     targets = {
@@ -403,6 +467,9 @@ def reproduce(
 ) -> None:
     """Run the paper's experiments, or your own, with Snakemake.
 
+    It needs the extra 'workflow'. Everything after the folder goes to Snakemake, whose output and
+    exit status you get. The command sets --directory and --snakefile itself.
+
     \b
     scbounds reproduce run --cores 8
     scbounds reproduce run --cores 8 --configfile config/quick.yaml
@@ -422,27 +489,39 @@ class _ListingTheorems(Command):
 
 @app.command(cls=_ListingTheorems)
 def bound(
-    theorem: Annotated[str, Argument(metavar="THEOREM")],
+    theorem: Annotated[str, Argument(metavar="THEOREM", help="The name of the bound.")],
     rows: Annotated[int, _text("M", "The number of training rows.")],
     errors: Annotated[str, _text("K", "Errors outside the compression set: a count, not a rate.")],
     size: Annotated[str, Option(metavar="D", help="The size of the compression set.")] = "0",
-    log_prior: Annotated[str | None, _text("LN_P", "The natural logarithm of the prior.")] = None,
-    kl: Annotated[
-        str | None, _text("NATS", "Or the KL of a whole posterior, with its expected --errors.")
+    log_prior: Annotated[
+        str | None,
+        _text("LN_P", "The natural logarithm of the prior of the voter's rows and message."),
     ] = None,
-    weight: Annotated[str, Option(metavar="Q", help="The voter's weight.")] = "1",
+    kl: Annotated[
+        str | None,
+        _text("NATS", "Or the KL of a whole posterior of one size, with its expected --errors."),
+    ] = None,
+    weight: Annotated[
+        str, Option(metavar="Q", help="The voter's weight. Weights are divided by their sum.")
+    ] = "1",
     abstentions: Annotated[str, Option(metavar="A", help="Counted as --errors is.")] = "0",
     abstain_cost: Annotated[float, Option(metavar="COST", help="For corollary11.")] = 0.5,
     lossy: Annotated[
-        bool, Option("--lossy", help="Move errors into the compression set, for theorem9.")
+        bool,
+        Option(
+            "--lossy", help="Move errors into the compression set, for theorem9. Fix it beforehand."
+        ),
     ] = False,
     delta: Delta = 0.05,
-    as_json: Json = False,
+    as_json: Annotated[bool, _json("the bound under 'upper'")] = False,
 ) -> None:
     """Evaluate a theorem on plain numbers.
 
     For several distinct voters, give lists with commas, as in --errors 3,5; a single value stands
-    for all.
+    for all. List each voter once, since a copy makes the bound too small.
+
+    theorem10 gives a region of error and abstention rates, and its bound is the largest error rate
+    in it. campi_garatti takes no prior, and holds only for a method such as Pick-to-Learn.
 
     \b
     scbounds bound binomial_tail --rows 200 --size 2 --errors 3 --log-prior -14
