@@ -8,11 +8,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
-import yaml
 from scipy.stats import gmean
 
 from scbounds.bounds.registry import PROVED
-from scbounds.learners.registry import LEARNERS
+from scbounds.learners.registry import LEARNERS, OFFERED
 from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS
 from scbounds.study.compared import TUNED_ON
@@ -158,12 +157,14 @@ def published() -> str:
 
 
 def learners() -> str:
-    default = yaml.safe_load((ROOT / "config/config.yaml").read_text("utf-8"))["learners"]
-    rows = [
-        (f"`{name}`", r.label, f"`{r.bounds[0]}`", "yes" * r.storable, "yes" * (name in default))
-        for name, r in LEARNERS.items()
-    ]
-    return _table(("Name", "Learner", "Bound", "In `fit`", "In the default run"), rows)
+    rows = {name: (f"`{name}`", r.label, f"`{r.bounds[0]}`") for name, r in LEARNERS.items()}
+    offered = [rows.pop(name) for name in OFFERED]
+    return "\n\n".join(
+        [
+            _table(("For `fit` and the workflow", "Learner", "Bound"), offered),
+            _table(("For the workflow only", "Learner", "Bound"), list(rows.values())),
+        ]
+    )
 
 
 def bounds() -> str:

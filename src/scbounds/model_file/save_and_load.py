@@ -149,7 +149,8 @@ def load(
     Returns
     -------
     estimator
-        The fitted model.
+        The fitted model. It predicts exactly as the saved one, and its `random_state` is the seed
+        that was used.
 
     Raises
     ------

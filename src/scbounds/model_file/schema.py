@@ -67,6 +67,7 @@ class Origin(Part):
     learner: str
     settings: dict[str, int | float]
     digest: str
+    # These two say where a table differs. A row has four hexadecimal digits.
     row_checks: str
     column_checks: dict[str, str]
 
@@ -96,6 +97,7 @@ class ColumnTypes(Part):
     version: Annotated[int, Meta(ge=1, le=VERSION)]
     categorical: list[CategoricalColumn]
     numeric: list[NumericColumn]
+    # A checksum of the spellings and notations, since a table may be saved again in others.
     check: str | None = None
     profile: Profile | None = None
 
@@ -156,6 +158,13 @@ class TargetOnAnswers(Part):
 
 
 class Posterior(Part):
+    """The voters as compression sets and messages.
+
+    A message of the Gibbs SCM is a product of distributions over pairs of rows. For a voter on a
+    subset, the constants name the edition, and the message is the voter's number. With the scheme
+    "picks", `pilot` is the start set, and `indices` are that set and then the picks in their order.
+    """
+
     scheme: str
     constants: Record
     pilot: tuple[Count, ...]
@@ -172,6 +181,8 @@ class OwnRows(Part):
 
 
 class OnSubset(Part):
+    """A voter that predicts one of the classes that it has `seen`. A tie goes to the first."""
+
     seen: tuple[Count, ...]
     # None for a constant, and for a user's estimator, which has a digest in its place.
     model: Record | None
@@ -183,6 +194,7 @@ class Predictor(Part, omit_defaults=True):
     # For a scheme's voters: the shares that break a tie, and the training rows that they name.
     class_shares: tuple[Share, ...] | None = None
     rows: Floats | None = None
+    # With a target: on the score or, for a model that abstains, on its confidence.
     threshold: float | None = None
 
 

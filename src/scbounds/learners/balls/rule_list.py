@@ -38,6 +38,12 @@ class Rule(Part, frozen=True):
 
 
 class RuleList(Stored, frozen=True, tag="rule_list"):
+    """The output of the first rule that fires, or else `default`.
+
+    A rule fires where the distance to its `centre`, a position in `rows`, is strictly below its
+    `radius` if it is `inside`, and otherwise strictly above.
+    """
+
     rows: Floats
     rules: list[Rule]
     default: Sign

@@ -93,6 +93,11 @@ class RandomRule(Part, frozen=True, eq=False):
 
 
 class RandomConjunction(Stored, frozen=True, tag="random_conjunction"):
+    """It gives `sign` with the probability that every rule keeps the case.
+
+    A rule lists its `radii` with their `cumulated` weights.
+    """
+
     rules: list[RandomRule]
     sign: Sign
 

@@ -29,7 +29,10 @@ LEAST = 0.07
 
 
 class Blend(Stored, frozen=True, tag="blend", omit_defaults=True):
-    """A weighted mean of class shares. It has the models of PARTS whose weight is not 0."""
+    """A weighted mean of class shares, each cut to [0, 1].
+
+    It has the models of PARTS whose weight is not 0.
+    """
 
     weights: Floats
     kernels: KernelMix | None = msgspec.field(default=None, name=PARTS[0])

@@ -16,7 +16,11 @@ PAIRS = 32_000
 
 
 class KernelMix(Stored, frozen=True, tag="kernel_mix"):
-    """`coefficients` has one entry for each kernel, class and row."""
+    """Scores are `intercepts`, plus `coefficients` times exp(−γ·distance to `rows`).
+
+    A case x is first squashed to arcsinh(2x). The four `gammas` go with two squared Euclidean
+    distances, then two Manhattan ones. `coefficients` has one entry for each kernel, class and row.
+    """
 
     rows: Floats
     gammas: Floats

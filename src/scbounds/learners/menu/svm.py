@@ -9,7 +9,10 @@ from scbounds.plugin import Floats, Indices, Stored, check_shape
 
 
 class GaussianSVM(Stored, frozen=True, tag="svm"):
-    """One machine for each class against the rest. They share their support `rows`."""
+    """One machine for each class against the rest. They share their support `rows`.
+
+    Scores are `intercepts`, plus `coefficients` times exp(−`gamma` · squared distance to `rows`).
+    """
 
     rows: Floats
     gamma: float

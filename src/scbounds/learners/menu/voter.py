@@ -24,7 +24,11 @@ MenuModel = KernelMix | Trees | Blend | GaussianSVM
 
 
 class MenuVoter(Stored, frozen=True, tag="menu"):
-    """It predicts the class of the largest cost times score."""
+    """It predicts the class of the largest cost times score.
+
+    The scores are those of `model`, on the case as `columns` encode it. An "unused" column was
+    empty on the voter's rows, and gives 0.
+    """
 
     columns: Constants
     model: MenuModel

@@ -38,6 +38,11 @@ def keep_probability(d: Floats, a: float, b: float, is_ball: bool) -> Floats:
 
 
 class SoftConjunction(Stored, frozen=True, tag="soft_conjunction"):
+    """It gives `sign` with the probability that every rule keeps the case.
+
+    Each rule's radius is uniform on its entry of `intervals`.
+    """
+
     centres: Floats
     intervals: tuple[tuple[float, float], ...]
     is_ball: Flags

@@ -26,7 +26,10 @@ from scbounds.plugin import (
 
 
 class Ball(Stored, frozen=True, tag="ball"):
-    """`rows` holds its centre, and `label` is the position of that row's class."""
+    """It predicts its centre's class up to `radius`, and abstains beyond.
+
+    `rows` holds its centre, and `label` is the position of that row's class.
+    """
 
     rows: Floats
     radius: float

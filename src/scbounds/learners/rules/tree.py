@@ -46,7 +46,10 @@ Path = list[tuple[Question, bool]]
 
 
 class RuleTree(Stored, frozen=True, tag="rule_tree"):
-    """A node's children, for the answers no and yes, come after it. A leaf has no question."""
+    """A case goes from node 0 to a leaf by its answers, and gets that leaf's shares as scores.
+
+    A node's children, for the answers no and yes, come after it. A leaf has no question.
+    """
 
     questions: tuple[Question | None, ...]
     children: Indices

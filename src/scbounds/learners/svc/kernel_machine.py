@@ -12,6 +12,8 @@ BLOCK = 256
 
 
 class KernelMachine(Stored, frozen=True, tag="kernel_machine"):
+    """+1 where `intercept` plus `coefficients` times the kernel with `rows` is positive."""
+
     solved = ("coefficients", "intercept")
     rows: Floats
     coefficients: Floats

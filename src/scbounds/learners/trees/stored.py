@@ -14,6 +14,8 @@ class Trees(Stored, frozen=True, tag="trees"):
     """The nodes of all trees in one list. A child comes after its parent, and a leaf has −1.
 
     A row's scores are the sum of its leaves' `values`: class shares, or logits if `boosted`.
+    From each of the `roots`, it goes `left` where its feature, in single precision, is at most the
+    threshold.
     """
 
     roots: Indices
