@@ -10,6 +10,7 @@ class ClaimText:
     """How a claim is worded and drawn. claim_text.toml explains the fields."""
 
     question: str
+    asks: list[str]
     result: str
     caption: str
     plot: str

@@ -32,6 +32,12 @@ METHODS = (
     Method("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),
     Method("Hold-out menu", "holdout_menu", "binomial_tail", "hold-out"),
 )
+# The labels above also name the rows of comparison.csv. Pages and figures spell these ones out.
+SPELLED_OUT = {
+    "Menu vote, Catoni": "Kernel and tree vote, Catoni",
+    "Menu committee": "Kernel and tree committee",
+    "Hold-out menu": "Hold-out best model",
+}
 
 # The menu, the subsets' sizes and the Gibbs SCM's prior were settled on these sets, so no headline
 # rests on them.

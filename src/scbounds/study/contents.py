@@ -35,7 +35,7 @@ _GROUPS = {
 FIGURES = {
     "story": Drawing(
         "Each way to certify a classifier, as a row that joins its test error to its certificate. "
-        "The shorter the bar, the tighter the certificate. Within a panel of ours, all means are "
+        "The shorter the bar, the tighter the certificate. Within one vote's panel, means are "
         "over the same data sets. The paper's theorem and the tandem and C-bounds certify one and "
         "the same vote, fitted on all training rows; the last two do not cover RCE networks, whose "
         "balls abstain. Pick-to-Learn refits the vote on the rows that it gets wrong. “On a "
@@ -51,8 +51,9 @@ FIGURES = {
         "What the paper's certificate for a vote is made of. A bar starts with the vote's test "
         "error. The paper bounds the Gibbs classifier, which asks one random member for each row "
         "and so tends to err more. The bound then adds its terms for the sample's size and the "
-        "members' complexity, and is doubled. Dots below a bar are the same vote fitted on a "
-        "subset, which is our extension.",
+        "members' complexity, and is doubled. The members of an RCE network may abstain, and the "
+        "Gibbs classifier pays for that too. Dots below a bar are the same vote fitted on a random "
+        "subset of the rows, which is our extension.",
         "figures.votes.draw_gaps",
     ),
     "plane": Drawing(
@@ -63,19 +64,20 @@ FIGURES = {
         ("studies/plane_rows.csv", "studies/plane_grid.csv"),
     ),
     "region": Drawing(
-        "The error and abstention rates of an RCE network that Theorem 10 allows, and the points "
+        "The error and abstention rates that Theorem 10 allows an RCE network, and the points "
         "that give Corollaries 11 and 12, on one split. At a cost of 1/2 both touch the region at "
         "the same point, as the paper's footnote 8 implies. The dashed line is the tangent there.",
         "figures.region.draw",
     ),
     "comparison": Drawing(
         "Certificates of the paper's bounds, the extensions and the hold-outs on the same splits. "
-        "Each is joined to its test error. The panels have their own scales.",
+        "Each is joined to its test error. A certificate left of the dashed line beats every "
+        "hold-out. The panels have their own scales.",
         "figures.comparison.draw_sets",
     ),
     "sample_size": Drawing(
         "Certificates of the paper's SCM, the extensions and the hold-outs against the number of "
-        "training rows. Both axes are logarithmic.",
+        "training rows. Both axes are logarithmic. Some votes are left out, to keep it legible.",
         "figures.comparison.draw_sizes",
         (NESTED,),
     ),

@@ -1,9 +1,11 @@
 """The report of a run with a user's additions, made from a few rows of the reference."""
 
 import base64
+import importlib
 import re
 from pathlib import Path
 
+import matplotlib
 import pandas as pd
 import pytest
 from markupsafe import escape
@@ -16,7 +18,9 @@ from scbounds.study.report.reference import read_json, read_table, unpack, write
 from scbounds.study.results import read_results
 from scbounds.study.runner.jobs import Jobs
 from scbounds.study.steps import figures, report, tables
-from scbounds.study.tables import theorems
+from scbounds.study.tables import comparison, theorems
+from scbounds.study.tables.markup import markdown
+from scbounds.study.tables.summary import summarise, summary_blocks
 
 REFERENCE = Path(__file__).parents[3] / "results/reference"
 MANIFEST = read_json(REFERENCE / "manifest.json")
@@ -118,8 +122,8 @@ def test_figures_and_tables_are_numbered_in_order_and_every_link_leads_somewhere
 
 def test_the_sample_sizes_show_the_additions():
     sizes = [with_additions().assign(training_rows=rows, m=rows // 2) for rows in (50, 100)]
-    style.set_width(7)
-    figure = comparison_figures.draw_sizes(pd.concat(sizes, ignore_index=True))
+    with style.applied(7):
+        figure = comparison_figures.draw_sizes(pd.concat(sizes, ignore_index=True))
     # A learner that counts only half of its rows has still used them all.
     assert {tuple(line.get_xdata()) for line in figure.axes[0].lines} == {(50, 100)}
     (legend,) = figure.legends
@@ -137,7 +141,7 @@ def test_the_sample_sizes_show_the_additions():
 )
 def test_a_missing_verdict_has_its_reason(change, reason):
     found = claim_sections.section("boosting", None, MANIFEST["config"] | change)
-    assert found.missing.startswith(f"No verdict for {', '.join(CLAIMS['boosting'].rows)}.")
+    assert len(found.untested) == len(CLAIMS["boosting"].rows)
     assert reason in found.missing
 
 
@@ -157,27 +161,69 @@ def test_all_of_a_users_learners_stand_in_for_a_theorem():
     assert table[table.result == "Theorem 3"].learner.tolist() == CELLS
 
 
-def test_a_changed_value_moves_the_text_and_the_figure(results, tmp_path, monkeypatch):
+def test_a_changed_value_moves_a_finding_and_the_figure_that_it_links_to(
+    results, tmp_path, monkeypatch
+):
     drawn, save = [], style.save
     monkeypatch.setattr(style, "save", lambda *given: (drawn.append(given[0]), save(*given)))
-    story, picture, out = (tmp_path / name for name in ("story.csv", "story.png", "page"))
-    others = [path for path in results.glob("tables/*.csv") if path.name != story.name]
+    files = [tmp_path / f"{name}.csv" for name in ("bounds", "summary", "story")]
+    picture, out = tmp_path / "gaps.png", tmp_path / "page"
     records = results / "agreement.json", results / "manifest.json"
-    for upper in (0.37, 0.83):
-        rows = read_results(results / "tables/story.csv").query("bound == 'factor_two'")
-        rows.assign(upper=upper).to_csv(story, index=False)
-        figures.draw([story], 7, [picture])
-        report.page([*others, story], [picture], [], *records, out)
-        text, (ax,) = out.read_text("utf-8"), drawn[-1].axes
-        assert f"It certifies error rates of {upper}, for" in text
-        assert base64.b64encode(picture.read_bytes()).decode() in text
-        assert ax.texts[0].get_text().endswith(str(upper))
-        assert list(ax.lines[-1].get_xdata()) == pytest.approx([upper])
+    rows = with_additions().query("learner == 'bagged_scm' and dataset == 'glass'")
+    for upper, shown, word in [(0.251, "0.26", "close to"), (0.832, "0.84", "far above")]:
+        changed = rows.assign(upper=rows.upper.mask(rows.bound == "factor_two", upper))
+        changed.to_csv(files[0], index=False)
+        tables.typeset(files[1:])
+        figures.draw(files, 7, [picture])
+        report.page([*files, REFERENCE / "claims.csv"], [picture], [], *records, out)
+        text = out.read_text("utf-8")
+        finding = re.search(r'id="finding-paper".*?</li>', text, re.DOTALL)[0]
+        figure = re.search(r'id="figure-gaps".*?</figure>', text, re.DOTALL)[0]
+        assert f"{word} the test error</a>" in text
+        assert f"It certifies error rates of {shown}, for" in finding
+        assert drawn[-1].axes[0].patches[0].get_width() == pytest.approx(upper)
+        assert base64.b64encode(picture.read_bytes()).decode() in figure
+        assert 'href="#figure-gaps"' in finding
+        assert 'href="#finding-paper"' in figure
+        assert 'href="tables/bounds.csv"' in figure
+        assert re.search(r'"#figure-gaps">Figure 1</a></td><td><a href="tables/bounds.csv"', text)
+
+
+def test_each_data_set_is_one_link_from_the_first_page(page):
+    front = page.partition('<div class="page">')[0]
+    for name in CONFIG["datasets"]:
+        (anchor,) = re.findall(rf'href="#([^"]*)">{name}<', front)
+        assert f'id="{anchor}">Every bound on {name}<' in page
+
+
+def test_every_test_of_a_claim_is_a_question_that_its_badge_answers():
+    claims = read_table(REFERENCE, "claims")
+    for name, claim in CLAIMS.items():
+        found = claim_sections.section(name, claims, MANIFEST["config"])
+        asked = [*(row["question"] for row in found.rows), *found.untested]
+        assert [question[-1] for question in asked] == ["?"] * len(claim.rows)
+
+
+def test_a_comparison_shows_no_name_from_the_code_and_counts_a_forest_as_a_vote():
+    rows = read_table(REFERENCE, "bounds").query("dataset == 'glass'")
+    forest = rows.query("bound == 'tandem' and learner == 'tandem_forest'")
+    rows = pd.concat([rows, forest.assign(learner="split_kl_forest", bound="split_kl")])
+    table = comparison.compare(rows.reset_index(drop=True))
+    assert comparison.as_shown(table).set_index("learner").group["split_kl_forest"] == "vote"
+    blocks = [*comparison.comparison_blocks(table, 0.05), *summary_blocks(summarise(rows), 0.05)]
+    assert re.findall(r"(?i)menu|\bpredict\b|\w_\w|theorem\d", markdown(blocks)) == []
+
+
+def test_drawing_leaves_the_users_style_alone(results, tmp_path):
+    with matplotlib.rc_context({"font.size": 17}):
+        importlib.reload(style)
+        figures.draw([results / "tables/own_bounds.csv"], 5, [tmp_path / "own_bounds.png"])
+        assert matplotlib.rcParams["font.size"] == 17
 
 
 def test_the_coverage_figure_names_no_bound_as_the_code_does():
-    style.set_width(7)
-    figure = coverage.draw(read_results(REFERENCE / "studies/coverage.csv.gz"))
+    with style.applied(7):
+        figure = coverage.draw(read_results(REFERENCE / "studies/coverage.csv.gz"))
     labels = [text.get_text() for ax in figure.axes for text in ax.get_yticklabels()]
     assert {"Theorem 3, doubled", "Theorem 10 (RCE)"} <= set(labels)
     assert [label for label in labels if re.search(r"_|[a-z]\d", label)] == []

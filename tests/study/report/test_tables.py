@@ -4,6 +4,7 @@ import pytest
 
 from scbounds.study.tables import vote_methods
 from scbounds.study.tables.latex import latex
+from scbounds.study.tables.layouts import MEANS
 from scbounds.study.tables.markup import markdown
 from scbounds.study.tables.spread import HEADERS, compare, spread_blocks
 from scbounds.study.tables.summary import MEASURES, Block, overview_blocks, summarise
@@ -45,6 +46,24 @@ def test_the_overview_shows_the_first_bound_not_the_least():
         ["RCE", "certificate", "refused", "not run"],
         ["RCE", "test error", "refused", "not run"],
     ]
+
+
+@pytest.mark.parametrize("name", ["summary", "overview", "theorems", "story", "votes", "spread"])
+def test_a_certificate_is_rounded_up_and_a_test_risk_is_not(name):
+    rows = [
+        ("glass", "bagged_scm", "factor_two", "predict", 0.2001),
+        ("glass", "bagged_scm", "theorem3", "gibbs", 0.2001),
+        ("glass", "scm", "binomial_tail", "predict", 0.2001),
+        ("glass", "scm", "theorem3", "gibbs", 0.2001),
+        ("glass", "gibbs_scm", "theorem3", "gibbs", 0.2001),
+        ("glass", "gibbs_scm", "catoni", "gibbs", 0.2001),
+    ]
+    compute, lay_out = MEANS[name]
+    frame = results(rows).assign(empirical_abstention=0, budget=0, test_error=0)
+    text = markdown(lay_out(compute(frame), 0.05))
+    assert "0.201" in text
+    assert "0.200" not in text
+    assert "0.101" not in text
 
 
 def test_text_stays_text():

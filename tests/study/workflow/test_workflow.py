@@ -550,7 +550,7 @@ def test_a_users_scheme_keeps_the_papers_bounds_in_the_report(own):
     assert bounds["bagged_pair"] == "factor_two theorem3"
     assert "bagged_pair" in set(pd.read_csv(own / "results/tables/votes.csv").learner)
     page = (own / "results/report.html").read_text()
-    assert "<td>pair (yours)</td><td>theorem7</td>" in page
+    assert "<td>pair (yours)</td><td>Theorem 7</td>" in page
 
 
 def test_the_tutorials_script_opens_the_run(own, monkeypatch, capsys):

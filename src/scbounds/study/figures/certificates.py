@@ -12,7 +12,8 @@ from scbounds.study.figures import style
 from scbounds.study.tables import names
 from scbounds.study.tables.summary import SPREAD, summarise
 
-TARGETS = {"predict": ("predict", "o", -0.18), "gibbs": ("Gibbs classifier", "s", 0.18)}
+# Each target's marker, and its place within a learner's row.
+TARGETS = {"predict": ("o", -0.18), "gibbs": ("s", 0.18)}
 
 
 def draw(results: pd.DataFrame, group: str) -> Figure:
@@ -31,7 +32,7 @@ def draw(results: pd.DataFrame, group: str) -> Figure:
         _panel(ax, rows, learners)
         for bound, look in looks.items():
             mine = rows[rows.bound == bound]
-            offsets = [TARGETS[target][2] for target in mine.target]
+            offsets = [TARGETS[target][1] for target in mine.target]
             ax.plot(mine.upper_mean, mine.learner.map(learners.index) + offsets, zorder=3, **look)
     axes[0].set_xlim(-0.02, 1.04)
     axes[0].set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
@@ -40,20 +41,20 @@ def draw(results: pd.DataFrame, group: str) -> Figure:
     style.label_below(figure, f"Risk ({SPREAD}{abstaining})")
     handles = [
         Line2D([], [], ls="", marker=marker, color=colour, mfc=fill, label=f"{name}: {measure}")
-        for target, (name, marker, _) in TARGETS.items()
+        for target, (marker, _) in TARGETS.items()
         if target in set(summary.target)
-        for colour in [style.TARGET_COLOURS[target]]
+        for name, colour in [(names.TARGETS[target], style.TARGET_COLOURS[target])]
         for measure, fill in [("test risk", "white"), ("certificate", colour)]
     ]
     handles += [Line2D([], [], **look) for look in looks.values()]
-    title = f"Certificates at δ = {results.delta.iloc[0]:g}; a certificate of 1 is vacuous"
-    style.legend(figure, handles, title, columns=4)
+    title = f"Certificates at δ = {results.delta.iloc[0]:g}; a certificate of 1 says nothing"
+    style.legend(figure, handles, title, columns=2)
     return figure
 
 
 def _panel(ax: Axes, summary: pd.DataFrame, learners: list[str]) -> None:
     style.name_rows(ax, [names.learner_label(name) for name in learners], letters=34)
-    for target, (_, marker, offset) in TARGETS.items():
+    for target, (marker, offset) in TARGETS.items():
         rows, colour = names.of_first_bounds(summary, target), style.TARGET_COLOURS[target]
         y = rows.learner.map(learners.index) + offset
         ax.hlines(y, rows.test_risk_mean, rows.upper_mean, color=colour, alpha=0.2, lw=2.5)

@@ -1,4 +1,4 @@
-"""The figure of each claim, drawn from its study's table as claims.toml says."""
+"""The figure of each claim, drawn from its study's table as claim_text.toml says."""
 
 import numpy as np
 import pandas as pd
@@ -31,14 +31,14 @@ def _dots(table: pd.DataFrame, claim: ClaimText) -> Figure:
 
 
 def _printed(table: pd.DataFrame, claim: ClaimText) -> Figure:
-    figure, (top, bottom) = style.stacked([0.9 + table.dataset.nunique() * 0.32, 1.1])
-    _dots_on(figure, top, table.dropna(subset="dataset"), claim)
+    figure, (sets, coins) = style.stacked([0.9 + table.dataset.nunique() * 0.32, 1.1])
+    _dots_on(figure, sets, table.dropna(subset="dataset"), claim)
     for row, column in enumerate(["coin_printed", "coin_proved"]):
         bounds = table[column].dropna()
-        bottom.plot(bounds, row + np.linspace(-0.25, 0.25, len(bounds)), ".", c=style.GREY, ms=2)
-    bottom.axvline(0.5, color="black", ls="--", lw=0.8)
-    bottom.set(xlim=(0, 1.02), xlabel="Theorem 7 for an SVM that memorises coin flips, by sample")
-    style.name_rows(bottom, ["As printed", "Corrected"])
+        coins.plot(bounds, row + np.linspace(-0.25, 0.25, len(bounds)), ".", c=style.GREY, ms=2)
+    coins.axvline(0.5, color="black", ls="--", lw=0.8)
+    coins.set(xlim=(0, 1.02), xlabel="Theorem 7 for an SVM that memorises coin flips, by sample")
+    style.name_rows(coins, ["As printed", "Corrected"])
     return figure
 
 

@@ -6,8 +6,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, StrMethodFormatter
 
 from scbounds.study.figures import style
-from scbounds.study.tables.comparison import compare, marked, methods
-from scbounds.study.tables.side_by_side import rows_of
+from scbounds.study.tables.comparison import COLUMNS, as_shown, compare, marked, methods
+from scbounds.study.tables.side_by_side import in_order, rows_of
 from scbounds.study.tables.summary import SPREAD
 
 GROUPS = {
@@ -26,8 +26,10 @@ def draw_sets(results: pd.DataFrame) -> Figure:
     table = compare(results)
     if table.empty:
         return style.notice("No learner of this study gave a certificate.")
-    labels = [each.label for each in methods(results) if each.label in set(table.contender)]
-    datasets, step = list(table.dataset.unique()), 0.135 if max(map(len, labels)) <= 34 else 0.28
+    datasets = list(table.dataset.unique())
+    table = as_shown(in_order(table, contender=[each.label for each in methods(results)]))
+    labels = list(table.contender.unique())
+    step = 0.135 if max(map(len, labels)) <= 34 else 0.28
     figure, axes = style.panels(datasets, height=max(1.3, 0.5 + step * len(labels)), shared=False)
     for ax, dataset in zip(axes, datasets, strict=True):
         rows = table[table.dataset == dataset].fillna(0)
@@ -61,12 +63,13 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
     if rows.empty:
         return style.notice("No learner of this study gave a certificate.")
     datasets = list(rows.dataset.unique())
-    looks = dict(zip(rows.label.unique(), style.looks(), strict=False))
+    rows = as_shown(rows.rename(columns=COLUMNS))
+    looks = dict(zip(rows.contender.unique(), style.looks(), strict=False))
     figure, axes = style.panels(datasets, height=2.3, shared=False, columns=2)
     handles = {}
     for ax, dataset in zip(axes, datasets, strict=True):
         part = rows[rows.dataset == dataset]
-        for name, runs in part.groupby("label", sort=False):
+        for name, runs in part.groupby("contender", sort=False):
             look, group = looks[name], runs.group.iloc[0]
             uppers = runs.groupby("training_rows").upper
             mean, line = uppers.mean(), ":" if group == "hold-out" else "-"
@@ -84,7 +87,7 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
             axis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         ax.grid()
     figure.supxlabel("Training rows")
-    figure.supylabel("Certificate of predict")
+    figure.supylabel("Certificate")
     title = f"Certificates at δ = {nested.delta.iloc[0]:g} (mean and range over splits)"
     style.legend(figure, list(handles.values()), title, columns=3)
     return figure

@@ -24,7 +24,7 @@ def draw_bounds(table: pd.DataFrame) -> Figure:
         for column, look in series.items():
             ax.plot(rows[column], range(len(rows)), ls="", ms=5, **look)
         style.name_rows(ax, [names.learner_label(name) for name in rows.learner])
-        title = f"{names.bound_label(str(bound))}, like {rows.like.iloc[0]}"
+        title = f"{names.bound_label(str(bound))}, like {names.bound_title(rows.like.iloc[0])}"
         ax.set(title=style.wrapped(title, 50), xlim=(-0.02, 1.02))
     figure.supxlabel("Risk (mean over the data sets)")
     style.legend(figure, axes[0].get_legend_handles_labels()[0], "", columns=3)

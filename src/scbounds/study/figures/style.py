@@ -7,6 +7,7 @@ import itertools
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,6 @@ SHADES = ("#333333", BLUE, YELLOW, "#F5E6B8")
 TARGET_COLOURS = {"predict": BLUE, "gibbs": ORANGE}
 
 STYLE = {
-    "figure.figsize": (7, 1),
     "font.size": 8,
     "axes.titlesize": 9,
     "figure.titlesize": 9,
@@ -40,12 +40,14 @@ STYLE = {
     "savefig.dpi": 200,
     "text.parse_math": False,
 }
-matplotlib.style.use(["default", STYLE])
 
 
-def set_width(inches: float) -> None:
-    """Set every figure's width. Type keeps its size, so a narrow one gets fewer panels in a row."""
-    matplotlib.rcParams["figure.figsize"] = (inches, 1)
+def applied(width: float) -> AbstractContextManager[None]:
+    """A context for drawing and saving figures `width` inches wide. It restores the old style.
+
+    Type keeps its size, so a narrow figure gets fewer panels in a row.
+    """
+    return matplotlib.style.context(["default", STYLE, {"figure.figsize": (width, 1)}])
 
 
 def page(height: float) -> Figure:

@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 
 from scbounds.study.figures import style
 from scbounds.study.tables import vote_methods
+from scbounds.study.tables.summary import rounded_up
 
 MEANS = {"test_error": ("Test error", "white"), "upper": ("Certificate", style.BLUE)}
 
@@ -40,6 +41,6 @@ def _panel(ax: Axes, means: pd.DataFrame) -> None:
     for column, (_, fill) in MEANS.items():
         ax.plot(means[column], rows, "o", color=style.BLUE, mfc=fill, ms=5)
     for row, error, upper in zip(rows, means.test_error, means.upper, strict=True):
-        text = f"{error:.2f}   {upper:.2f}"
+        text = f"{error:.2f}   {rounded_up(upper, 2)}"
         ax.text(1.02, row, text, va="center", transform=ax.get_yaxis_transform())
     ax.set_xlim(0, 1.02)

@@ -2,20 +2,15 @@
 
 from pathlib import Path
 
-import matplotlib.style
 from matplotlib.lines import Line2D
 
+from scbounds.study.figures import style
 from scbounds.study.manuscript.shown import Shown
 
 
 def write_figure(shown: Shown, path: Path, width: float) -> None:
     """A band for each data set, with a line from each method's test risk to its bound."""
-    with matplotlib.rc_context():
-        # Importing this sets matplotlib's style, which must not reach the user's other figures.
-        from scbounds.study.figures import style
-
-        matplotlib.style.use(["default", style.STYLE])
-        style.set_width(width)
+    with style.applied(width):
         datasets, count = list(shown.datasets), len(shown.methods)
         figure = style.page(0.65 + len(datasets) * max(0.3, 0.085 * count))
         ax, handles = figure.subplots(), []

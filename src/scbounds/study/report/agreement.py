@@ -33,10 +33,10 @@ def nearest(config: dict[str, Any], reference: Path) -> tuple[Path, list[str]] |
 def agreement(tables: dict[str, Path], config: dict[str, Any], reference: Path) -> dict[str, Any]:
     """A status, a sentence, and the first rows that differ."""
     if not (found := nearest(config, reference)):
-        return _result("not compared", "There is no committed run to compare this one with.")
+        return _result("not compared", "There are no saved results to compare this run with.")
     folder, keys = found
     place = "results/reference/" if folder == reference else "results/reference/full/"
-    committed = f"the run that is committed in {place}"
+    committed = f"the saved results in {place}"
     if keys:
         sentence = (
             f"This run was not compared with {committed}, since its config differs in "

@@ -1,5 +1,6 @@
 """Each claim as the report shows it: a question, a plain answer, and the rows behind that."""
 
+import re
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -7,6 +8,7 @@ import pandas as pd
 from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS, KINDS, Claim
 from scbounds.study.tables.findings import value_text
+from scbounds.study.tables.summary import rounded_up
 
 ANSWERS = {"holds": "Yes", "partly": "Partly", "does not hold": "No", "not shown": "Not shown"}
 COUNTED = [row for claim in CLAIMS.values() for row, kind in claim.rows.items() if kind == "paper"]
@@ -26,7 +28,8 @@ class Section(NamedTuple):
     answer: str
     result: str
     rows: list[dict[str, Any]]
-    # Why rows have no verdict, or "" if all have one.
+    # The questions that have no verdict, and why. The reason is "" if all have one.
+    untested: list[str]
     missing: str
 
 
@@ -68,22 +71,30 @@ def answer(claim: Claim, found: dict[str, str]) -> str:
 def section(name: str, claims: pd.DataFrame | None, config: dict[str, Any]) -> Section:
     claim, found = CLAIMS[name], verdicts(claims)
     own = [] if claims is None else [row for _, row in claims.iterrows() if row.claim in claim.rows]
+    asks = dict(zip(claim.rows, TEXTS[name].asks, strict=True))
     rows = [
-        {**row, "value": value_text(row), "badge": _badge(row), "kind_text": KINDS[row.kind]}
+        {
+            **row,
+            "question": asks[row.claim],
+            "value": _value(row),
+            "badge": ANSWERS[row.verdict],
+            "kind_text": KINDS[row.kind],
+        }
         for row in own
     ]
-    absent = [row for row in claim.rows if row not in found]
-    missing = f"No verdict for {', '.join(absent)}. {_why(name, config)}" if absent else ""
-    result = _result(name, own)
-    return Section(name, claim, TEXTS[name].question, answer(claim, found), result, rows, missing)
+    untested = [question for row, question in asks.items() if row not in found]
+    told = TEXTS[name].question, answer(claim, found), _result(name, own)
+    return Section(name, claim, *told, rows, untested, _why(name, config) if untested else "")
 
 
 def _letter(row: str) -> str:
     return row.lstrip("0123456789") or "a"
 
 
-def _badge(row: pd.Series) -> str:
-    return "Misprint" if row.kind == "misprint" else ANSWERS[row.verdict]
+def _value(row: pd.Series) -> str:
+    """A test's value. A mean over sets comes without its interval, which decides nothing."""
+    text = f"{row.value:.3g} on average" if row.met.endswith("sets") else value_text(row)
+    return re.sub("(?<!e)-", "−", text)
 
 
 def _result(name: str, rows: list[pd.Series]) -> str:
@@ -92,6 +103,7 @@ def _result(name: str, rows: list[pd.Series]) -> str:
     for row in rows:
         letter = _letter(row.claim)
         values |= {letter: row.value, f"{letter}_met": row.met}
+        values[f"{letter}_up"] = rounded_up(row.value, 2)
     try:
         return TEXTS[name].result.format(**values).replace(" -", " −")
     except KeyError:

@@ -14,7 +14,7 @@ from scbounds.study.claims.verdicts import LOOSE, TIGHT
 from scbounds.study.compared import TUNED_ON
 from scbounds.study.report.claim_sections import ANSWERS, verdicts
 from scbounds.study.tables.comparison import OURS
-from scbounds.study.tables.summary import gmean
+from scbounds.study.tables.summary import gmean, rounded_up
 from scbounds.study.tables.vote_methods import (
     ENSEMBLES,
     HOLDOUT,
@@ -107,12 +107,16 @@ def _span(values: pd.Series, form: str = ".2f") -> str:
     return " to ".join(dict.fromkeys(_number(end, form) for end in (values.min(), values.max())))
 
 
+def _certificates(values: pd.Series) -> str:
+    return " to ".join(dict.fromkeys(rounded_up(end, 2) for end in (values.min(), values.max())))
+
+
 def _answer(name: str, run: Results) -> Answer | None:
     """Fill in a question's template. It is None if the run lacks what the question needs."""
     if not (found := MEASURES[name](run)):
         return None
     environment = Environment(undefined=StrictUndefined)
-    environment.filters |= {"number": _number, "span": _span}
+    environment.filters |= {"number": _number, "span": _span, "certificates": _certificates}
     text = environment.from_string(QUESTIONS[name]["text"]).render(found)
     return Answer(found["word"], " ".join(text.split()))
 
@@ -166,7 +170,7 @@ def _paper(run: Results) -> Values:
         word = "Yes"
     elif (gaps > LOOSE).all():
         word = "No"
-    return {"word": word, "paper": paper, "sets": sets}
+    return {"word": word, "paper": paper, "sets": sets, "tight": TIGHT}
 
 
 def _subset(run: Results) -> Values:
@@ -174,7 +178,8 @@ def _subset(run: Results) -> Values:
         return {}
     (paper, subset), sets = found
     lost = (subset.test_error - paper.test_error).mean()
-    return {"word": _word(subset.upper < paper.upper), "subset": subset, "lost": lost, "sets": sets}
+    word = _word(subset.upper < paper.upper)
+    return {"word": word, "paper": paper, "subset": subset, "lost": lost, "sets": sets}
 
 
 def _pick(run: Results) -> Values:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from scbounds.study.tables import names
-from scbounds.study.tables.summary import Block
+from scbounds.study.tables.summary import Block, rounded_up
 
 HEADERS = {
     "upper": "Certificate",
@@ -25,7 +25,7 @@ def about(results: pd.DataFrame, facts: dict[str, Any]) -> dict[str, Any]:
     means = means.sort_values("upper", kind="stable")
     means["label"] = list(map(names.certificate_label, means.learner, means.bound))
     rates = means[[name for name in HEADERS if name == "upper" or means[name].count()]]
-    cells = rates.map(lambda rate: "" if pd.isna(rate) else f"{rate:.1%}").rename(columns=HEADERS)
+    cells = rates.apply(_percentages).rename(columns=HEADERS)
     cells["Certificate"] = cells["Certificate"].where(means.upper.notna(), means.status)
     cells.insert(0, "Learner", means.label)
     caption = f"Each learner's certificate and test error on {results.dataset.iloc[0]}"
@@ -41,5 +41,14 @@ def about(results: pd.DataFrame, facts: dict[str, Any]) -> dict[str, Any]:
         "guessing": guessing,
         "ran": int(proved.upper.count()),
         "useful": int((proved.upper < guessing).sum()),
-        "best": proved.iloc[0],
+        "best": cells.loc[proved.index[0]],
     }
+
+
+def _percentages(rates: pd.Series) -> pd.Series:
+    """A column as text. Every rate that is not measured on the test rows is a certificate."""
+    if str(rates.name).startswith("test_"):
+        text = rates.map("{:.1%}".format)
+    else:
+        text = rates.map(lambda rate: f"{rounded_up(100 * rate, 1)}%")
+    return text.where(rates.notna(), "")

@@ -18,7 +18,7 @@ from scbounds.study.report.headlines import Tables, headlines
 from scbounds.study.report.numbering import BlockWithSource, Numbering, source_of
 from scbounds.study.report.own_table import about
 from scbounds.study.tables import comparison, names, own_bounds, votes
-from scbounds.study.tables.findings import published_blocks
+from scbounds.study.tables.findings import published_blocks, published_in_words
 from scbounds.study.tables.layouts import MEANS
 from scbounds.study.tables.summary import Block, overview_blocks, summary_blocks
 from scbounds.utils.templating import template
@@ -101,7 +101,7 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
 
 def _bounds_first(summary: pd.DataFrame, delta: float) -> list[Block]:
     """A table for each set, with the certificate far enough left for a phone's screen."""
-    first = ["Learner", "Bound", "Upper", "Test risk"]
+    first = ["Learner", "Bound", "Certificate", "Test risk"]
     return [
         Block(caption, cells[[*first, *cells.columns.drop(first)]], labels=2)
         for caption, cells, _ in summary_blocks(summary, delta)
@@ -118,6 +118,6 @@ def _published(table: pd.DataFrame) -> dict[str, Any]:
     return {
         "cells": len(table),
         "all_cells": len(CELLS),
-        "far": table.dropna(subset="note").to_dict("records"),
+        "far": published_in_words(table).dropna(subset="note").to_dict("records"),
         "constant_passes": int((table.constant_difference.abs() <= FAR).sum()),
     }

@@ -45,7 +45,7 @@ def exceeded(results: pd.DataFrame) -> dict[str, Any]:
         "of": len(made),
         "constant": int((made.mean_size[over] == 0).sum()),
         "learners": {
-            f"{names.learner_label(learner)}, {bound}": f"{count} of {size}"
+            f"{names.learner_label(learner)}, {names.bound_title(bound)}": f"{count} of {size}"
             for (learner, bound), count, size in by_learner.itertuples()
         },
     }

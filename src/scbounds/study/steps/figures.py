@@ -19,10 +19,10 @@ def draw(tables: list[Path], width: float, out: list[Path]) -> None:
 
 
 def _draw_one(read: dict[str, pd.DataFrame], width: float, out: list[Path], name: str) -> None:
-    style.set_width(width)
     drawing = FIGURES[name]
     module, _, function = drawing.function.rpartition(".")
     draw_figure = getattr(importlib.import_module(f"scbounds.study.{module}"), function)
     data = (read[Path(file).name] for file in drawing.data)
-    figure = draw_figure(*data, *drawing.arguments)
-    style.save(figure, [path for path in out if path.stem == name])
+    with style.applied(width):
+        figure = draw_figure(*data, *drawing.arguments)
+        style.save(figure, [path for path in out if path.stem == name])

@@ -36,7 +36,7 @@ def redraw(reference: Path, config: Path, out: Path) -> None:
     drawn = [out / f"figures/{name}.{kind}" for name in names for kind in ("png", "pdf")]
     width = yaml.safe_load(config.read_text("utf-8"))["figure_width"]
     figures.draw([*measured, *derived], width, drawn)
-    sentence = f"This page was drawn from the run that is committed in {reference.as_posix()}/."
+    sentence = f"This page was drawn from the saved results in {reference.as_posix()}/."
     agreement = out / "agreement.json"
     write_json(agreement, {"status": "not compared", "sentence": sentence, "examples": []})
     found = [path for path in (*measured, *derived) if path.parent.name == "tables"]

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from scbounds.study.compared import METHODS, TUNED_ON, Method
+from scbounds.learners.registry import LEARNERS
+from scbounds.study.compared import METHODS, SPELLED_OUT, TUNED_ON, Method
 from scbounds.study.contents import OWN_FIGURE, figure_of
 from scbounds.study.tables import names
-from scbounds.study.tables.side_by_side import learners_and_bounds, rows_of, side_by_side
-from scbounds.study.tables.summary import Block, decimals, in_parts
+from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, rows_of, side_by_side
+from scbounds.study.tables.summary import Block, decimals, in_parts, rounded_up
 
 OURS = "CertifiedClassifier"
 BASELINES = {
@@ -41,6 +42,16 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
+def as_shown(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of a comparison with the labels that a reader sees, and each vote among the votes."""
+    votes = table.learner.isin([name for name, entry in LEARNERS.items() if entry.members])
+    shown = table.assign(
+        contender=table.contender.replace(SPELLED_OUT),
+        group=table.group.mask(votes & (table.group == "single"), "vote"),
+    )
+    return in_order(shown, group=[method.group for method in METHODS])
+
+
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
     """Means over splits at each number of training rows."""
     rows = rows_of(nested, methods(nested)).rename(columns=COLUMNS)
@@ -66,14 +77,15 @@ def comparison_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
 def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     if not table.contender.isin(BASELINES.values()).any():
         return []
+    order, table = table.dataset, as_shown(table)
     settled = table.dataset.isin(TUNED_ON)
     parts = {
-        "the sets on which nothing was tuned": table[~settled],
-        "the sets on which the menu's kernel model was tuned, which flatter it": table[settled],
+        "the data sets that were not used for tuning": table[~settled],
+        "the data sets on which our models were tuned, which may flatter them": table[settled],
     }
     return [
         *(_overall_block(part, name, delta) for name, part in parts.items() if len(part)),
-        *([_holdout_block(table)] if OURS in set(table.contender) else []),
+        *([_holdout_block(in_order(table, dataset=order))] if OURS in set(table.contender) else []),
     ]
 
 
@@ -85,11 +97,13 @@ def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:
     means = overall(table)
     labels = list(map(marked, means.index, means.group))
     cells = {"Certificate": labels, "Sets": means.sets.astype(str)}
-    cells |= {f"÷ {name}": means[name].map(decimals) for name in BASELINES if means[name].count()}
+    for name, label in BASELINES.items():
+        if means[name].count():
+            cells[f"÷ {SPELLED_OUT.get(label, label).lower()}"] = means[name].map(decimals)
     cells["Test error"] = means.test_error.map(decimals)
     caption = (
-        f"Each certificate at δ = {delta:g} divided by that of a hold-out forest, kernel model "
-        f"and menu, in geometric mean over {sets}"
+        f"Each certificate at δ = {delta:g} divided by that of each hold-out, in geometric mean "
+        f"over {sets}. Below 1 it beats the hold-out"
     )
     return Block(caption, pd.DataFrame(cells), labels=1)
 
@@ -101,19 +115,19 @@ def _holdout_block(table: pd.DataFrame) -> Block:
         row = {"Data set": dataset, "Smallest": part.contender.iloc[part.upper.argmin()]}
         for _, r in part.iterrows():
             won = "" if r.contender == OURS else f" ({r.splits_below_certified} of {r.splits})"
-            row[r.contender] = decimals(r.upper) + won
+            row[r.contender] = rounded_up(r.upper) + won
         rows.append(row)
     caption = (
-        "Where a hold-out still wins: mean certificates, and in brackets the splits on which it "
-        "certifies below CertifiedClassifier (an extension)"
+        "Mean certificates of CertifiedClassifier (an extension) and of the hold-outs. In brackets "
+        "are the splits on which a hold-out has the smaller one"
     )
     return Block(caption, pd.DataFrame(rows).fillna("not run"), labels=2)
 
 
 def set_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     cells: dict[str, dict[str, str]] = {}
-    for _, row in table.iterrows():
-        text = f"{row.upper:.3f} ({row.test_error:.3f})"
+    for _, row in in_order(as_shown(table), dataset=table.dataset).iterrows():
+        text = f"{rounded_up(row.upper)} ({row.test_error:.3f})"
         cells.setdefault(row.dataset, {})[marked(row.contender, row.group)] = text
     wide = pd.DataFrame(cells).fillna("not run").rename_axis("Certificate")
     caption = (

@@ -23,37 +23,46 @@ def claim_blocks(claims: pd.DataFrame) -> list[Block]:
         )
         for _, row in claims.iterrows()
     ]
-    columns = ["Claim", "Section", "Kind", "Measure", "Verdict", "Met on", "Value [95%]"]
+    columns = ["Test", "Section", "Kind", "Measure", "Verdict", "Met on", "Value [95%]"]
     caption = (
-        "The paper's claims and our own questions. Only a claim of the paper counts for or against "
-        "it. A verdict counts the data sets that meet the criterion, and the value pools them. The "
-        "criteria were set after seeing results"
+        "Tests of the paper's claims and of our own questions, each named by its claim's number "
+        "and a letter. Only a claim of the paper counts for or against it. A verdict counts the "
+        "data sets that meet the criterion, and the value pools them. The criteria were set after "
+        "seeing results"
     )
     return [Block(caption, pd.DataFrame(cells, columns=columns), labels=6)]
 
 
+def published_in_words(published: pd.DataFrame) -> pd.DataFrame:
+    """The rows of published.csv with their learners, and how those were chosen, as in prose."""
+    return published.assign(
+        learner=published.learner.replace({"svm": "SVM", "scm": "SCM", "dlm": "DLM,"}, regex=True),
+        selection=published.selection.replace({"cv": "cross-validation", "bound": "its bound"}),
+    )
+
+
 def published_blocks(published: pd.DataFrame) -> list[Block]:
     blocks = []
-    for (source, config), rows in published.groupby(["source", "config"]):
+    for source, rows in published_in_words(published).groupby("source"):
         cells = {
             "Data set": rows.dataset,
             "Learner": rows.learner,
-            "Chosen by": rows.selection.replace({"cv": "cross-validation"}),
+            "Chosen by": rows.selection,
             "Published": rows.published_errors.astype(str)
             + " / "
             + rows.published_tested.astype(str),
             "Ours": rows.our_errors.astype(str) + " / " + rows.our_tested.astype(str),
             "Difference": rows.difference.map("{:+.1f}".format),
-            "Constant": _variant(rows, "constant"),
+            "Guessing": _variant(rows, "constant"),
             "Scaled": _variant(rows, "scaled"),
         }
         if rows.counting_errors.notna().any():
-            cells["Counting bound"] = _variant(rows, "counting")
+            cells["Looser bound"] = _variant(rows, "counting")
         caption = (
-            f"Test errors that {source} published, beside ours, for the {config} config. "
-            "Errors / rows tested, "
-            "and the difference in standard errors. The last columns give the errors, and that "
-            "difference, of always guessing one class and of variants of our protocol"
+            f"Test errors that {source} published, beside ours: errors / rows tested, and the "
+            "difference in standard errors. The last columns give the errors, and that difference, "
+            "if we always guess one class, scale each column to [0, 1], or let a looser "
+            "bound choose the model"
         )
         blocks.append(Block(caption, pd.DataFrame(cells), labels=3))
     return blocks

@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from scbounds.bounds.registry import PROVED, marked
+from scbounds.bounds.registry import PROVED
 from scbounds.learners.registry import LEARNERS
 
 # Any other bound is called by its name, as in "Theorem 3" for theorem3.
@@ -19,8 +19,12 @@ TITLES = {
     "c_bound": "C-bound",
     "chebyshev_cantelli": "Chebyshev–Cantelli",
     "split_kl": "Split-kl",
+    "dirichlet_margin": "Dirichlet margin bound",
+    "surrogate": "Surrogate bound",
     "campi_garatti": "Campi and Garatti's bound",
 }
+# Whose risk a bound is about.
+TARGETS = {"predict": "Predictions", "gibbs": "Gibbs classifier"}
 
 
 def learner_label(name: str) -> str:
@@ -32,7 +36,9 @@ def is_proved(bound: str) -> bool:
 
 
 def bound_label(name: str) -> str:
-    return marked(name) if is_proved(name) else f"{name} (yours, unproved)"
+    if not is_proved(name):
+        return f"{name} (yours, unproved)"
+    return bound_title(name) + (" (extension)" if PROVED[name].extension else "")
 
 
 def bound_title(name: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scbounds.study.tables import names
-from scbounds.study.tables.summary import Block, decimals
+from scbounds.study.tables.summary import Block, decimals, rounded_up
 
 
 class Coverage(NamedTuple):
@@ -40,14 +40,14 @@ def own_bound_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
         below = zip(rows.below_test_risk, rows.splits, strict=True)
         cells = {
             "Learner": rows.learner.map(names.learner_label),
-            "Yours, unproved": rows.upper.map(decimals),
-            "Ours": rows.like_upper.map(decimals),
+            "Yours, unproved": rows.upper.map(rounded_up),
+            "Ours": rows.like_upper.map(rounded_up),
             "Test risk": rows.test_risk.map(decimals),
             "Yours below the test risk": [f"{count} of {splits} splits" for count, splits in below],
         }
         caption = (
-            f"The bound {names.bound_label(str(bound))} beside our {rows.like.iloc[0]}, at "
-            f"δ = {delta:g}; means over the data sets"
+            f"The bound {names.bound_label(str(bound))} beside the one that it is like "
+            f"({names.bound_title(rows.like.iloc[0])}), at δ = {delta:g}; means over the data sets"
         )
         blocks.append(Block(caption, pd.DataFrame(cells), labels=1))
     return blocks

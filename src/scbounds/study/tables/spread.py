@@ -5,7 +5,7 @@ import pandas as pd
 
 from scbounds.study.compared import Method
 from scbounds.study.tables.side_by_side import rows_of, side_by_side
-from scbounds.study.tables.summary import Block
+from scbounds.study.tables.summary import Block, rounded_up
 
 METHODS = [
     Method("gibbs_theorem3", "gibbs_scm", "theorem3"),
@@ -18,7 +18,7 @@ HEADERS = {
     "gibbs_theorem3": "Gibbs SCM",
     "scm_theorem3": "SCM",
     "ratio_theorem3": "Ratio",
-    "splits_below": "Splits below",
+    "splits_below": "Splits won",
     "scm_binomial_tail": "SCM, tail",
     "ratio_binomial_tail": "Ratio to tail",
     "gibbs_catoni": "Gibbs SCM, Catoni",
@@ -47,12 +47,15 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
 def spread_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     numbers = table.set_index("dataset").drop(columns=["splits", "splits_below"])
     overall = numbers.map(np.log).mean().map(np.exp).to_frame("geometric mean").T
-    cells = pd.concat([numbers, overall]).rename_axis("dataset").map("{:.3f}".format)
+    numbers = pd.concat([numbers, overall]).rename_axis("dataset")
+    uppers = [method.label for method in METHODS]
+    cells = numbers.map("{:.3f}".format)
+    cells[uppers] = numbers[uppers].map(rounded_up)
     wins = [f"{won} of {run}" for won, run in zip(table.splits_below, table.splits, strict=True)]
     cells["splits_below"] = [*wins, ""]
     caption = (
         "A distribution over SCMs that is fitted to the bound (the Gibbs SCM), against one SCM: "
         "Theorem 3 for both, the one SCM's binomial tail, and Catoni's bound (an extension), at "
-        f"δ = {delta:g}; means over splits"
+        f"δ = {delta:g}; means over splits. It wins a split where its Theorem 3 is the smaller"
     )
     return [Block(caption, cells.reset_index()[list(HEADERS)].rename(columns=HEADERS), labels=1)]

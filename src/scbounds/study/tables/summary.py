@@ -1,6 +1,7 @@
 """Means and standard deviations over splits, and the tables that show them."""
 
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def overview(results: pd.DataFrame) -> pd.DataFrame:
 
 
 def overview_blocks(summary: pd.DataFrame, delta: float) -> list[Block]:
-    """Learners against data sets: the certificate of predict above its test error."""
+    """Learners against data sets: the certificate for the predictions above its test error."""
     rows: dict[tuple[str, str], dict[str, str]] = {}
     for _, row in names.of_certificates(summary).iterrows():
         label = names.certificate_label(row.learner, row.bound)
@@ -77,17 +78,18 @@ def summary_blocks(summary: pd.DataFrame, delta: float) -> list[Block]:
             {
                 "Learner": names.learner_label(row.learner),
                 "Bound": names.bound_label(row.bound),
-                "Target": row.target,
-                "Splits": str(row.splits),
-                "Lower": _cell(row, "lower"),
+                "Risk of": names.TARGETS[row.target],
+                "Certificate": _cell(row, "upper"),
                 "Test risk": _cell(row, "test_risk"),
-                "Upper": _cell(row, "upper"),
+                "Lower bound": _cell(row, "lower"),
+                "Splits": str(row.splits),
             }
             for _, row in rows.iterrows()
         ]
         caption = (
             f"Every bound of every learner on {dataset}, each at δ = {delta:g} on its own, with "
-            f"the test risk of what it bounds; {SPREAD}"
+            f"the test risk of what it bounds: the model's own predictions, or its Gibbs "
+            f"classifier, which asks one random member; {SPREAD}"
         )
         blocks.append(Block(caption, pd.DataFrame(cells), labels=3))
     return blocks
@@ -97,11 +99,25 @@ def decimals(value: float, otherwise: str = "not run") -> str:
     return otherwise if math.isnan(value) else f"{value:.3f}"
 
 
+def rounded_up(certificate: float, digits: int = 3) -> str:
+    """A certificate as text. Rounding to the nearest would promise more than was proved."""
+    return _rounded(certificate, digits, ROUND_CEILING)
+
+
+def _rounded(value: float, digits: int, rounding: str) -> str:
+    if math.isnan(value):
+        return "not run"
+    # Twelve decimals drop the noise of averaging, by which the mean of 0.2 and 0.4 exceeds 0.3.
+    return f"{Decimal(f'{value:.12f}').quantize(Decimal(10) ** -digits, rounding):f}"
+
+
 def _cell(row: pd.Series, measure: str) -> str:
     mean, spread = row[f"{measure}_mean"], row[f"{measure}_std"]
     if not row.splits:
         return row.status
-    return f"{mean:.3f}" if math.isnan(spread) else f"{mean:.3f} ± {spread:.3f}"
+    outward = {"upper": ROUND_CEILING, "lower": ROUND_FLOOR}
+    text = _rounded(mean, 3, outward[measure]) if measure in outward else f"{mean:.3f}"
+    return text if math.isnan(spread) else f"{text} ± {spread:.3f}"
 
 
 def gmean(values: pd.Series) -> float:

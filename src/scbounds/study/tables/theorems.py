@@ -8,7 +8,7 @@ import pandas as pd
 from scbounds.bounds.abstention import Region, theorem10
 from scbounds.bounds.registry import BOUNDS
 from scbounds.study.tables import names
-from scbounds.study.tables.summary import Block, decimals
+from scbounds.study.tables.summary import Block, decimals, rounded_up
 
 GIBBS, ONE, VOTE = "Gibbs risk", "One voter's error", "The vote's error"
 
@@ -73,11 +73,11 @@ def _code(function: Callable[..., Any]) -> str:
 def theorem_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     cells = {
         "Result": table.result + " (§" + table.section + ")",
-        "Code": table.code,
+        "Function": table.code,
         "Quantity": table.bounded,
         "Applied to": table.learner.map(names.learner_label),
         "Sets": table.sets.astype(str),
-        "Bound": table.upper.map(decimals),
+        "Bound": table.upper.map(rounded_up),
         "Test risk": table.test_risk.map(decimals),
     }
     caption = (

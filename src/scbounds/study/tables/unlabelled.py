@@ -7,7 +7,7 @@ import pandas as pd
 from scbounds.bounds.registry import SURROGATE
 from scbounds.bounds.surrogate import sum_of_two_rates
 from scbounds.study.tables import names
-from scbounds.study.tables.summary import Block, decimals
+from scbounds.study.tables.summary import Block, decimals, rounded_up
 
 ROWS = (30, 100, 300, 1000, 10_000)
 PROJECTED = [f"upper_at_{rows}" for rows in ROWS]
@@ -35,15 +35,16 @@ def _projected(fit: pd.Series, rows: int) -> float:
 
 def unlabelled_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     means = table.drop(columns="dataset").groupby("learner", sort=False).mean().reset_index()
-    titles = {
+    rates = {
         "test_error": "Test error",
         "empirical_error": "Surrogate's error",
         "disagreement": "Disagreement",
-        "upper": "Certificate",
-        **{name: f"{rows:,}" for name, rows in zip(PROJECTED, ROWS, strict=True)},
     }
+    uppers = {"upper": "Certificate"}
+    uppers |= {name: f"{rows:,}" for name, rows in zip(PROJECTED, ROWS, strict=True)}
     cells = {"Learner": means.learner.map(names.learner_label)}
-    cells |= {title: means[name].map(decimals) for name, title in titles.items()}
+    cells |= {title: means[name].map(decimals) for name, title in rates.items()}
+    cells |= {title: means[name].map(rounded_up) for name, title in uppers.items()}
     caption = (
         f"Certificates by a surrogate at δ = {delta:g}, with the test rows as the unlabelled ones; "
         "means over the data sets. The last five columns are projections: the certificate for that "

@@ -5,7 +5,7 @@ import pandas as pd
 from scbounds.study.compared import ON_SUBSET, Method
 from scbounds.study.tables import names
 from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, side_by_side
-from scbounds.study.tables.summary import Block, decimals, gmean
+from scbounds.study.tables.summary import Block, decimals, gmean, rounded_up
 
 PAPER, TANDEM, C_BOUND = "The paper's theorem", "Tandem bound", "C-bound"
 PICK, SUBSET, HOLDOUT = "Pick-to-Learn", "On a subset", "Hold-out"
@@ -89,9 +89,9 @@ def method_blocks(table: pd.DataFrame, delta: float, sets: str = "the data sets"
         "Classifier": means.vote.where(ours, means.learner.map(names.learner_label)),
         "Certified by": means.method.where(ours, means.bounds),
         "Sets": means.sets.astype(str),
-        "Certificate": means.upper.map(decimals),
+        "Certificate": means.upper.map(rounded_up),
         "Test error": means.test_error.map(decimals),
-        "Certificate, geometric mean": means.geometric.map(decimals),
+        "Certificate, geometric mean": means.geometric.map(rounded_up),
     }
     caption = (
         f"Each way to certify a vote, at δ = {delta:g}: means over {sets}. All but the paper's "

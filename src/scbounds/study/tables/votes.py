@@ -5,7 +5,7 @@ import pandas as pd
 from scbounds.study.compared import ON_SUBSET, VOTES, Method
 from scbounds.study.tables import names
 from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, side_by_side
-from scbounds.study.tables.summary import Block, gmean
+from scbounds.study.tables.summary import Block, decimals, gmean, rounded_up
 
 # The columns of votes.csv, each as a measure of one of an ensemble's three methods.
 MEASURES = {
@@ -61,15 +61,14 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
         (overall(table).reset_index(), "Means over sets, and geometric means in brackets"),
         (table, "Means over splits"),
     ]:
-        cells = (
-            rows[list(headers)]
-            .rename(columns=headers)
-            .map("{:.3f}".format)
-            .replace("nan", "not run")
-        )
-        if "sets" in rows:
-            for name in UPPERS:
-                cells[headers[name]] += rows[f"geometric_{name}"].map(" ({:.3f})".format)
+        if rows.empty:
+            continue
+        cells = rows[list(headers)].map(decimals).rename(columns=headers)
+        for name in UPPERS:
+            cells[headers[name]] = rows[name].map(rounded_up)
+            if "sets" in rows:
+                geometric = rows[f"geometric_{name}"]
+                cells[headers[name]] += geometric.map(lambda mean: f" ({rounded_up(mean)})")
         cells.insert(0, "Ensemble", rows.learner.map(names.learner_label))
         if "dataset" in rows:
             cells.insert(0, "Data set", rows.dataset)
@@ -78,7 +77,7 @@ def vote_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
             f"fitted on a random subset, which is an extension. {over}"
         )
         blocks.append(Block(caption, cells, labels=2 if "dataset" in rows else 1))
-    return [block for block in blocks if len(block.cells)]
+    return blocks
 
 
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
