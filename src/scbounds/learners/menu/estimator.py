@@ -5,7 +5,7 @@ from scbounds.plugin import SubsetClassifier
 
 
 class CertifiedClassifier(MenuOptions, SubsetClassifier):
-    """One deterministic model from a fixed menu, with nothing to tune. An extension.
+    """The best of a fixed list of models, with nothing to tune. An extension.
 
     Kernel machines, and blends of them with trees, are fitted on random subsets of the rows. The
     one with the least binomial tail bound on its other rows is kept, and the bound pays for that

@@ -66,7 +66,7 @@ class Subsampling(SubsetClassifier):
         The most "optimal" weight for one voter, or 1 / n_estimators if that is more.
     miss_cost : float, default=1.0
         With "best" and two classes, what missing a positive row costs against 1 for
-        a false alarm. It steers the choice, and moves the thresholds of the menu's voters.
+        a false alarm. It steers the choice, and moves the thresholds of the voters of "menu".
     positive : label or None, default=None
         The class whose errors are misses. None needs labels that show it, such as 0 and 1.
     n_jobs : int or None, default=None

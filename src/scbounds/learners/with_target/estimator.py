@@ -37,11 +37,11 @@ class CertifiedThreshold(SubsetClassifier):
     Parameters
     ----------
     estimator : classifier or pipeline, default=None
-        Unfitted, with ``decision_function`` or ``predict_proba``. None is a blend of the menu's
-        models, which takes text and gaps and tunes itself. Wrap a model that was fitted on other
-        data in scikit-learn's ``FrozenEstimator``, and fit with ``fresh=True``. A threshold of its
-        own, as in ``FixedThresholdClassifier``, is replaced by the target's, or refused with
-        `max_error_rate`.
+        Unfitted, with ``decision_function`` or ``predict_proba``. None is a blend of kernel
+        machines and trees, which takes text and gaps and tunes itself. Wrap a model that was fitted
+        on other data in scikit-learn's ``FrozenEstimator``, and fit with ``fresh=True``. A
+        threshold of its own, as in ``FixedThresholdClassifier``, is replaced by the target's, or
+        refused with `max_error_rate`.
     max_miss_rate : float in (0, 1), default=None
         The largest share of the positive class that may be missed.
     max_false_alarm_rate : float in (0, 1), default=None
