@@ -53,5 +53,5 @@ def test_the_manual_explains_every_flag_under_its_command():
     sections = dict(part.split("\n", 1) for part in text.split("\n## ")[1:])
     for name, command in typer.main.get_command(app).commands.items():
         flags = {flag for option in command.params for flag in option.opts if flag[:2] == "--"}
-        explained = re.findall(r"<code>(--[\w-]+).*</h3>\n<p>[A-Z]", sections[name])
+        explained = re.findall(rf"<code>{name} (--[\w-]+).*</h3>\n<p>[A-Z]", sections[name])
         assert set(explained) == flags

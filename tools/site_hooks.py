@@ -85,7 +85,8 @@ def _help(context: typer.Context) -> Iterator[str]:
         name, meaning = map(html.escape, parameter.get_help_record(context))
         # A heading in HTML is a result of the search, but stays out of the table of contents.
         anchor = f"{context.info_name}-{parameter.opts[0].lstrip('-')}"
-        yield f'<h3 class="flag" id="{anchor}"><code>{name}</code></h3>\n<p>{meaning}</p>'
+        title = f"{context.info_name} {name}"
+        yield f'<h3 class="flag" id="{anchor}"><code>{title}</code></h3>\n<p>{meaning}</p>'
 
 
 def _warn_of_raw_markup(content: str, source: str) -> None:
