@@ -216,7 +216,7 @@ def test_a_page_withholds_small_subgroups(fit, scbounds, small, shown):
         page = Path(f"{name}.html").read_text().lower()
         assert ("attic" in page, "are withheld." in page, "north" in page) == (shown, not shown, 1)
         # The counts of the only other ward would give those of the attic by subtraction.
-        assert bool(re.search(r'north</td><td class="number">\d+ of', page)) == shown
+        assert bool(re.search(r"north</td><td [^>]*>\d+ of", page)) == shown
 
 
 def test_a_rule_on_a_page_does_not_name_a_small_subgroup(fit):
@@ -239,3 +239,21 @@ def test_a_page_gives_no_counts_for_a_rule_that_covers_a_few_rows(fit):
     covered = [int(n) for n in re.findall(r"wrong of (\d+)", out)]
     shown = [int(n) for n in re.findall(r"wrong of (\d+)", Path("fit.html").read_text())]
     assert shown == [n for n in covered if n >= 5] != covered
+
+
+def test_the_page_explains_its_digest_and_tells_long_class_names_apart(fit):
+    start = "a malignant neoplasm of the upper outer quadrant, "
+    names = {"yes": f"{start}left", "no": f"{start}right"}
+    rows = [ROWS[0], *([*row[:-1], names[row[-1]]] for row in ROWS[1:])]
+    fit(*SCM, "--positive", names["yes"], "--report", "page.html", rows=rows)
+    page = Path("page.html").read_text().replace("&#39;", "'")
+    assert re.search(r"<dd>[0-9a-f]{64} <span[^>]*>This is a fingerprint", page)
+    matrix = page.partition("Confusion matrix")[2].partition("</table>")[0]
+    cells = re.findall(r"<t[dh]\b[^>]*>([^<]*)", matrix)
+    header, first, second = cells[:3], cells[3:6], cells[6:]
+    assert header == ["", "(1)", "(2)"]
+    assert first[0] == f"(1) truly '{start}left' (positive)"
+    assert second[0] == f"(2) truly '{start}right'"
+    # The model is mostly right, so the large counts are those where the numbers agree.
+    assert int(first[1]) > int(first[2])
+    assert int(second[2]) > int(second[1])

@@ -94,7 +94,12 @@ class Findings:
         header = ("guarantee", "result", "guaranteed", "rows", "seen", last)
         rows = list(map(self._row, shown))
         return TextTable(
-            "Tests of the guarantees", " ".join([caption, *sentences]), header, rows, 2
+            "Tests of the guarantees",
+            " ".join([caption, *sentences]),
+            header,
+            rows,
+            words=2,
+            main=2,
         )
 
     def records(self) -> list[Record]:

@@ -16,6 +16,8 @@ from scbounds.utils.percent import confidence_level, down, up
 
 # With more classes, a confusion matrix only says how often each was right.
 MOST_CLASSES = 8
+# Columns are numbered if there are more classes, or if a name is longer, so that the matrix fits.
+MOST_NAMED, LONGEST_NAME = 3, 10
 
 
 class TextTable(NamedTuple):
@@ -25,6 +27,8 @@ class TextTable(NamedTuple):
     rows: Sequence[Sequence[object]]
     # How many of the first columns hold words. The others hold figures.
     words: int = 1
+    # The column of figures that matters most, which the page stresses. A matrix has none.
+    main: int | None = None
 
 
 def metrics_text(
@@ -58,9 +62,10 @@ def metrics_text(
     caption = " ".join([*sentences, *_estimates(table), *withheld_sentences(withheld)])
     if bare:
         caption += " So are the counts of another, which would give theirs by subtraction."
-    if (table.subgroup != ALL).any():
-        return TextTable("Metrics", caption, header, rows, words=2)
-    return TextTable("Metrics", caption, [header[0], *header[2:]], [[r[0], *r[2:]] for r in rows])
+    words = 2
+    if (table.subgroup == ALL).all():
+        header, rows, words = [header[0], *header[2:]], [[r[0], *r[2:]] for r in rows], 1
+    return TextTable("Metrics", caption, header, rows, words, main=len(header) - 1)
 
 
 def _is_auc(name: str) -> bool:
@@ -144,7 +149,7 @@ def difference_text(table: pd.DataFrame, other: str, scope: Scope) -> TextTable:
         for row in list[Any](table.itertuples())
     ]
     caption = " ".join([method, *_which_cases(table, scope)])
-    return TextTable(f"Against {quoted(other)}", caption, header, rows)
+    return TextTable(f"Against {quoted(other)}", caption, header, rows, main=len(header) - 1)
 
 
 def confusion_text(caption: str, classes: Sequence[object], counts: list[list[int]]) -> TextTable:
@@ -153,6 +158,8 @@ def confusion_text(caption: str, classes: Sequence[object], counts: list[list[in
     Of two classes, the second is positive. A further column counts cases without an answer.
     """
     count, unanswered = len(classes), ["no answer"] if len(counts[0]) > len(classes) else []
+    # The names are whole, since two long ones may differ only at their ends.
+    names = [f"truly {str(name)!r}" for name in classes]
     if count > MOST_CLASSES:
         header = ["right", "wrong"]
         rows = [[own[c], sum(own[:count]) - own[c], *own[count:]] for c, own in enumerate(counts)]
@@ -160,8 +167,12 @@ def confusion_text(caption: str, classes: Sequence[object], counts: list[list[in
     else:
         order = [1, 0] if count == 2 else list(range(count))
         header = [f"predicted {quoted(classes[c])}" for c in order]
+        if count > MOST_NAMED or max(len(str(name)) for name in classes) > LONGEST_NAME:
+            header = [f"({place + 1})" for place in range(count)]
+            names = [f"({order.index(c) + 1}) {name}" for c, name in enumerate(names)]
+            caption += " Each column is a predicted class, numbered as the rows are."
         rows = [[*(counts[c][p] for p in order), *counts[c][count:]] for c in order]
-    names = [f"truly {quoted(classes[c])}" for c in order]
+    names = [names[c] for c in order]
     if count == 2:
         names[0] += " (positive)"
     named = [[name, *(f"{n:,}" for n in row)] for name, row in zip(names, rows, strict=True)]
