@@ -11,7 +11,7 @@ INSTALL := $(RUN) pip install --quiet --disable-pip-version-check --no-compile -
 # Modules are compiled when first imported, not when installed, so their bytecode has to be kept.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: all install forget try-slurm floors ensembles cluster test test-long unit pytest coverage docs check-install lint mutants bench redraw compare reference pins python-version
+.PHONY: all install forget try-slurm floors ensembles cluster test test-long test-pages unit pytest coverage docs check-install lint mutants bench redraw compare reference pins python-version
 
 all: .venv/workflow.stamp
 	@set -o pipefail; $(RUN) snakemake --cores $(CORES) $(ARGS) 2>&1 | $(RUN) scbounds.study.runner.progress
@@ -52,6 +52,11 @@ test: .venv/dev.stamp
 # Further runs of the workflow, and random damage to files.
 test-long: .venv/dev.stamp
 	$(RUN) pytest -m long
+
+# Not in CI: the pages of a model, the report and the manual, in Chromium and Firefox.
+# ARGS="--report-folder results" tests a report that is already drawn, and "-k chromium" one browser.
+test-pages: .venv/pages.stamp
+	$(RUN) pytest tests/pages $(ARGS)
 
 unit: .venv/dev.stamp
 	$(RUN) pytest --numprocesses 2 --dist loadfile -m 'not slow and not long'
@@ -133,6 +138,10 @@ python-version:
 
 .venv/cluster.stamp: .venv/created.stamp pyproject.toml constraints.txt
 	$(INSTALL) --editable ".[workflow,slurm]"
+	@touch $@
+
+.venv/pages.stamp: .venv/dev.stamp
+	$(INSTALL) --editable ".[pages]"
 	@touch $@
 
 .venv/mutants.stamp: .venv/dev.stamp
