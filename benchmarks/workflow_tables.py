@@ -18,24 +18,26 @@ def run_table() -> None:
     line("Processor time", f"{old:.0f} s", f"{new:.0f} s", f"{new / old:.2f}", "0.5")
 
 
-def cores_table(config: str, cores: int, target: str) -> None:
+def cores_table(name: str, cores: int, target: str) -> None:
     """The full run downloads its data sets, unless the variable MIRROR names a copy of them."""
-    options = ["--configfile", f"config/{config}.yaml"]
-    if config == "full" and (mirror := os.getenv("MIRROR")):
-        options += ["--config", f"mirror={mirror}"]
     header("Config", "Its jobs", "Cores", "Replay", "Gain", "Target")
     with TemporaryDirectory() as folder:
         Copy(Path(folder)).fill()
-        run = TimedRun(Path(folder), options)
+        run = TimedRun(Path(folder))
         run.set_up()
-        wall = run.measure()
-        check_against_reference(run.folder)
-        steps, replay = run.seconds_by_step(), run.replay(cores)
+        config = run.config(name)
+        if name == "full":
+            config["mirror"] = os.getenv("MIRROR")
+            run.measure_a_share(config)
+        else:
+            run.measure(config)
+            check_against_reference(run.folder)
+        steps, replay = run.seconds_by_step(), run.replay(config, cores)
     total = sum(steps.values())
-    line(config, f"{total:,.0f} s", cores, f"{replay:.0f} s", f"{total / replay:.1f}×", target)
+    line(name, f"{total:,.0f} s", cores, f"{replay:.0f} s", f"{total / replay:.1f}×", target)
     longest = sorted(steps, key=steps.__getitem__, reverse=True)[:5]
     shares = ", ".join(f"{step} {steps[step] / total:.0%}" for step in longest)
-    print(f"\nOn two real cores it took {wall:,.0f} s. The longest steps are {shares}.")
+    print(f"\nThe longest steps are {shares}.")
 
 
 def workflow_table() -> None:
