@@ -1,9 +1,5 @@
 """The parts of the README and the manual that are made from results/reference/ and the code."""
 
-import re
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -25,7 +21,6 @@ ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"
 FULL = REFERENCE / "full"
 MANY_ROWS, SMALL_LOSS = 1000, 0.015
-STAGES = ("download", "prepare", "split", "train", "evaluate", "studies", "figures", "report")
 # The ways to certify a vote that the README shows, in the order of `vote_methods.METHODS`.
 IN_README = [vote_methods.PAPER, vote_methods.PICK, vote_methods.SUBSET, vote_methods.HOLDOUT]
 # The learners of comparison.csv that the manual shows, with its words for them.
@@ -174,40 +169,12 @@ def bounds() -> str:
     return _table(("Name", "Bounds the risk of", "For", "Extension"), rows)
 
 
-def stages() -> str:
-    """Snakemake's own graph, with the rules of each file as one node, and no shortcuts."""
-    with tempfile.TemporaryDirectory() as folder:
-        options = [
-            "--snakefile",
-            ROOT / "Snakefile",
-            "--directory",
-            folder,
-            "--config",
-            "source=uci",
-        ]
-        command = [sys.executable, "-m", "snakemake", *options, "--rulegraph", "mermaid-js"]
-        graph = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    home = {
-        rule: stage
-        for stage in STAGES
-        for rule in re.findall(
-            r"^(?:rule|use rule \w+ as) (\w+)",
-            (ROOT / f"workflow/rules/{stage}.smk").read_text("utf-8"),
-            re.MULTILINE,
-        )
-    }
-    names = {node: home.get(rule) for node, rule in re.findall(r"(id\d+)\[(\w+)\]", graph)}
-    edges = {(names[a], names[b]) for a, b in re.findall(r"(id\d+) --> (id\d+)", graph)}
-    last = [(next(a for a in STAGES[::-1] if a != b and (a, b) in edges), b) for b in STAGES[1:]]
-    return "\n".join(["```mermaid", "flowchart LR", *(f"  {a} --> {b}" for a, b in last), "```"])
-
-
 def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ("---",) * len(header), *rows])
 
 
 PAGES = {
-    "README.md": (verdict, headline, stages),
+    "README.md": (verdict, headline),
     "docs/library.md": (learners, bounds),
     "docs/results.md": (claims, published, comparison, sizes, votes, picks),
 }

@@ -24,8 +24,8 @@ from scbounds.study.steps.figures import draw
 
 # The figures that the README and the manual show or link to.
 SHOWN = {
-    REFERENCE: ["comparison", "plane", "story"],
-    FULL: ["sample_size", "vote_sizes"],
+    REFERENCE: ["plane", "story"],
+    FULL: ["vote_sizes"],
 }
 
 
