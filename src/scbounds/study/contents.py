@@ -53,7 +53,7 @@ FIGURES = {
         "and so tends to err more. The bound then adds its terms for the sample's size and the "
         "members' complexity, and is doubled. The members of an RCE network may abstain, and the "
         "Gibbs classifier pays for that too. Dots below a bar are the same vote fitted on a random "
-        "subset of the rows, which is our extension.",
+        "subset of the rows, which is our extension. A line is empty where that vote did not run.",
         "figures.votes.draw_gaps",
     ),
     "plane": Drawing(

@@ -60,6 +60,13 @@ def test_the_answer_follows_the_numbers():
         assert answers(run)["menu"].word == word
 
 
+@pytest.mark.parametrize(("upper", "word"), [(0.01, "Yes"), (1.0, "No")])
+def test_a_surrogate_is_judged_against_the_papers_certificate(upper, word):
+    paper = DEFAULT["story"].query("learner == 'bagged_scm' and bound == 'factor_two'")
+    story = pd.concat([paper, paper.assign(method="By a surrogate", upper=upper)])
+    assert answers(DEFAULT | {"story": story.reset_index()})["surrogate"].word == word
+
+
 @pytest.mark.parametrize(("lost", "word"), [(0.01, "Yes"), (0.02, "No")])
 def test_nearly_full_accuracy_has_a_limit(lost, word):
     paper = DEFAULT["story"].query("learner == 'bagged_scm' and bound == 'factor_two'")

@@ -194,6 +194,9 @@ def test_each_data_set_is_one_link_from_the_first_page(page):
     for name in CONFIG["datasets"]:
         (anchor,) = re.findall(rf'href="#([^"]*)">{name}<', front)
         assert f'id="{anchor}">Every bound on {name}<' in page
+    # The bound on the Gibbs classifier must not pass for one on the vote.
+    assert "<td>Bagged SCM: Gibbs classifier</td><td>Theorem 3</td>" in page
+    assert "<td>Bagged SCM</td><td>Theorem 3, doubled</td>" in page
 
 
 def test_every_test_of_a_claim_is_a_question_that_its_badge_answers():

@@ -21,6 +21,7 @@ from scbounds.study.tables.vote_methods import (
     PAPER,
     PICK,
     SUBSET,
+    SURROGATE,
     overall,
     paired,
 )
@@ -196,6 +197,14 @@ def _pick(run: Results) -> Values:
     return values
 
 
+def _surrogate(run: Results) -> Values:
+    if not (found := _votes(run, PAPER, SURROGATE)):
+        return {}
+    (paper, surrogate), sets = found
+    word = _word(surrogate.upper < paper.upper)
+    return {"word": word, "paper": paper, "surrogate": surrogate, "sets": sets}
+
+
 def _introduction(run: Results) -> Values:
     if (row := run.claim("0a")) is None:
         return {}
@@ -241,5 +250,6 @@ MEASURES = {
     "averages": _averages,
     "subset": _subset,
     "pick": _pick,
+    "surrogate": _surrogate,
     "menu": _menu,
 }

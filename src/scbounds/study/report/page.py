@@ -85,7 +85,7 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
     groups["own_learners"] = made("overview", own_learners)
     groups["comparison"] = made("comparison", comparison.headline_blocks)
     groups["by_set"] = made("comparison", comparison.set_blocks)
-    groups["each_set"] = made("summary", _bounds_first)
+    groups["each_set"] = made("summary", _for_a_phone)
     groups["useful"], groups["published"] = [], []
     if "sample_size" in tables:
         source = source_of(votes.useful_blocks, "tables/sample_size.csv", "tabulate_sizes")
@@ -99,13 +99,17 @@ def _tables(tables: Tables, delta: float) -> dict[str, list[BlockWithSource]]:
     return groups
 
 
-def _bounds_first(summary: pd.DataFrame, delta: float) -> list[Block]:
-    """A table for each set, with the certificate far enough left for a phone's screen."""
-    first = ["Learner", "Bound", "Certificate", "Test risk"]
-    return [
-        Block(caption, cells[[*first, *cells.columns.drop(first)]], labels=2)
-        for caption, cells, _ in summary_blocks(summary, delta)
-    ]
+def _for_a_phone(summary: pd.DataFrame, delta: float) -> list[Block]:
+    """A table for each set, narrow enough to show a certificate beside its test risk."""
+    blocks = []
+    for caption, cells, _ in summary_blocks(summary, delta):
+        of = cells.pop("Risk of")
+        cells["Learner"] += (": " + of).where(of == names.TARGETS["gibbs"], "")
+        # A cell may then break before its ± and not after it.
+        numbers = cells.columns[2:]
+        cells[numbers] = cells[numbers].replace("± ", "±\N{NO-BREAK SPACE}", regex=True)
+        blocks.append(Block(caption, cells, labels=2))
+    return blocks
 
 
 def _grids(config: dict[str, Any]) -> dict[str, int]:
