@@ -14,6 +14,7 @@ from scbounds.study.claims import CLAIMS
 from scbounds.study.figures import comparison as comparison_figures
 from scbounds.study.figures import coverage, style
 from scbounds.study.report import claim_sections
+from scbounds.study.report.page import render
 from scbounds.study.report.reference import read_json, read_table, unpack, write_json
 from scbounds.study.results import read_results
 from scbounds.study.runner.jobs import Jobs
@@ -215,6 +216,19 @@ def test_a_comparison_shows_no_name_from_the_code_and_counts_a_forest_as_a_vote(
     assert comparison.as_shown(table).set_index("learner").group["split_kl_forest"] == "vote"
     blocks = [*comparison.comparison_blocks(table, 0.05), *summary_blocks(summarise(rows), 0.05)]
     assert re.findall(r"(?i)menu|\bpredict\b|\w_\w|theorem\d", markdown(blocks)) == []
+
+
+def test_the_page_of_a_users_table_rounds_only_its_certificates_up(results):
+    rows = with_additions().query("dataset == 'glass' and learner == 'scm' and bound != @BOUND")
+    rates = dict.fromkeys(["upper", "test_risk", "miss_rate", "test_miss_rate"], 0.2001)
+    run = {"bounds": rows.assign(**rates), "summary": summarise(rows)}
+    facts = {"rows": 214, "columns": 9, "classes": ["a", "b"], "pilot": 30, "unlabelled": 0}
+    facts |= {"independent": False, "keep": [], "notes": []}
+    manifest = MANIFEST | {"config": CONFIG | {"datasets": []}}
+    text = render(run, {}, {"glass": facts}, read_json(results / "agreement.json"), manifest)
+    assert "<b>20.1%</b>, for SCM, whose test error is 20.0%." in text
+    assert re.findall(r">(20\.\d)%</td>", text) == ["20.1", "20.0", "20.0", "20.1"]
+    assert text.count("not of the population") == 1
 
 
 def test_drawing_leaves_the_users_style_alone(results, tmp_path):
