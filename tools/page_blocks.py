@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from scipy.stats import gmean
@@ -16,6 +17,7 @@ from scbounds.study.report.claim_sections import answer, tally, verdicts
 from scbounds.study.report.reference import read_table
 from scbounds.study.tables import vote_methods
 from scbounds.study.tables.comparison import BASELINES, OURS, overall
+from scbounds.study.tables.summary import rounded_up
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "results" / "reference"
@@ -29,7 +31,7 @@ COMPARED = {
     "Bagged SCM, optimal": "The paper's bagged SCM, with fitted weights",
     "Forest, tandem": "A forest, by the tandem bound",
     "Forest, Catoni": "A forest, by Catoni's bound",
-    "Menu committee": "A vote of three of our models",
+    "Kernel and tree committee": "A vote of three of our models",
     "RuleClassifier": "`RuleClassifier`",
     OURS: "`CertifiedClassifier`",
     BASELINES["forest"]: "Hold-out forest",
@@ -47,7 +49,7 @@ def untouched_votes() -> pd.DataFrame:
 def headline() -> str:
     table = untouched_votes()
     rows = [
-        (vote, *(f"{r.upper:.2f} ({r.test_error:.2f})" for r in means.itertuples()))
+        (vote, *(_cell(r) for r in means.itertuples()))
         for vote, means in vote_methods.overall(table).groupby("vote", sort=False)
     ]
     sets = ", ".join(sorted(set(table.dataset)))
@@ -94,7 +96,7 @@ def comparison() -> str:
 def votes() -> str:
     table = _ensembles_on_added_sets()
     means = vote_methods.overall(table)
-    cells = {(r.method, r.vote): f"{r.upper:.2f} ({r.test_error:.2f})" for r in means.itertuples()}
+    cells = {(r.method, r.vote): _cell(r) for r in means.itertuples()}
     rows = [
         (method, *(cells.get((method, vote), "") for vote in vote_methods.ENSEMBLES))
         for method in vote_methods.METHODS
@@ -167,6 +169,10 @@ def bounds() -> str:
         (f"`{name}`", b.risk_of, b.needs.value, "yes" * b.extension) for name, b in PROVED.items()
     ]
     return _table(("Name", "Bounds the risk of", "For", "Extension"), rows)
+
+
+def _cell(mean: Any) -> str:
+    return f"{rounded_up(mean.upper, 2)} ({mean.test_error:.2f})"
 
 
 def _table(header: tuple[str, ...], rows: list[tuple[str, ...]]) -> str:

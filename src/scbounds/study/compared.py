@@ -23,21 +23,15 @@ METHODS = (
     Method("Forest, Catoni", "certified_forest", "factor_two_catoni", "vote"),
     Method("Forest, tandem", "tandem_forest", "tandem", "vote"),
     Method("Forest, C-bound", "tandem_forest", "c_bound", "vote"),
-    Method("Menu vote, Catoni", "menu_vote", "factor_two_catoni", "vote"),
-    Method("Menu committee", "menu_committee", "committee", "vote"),
+    Method("Kernel and tree vote, Catoni", "menu_vote", "factor_two_catoni", "vote"),
+    Method("Kernel and tree committee", "menu_committee", "committee", "vote"),
     Method("SVM, Pick-to-Learn", "pick_svm", "campi_garatti", "single"),
     Method("RuleClassifier", "rules", "binomial_tail", "single"),
     Method("CertifiedClassifier", "certified", "binomial_tail", "single"),
     Method("Hold-out forest", "holdout_forest", "binomial_tail", "hold-out"),
     Method("Hold-out kernel model", "holdout_kernel", "binomial_tail", "hold-out"),
-    Method("Hold-out menu", "holdout_menu", "binomial_tail", "hold-out"),
+    Method("Hold-out best model", "holdout_menu", "binomial_tail", "hold-out"),
 )
-# The labels above also name the rows of comparison.csv. Pages and figures spell these ones out.
-SPELLED_OUT = {
-    "Menu vote, Catoni": "Kernel and tree vote, Catoni",
-    "Menu committee": "Kernel and tree committee",
-    "Hold-out menu": "Hold-out best model",
-}
 
 # The menu, the subsets' sizes and the Gibbs SCM's prior were settled on these sets, so no headline
 # rests on them.

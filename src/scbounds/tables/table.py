@@ -95,8 +95,9 @@ class Table:
         self.check_finite()
         own = self.with_numbers(self.without_words())
         constants, empty = _scalings(own.values), np.isnan(own.values).all(axis=0)
-        for c in np.flatnonzero(empty) if self.column_types.voters_type_columns else ():
-            constants[c] = {"kind": UNUSED}
+        if self.column_types.voters_type_columns:
+            for c in np.flatnonzero(empty).tolist():
+                constants[c] = {"kind": UNUSED}
         for c in own.names:
             constants[c] = _categories(own.spelled(c), most_categories)
         return constants

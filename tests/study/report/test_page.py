@@ -213,7 +213,7 @@ def test_a_comparison_shows_no_name_from_the_code_and_counts_a_forest_as_a_vote(
     forest = rows.query("bound == 'tandem' and learner == 'tandem_forest'")
     rows = pd.concat([rows, forest.assign(learner="split_kl_forest", bound="split_kl")])
     table = comparison.compare(rows.reset_index(drop=True))
-    assert comparison.as_shown(table).set_index("learner").group["split_kl_forest"] == "vote"
+    assert table.set_index("learner").group["split_kl_forest"] == "vote"
     blocks = [*comparison.comparison_blocks(table, 0.05), *summary_blocks(summarise(rows), 0.05)]
     assert re.findall(r"(?i)menu|\bpredict\b|\w_\w|theorem\d", markdown(blocks)) == []
 

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, StrMethodFormatter
 
 from scbounds.study.figures import style
-from scbounds.study.tables.comparison import COLUMNS, as_shown, compare, marked, methods
+from scbounds.study.tables.comparison import COLUMNS, by_group, compare, marked, methods
 from scbounds.study.tables.side_by_side import in_order, rows_of
 from scbounds.study.tables.summary import SPREAD
 
@@ -19,7 +19,12 @@ GROUPS = {
     "unproved": ("Your bounds, unproved", "black", "p"),
 }
 # Against the number of rows, these would only crowd the curves of their kin.
-WITHOUT_CURVE = ("Bagged SCM, optimal", "Forest, Catoni", "Forest, tandem", "Menu vote, Catoni")
+WITHOUT_CURVE = (
+    "Bagged SCM, optimal",
+    "Forest, Catoni",
+    "Forest, tandem",
+    "Kernel and tree vote, Catoni",
+)
 
 
 def draw_sets(results: pd.DataFrame) -> Figure:
@@ -27,7 +32,7 @@ def draw_sets(results: pd.DataFrame) -> Figure:
     if table.empty:
         return style.notice("No learner of this study gave a certificate.")
     datasets = list(table.dataset.unique())
-    table = as_shown(in_order(table, contender=[each.label for each in methods(results)]))
+    table = by_group(in_order(table, contender=[each.label for each in methods(results)]))
     labels = list(table.contender.unique())
     step = 0.135 if max(map(len, labels)) <= 34 else 0.28
     figure, axes = style.panels(datasets, height=max(1.3, 0.5 + step * len(labels)), shared=False)
@@ -63,7 +68,7 @@ def draw_sizes(nested: pd.DataFrame) -> Figure:
     if rows.empty:
         return style.notice("No learner of this study gave a certificate.")
     datasets = list(rows.dataset.unique())
-    rows = as_shown(rows.rename(columns=COLUMNS))
+    rows = by_group(rows.rename(columns=COLUMNS))
     looks = dict(zip(rows.contender.unique(), style.looks(), strict=False))
     figure, axes = style.panels(datasets, height=2.3, shared=False, columns=2)
     handles = {}

@@ -155,5 +155,5 @@ def save(figure: Figure, paths: Iterable[Path]) -> None:
             engine.execute(figure)
         figure.set_layout_engine(None)
     for path in paths:
-        # Without the date, equal results give equal files.
+        # With the date, a PDF file would change in every run.
         figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from scbounds.learners.registry import LEARNERS
-from scbounds.study.compared import METHODS, SPELLED_OUT, TUNED_ON, Method
+from scbounds.study.compared import METHODS, TUNED_ON, Method
 from scbounds.study.contents import OWN_FIGURE, figure_of
 from scbounds.study.tables import names
 from scbounds.study.tables.side_by_side import in_order, learners_and_bounds, rows_of, side_by_side
@@ -14,7 +14,7 @@ OURS = "CertifiedClassifier"
 BASELINES = {
     "forest": "Hold-out forest",
     "kernel": "Hold-out kernel model",
-    "menu": "Hold-out menu",
+    "menu": "Hold-out best model",
 }
 # What the files of results call these columns.
 COLUMNS = {"label": "contender", "splits_below": "splits_below_certified"}
@@ -25,6 +25,8 @@ def methods(results: pd.DataFrame) -> list[Method]:
     listed, found = {method.learner for method in METHODS}, list(METHODS)
     for learner, bound in learners_and_bounds(names.of_certificates(results)):
         group = {"comparison": "single", OWN_FIGURE: "own"}.get(figure_of(learner))
+        if group == "single" and LEARNERS[learner].members:
+            group = "vote"
         label = names.certificate_label(learner, bound)
         if not names.is_proved(bound) and (group or learner in listed):
             found.append(Method(label, learner, bound, "unproved"))
@@ -42,14 +44,9 @@ def compare(results: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def as_shown(table: pd.DataFrame) -> pd.DataFrame:
-    """Rows of a comparison with the labels that a reader sees, and each vote among the votes."""
-    votes = table.learner.isin([name for name, entry in LEARNERS.items() if entry.members])
-    shown = table.assign(
-        contender=table.contender.replace(SPELLED_OUT),
-        group=table.group.mask(votes & (table.group == "single"), "vote"),
-    )
-    return in_order(shown, group=[method.group for method in METHODS])
+def by_group(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows of a comparison with the methods of each group together."""
+    return in_order(table, group=[method.group for method in METHODS])
 
 
 def by_size(nested: pd.DataFrame) -> pd.DataFrame:
@@ -77,7 +74,7 @@ def comparison_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
 def headline_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     if not table.contender.isin(BASELINES.values()).any():
         return []
-    order, table = table.dataset, as_shown(table)
+    order, table = table.dataset, by_group(table)
     settled = table.dataset.isin(TUNED_ON)
     parts = {
         "the data sets that were not used for tuning": table[~settled],
@@ -99,7 +96,7 @@ def _overall_block(table: pd.DataFrame, sets: str, delta: float) -> Block:
     cells = {"Certificate": labels, "Sets": means.sets.astype(str)}
     for name, label in BASELINES.items():
         if means[name].count():
-            cells[f"÷ {SPELLED_OUT.get(label, label).lower()}"] = means[name].map(decimals)
+            cells[f"÷ {label.lower()}"] = means[name].map(decimals)
     cells["Test error"] = means.test_error.map(decimals)
     caption = (
         f"Each certificate at δ = {delta:g} divided by that of each hold-out, in geometric mean "
@@ -126,7 +123,7 @@ def _holdout_block(table: pd.DataFrame) -> Block:
 
 def set_blocks(table: pd.DataFrame, delta: float) -> list[Block]:
     cells: dict[str, dict[str, str]] = {}
-    for _, row in in_order(as_shown(table), dataset=table.dataset).iterrows():
+    for _, row in in_order(by_group(table), dataset=table.dataset).iterrows():
         text = f"{rounded_up(row.upper)} ({row.test_error:.3f})"
         cells.setdefault(row.dataset, {})[marked(row.contender, row.group)] = text
     wide = pd.DataFrame(cells).fillna("not run").rename_axis("Certificate")
