@@ -69,8 +69,9 @@ class Browser:
         self.views = [view for view in WIDTHS if view != "print" or self.emulates_print]
 
     def open(self, address, view="desktop"):
-        self.show(view)
+        # Opening a page ends the emulation of print, so the view is set afterwards.
         self.driver.get(address)
+        self.show(view)
 
     def show(self, view):
         self.driver.browsing_context.set_viewport(
@@ -80,6 +81,7 @@ class Browser:
         if self.emulates_print:
             media = "print" if view == "print" else ""
             self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": media})
+        assert self.driver.execute_script("return matchMedia('print').matches") == (view == "print")
 
     def run(self, script):
         """Run one of this folder's scripts in the open page, and return what it found."""

@@ -81,4 +81,5 @@ boxes.forEach((a, at) => {
     }
   }
 });
-return [...found];
+// One wide table would fill the screen with its cells.
+return [...found].slice(0, 10);
