@@ -54,7 +54,7 @@ test-long: .venv/dev.stamp
 	$(RUN) pytest -m long
 
 # Not in CI: the pages of a model, the report and the manual, in Chromium and Firefox.
-# ARGS="--report-folder results" tests a report that is already drawn, and "-k chromium" one browser.
+# ARGS="--report-folder=results" tests a report that is already drawn.
 test-pages: .venv/pages.stamp
 	$(RUN) pytest tests/pages $(ARGS)
 

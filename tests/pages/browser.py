@@ -20,8 +20,8 @@ def _program(name):
     # Given no path, Selenium would download a browser or a driver.
     if not (path := shutil.which(name)):
         raise FileNotFoundError(
-            f"{name} is not on PATH. Install it, or test in one browser, as in: "
-            'make test-pages ARGS="-k chromium"'
+            f"{name} is not on PATH. Install it, or leave its browser out, as in: "
+            "make test-pages ARGS=\"-k 'not firefox'\""
         )
     return path
 

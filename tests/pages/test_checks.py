@@ -45,10 +45,8 @@ BROKEN = {
     "dollars": ("<p>$x^2$</p>", "raw formula"),
     "unknown_command": ("<math><mi>\\foo</mi></math>", "raw formula"),
     "formula_error": ("<math><merror><mi>x</mi></merror></math>", "broken formula"),
-    "flat_fraction": (
-        '<math><mfrac style="display: flex"><mi>a</mi><mi>a</mi></mfrac></math>',
-        "broken formula",
-    ),
+    # A browser sets a fraction of three parts in one line.
+    "flat_fraction": (f"<math><mfrac>{'<mi>a</mi>' * 3}</mfrac></math>", "broken formula"),
 }
 
 
