@@ -74,7 +74,7 @@ def replay(job: Job, files: list[str], timed: Path) -> None:
 if __name__ == "__main__":
     timed, arguments = Path(sys.argv[1]), sys.argv[2:]
     # A job is known by its step and its files.
-    files = [name for name in arguments if name.startswith("results/")]
+    files = [name for name in arguments if re.match(r"results/(?!keys/)", name)]
     path = timed / "jobs" / hashlib.sha256(repr([arguments[0], files]).encode()).hexdigest()
     if Path.cwd().samefile(timed):
         sys.exit(record(arguments, path))

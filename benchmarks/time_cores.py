@@ -99,5 +99,5 @@ class TimedRun:
 def _repeated(job: Job, times: int) -> Job:
     """A part that covers all splits or samples gets longer, and any other is repeated."""
     whole = [(seconds * times, name) for seconds, name in job.parts if "None" in name]
-    others = [part for part in job.parts if "None" not in part[1]]
-    return job._replace(parts=whole + others * times)
+    others = [part for part in job.parts if "None" not in part[1] for _ in range(times)]
+    return job._replace(parts=whole + others)

@@ -13,7 +13,7 @@ use rule train as train_ensembles with:
 use rule evaluate as evaluate_ensembles with:
     """Evaluate those six learners."""
     input:
-        rules.train_ensembles.output,
+        fits=rules.train_ensembles.output,
     output:
         bounds="results/ensembles/{dataset}/bounds.csv",
         stages="results/ensembles/{dataset}/ensemble_size.csv",

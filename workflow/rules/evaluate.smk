@@ -1,7 +1,7 @@
 rule evaluate:
     """Compute the bounds from each stored fit's evidence."""
     input:
-        rules.train.output,
+        fits=rules.train.output,
     output:
         bounds="results/evaluations/{dataset}/bounds.csv",
         stages="results/evaluations/{dataset}/ensemble_size.csv",
@@ -17,9 +17,9 @@ rule evaluate:
         own=lambda _: json.dumps(settings["own_bounds"]),
         own_code=OWN_BOUNDS_CODE,
     shell:
-        "step evaluation.evaluate --fits {input:q} --own {params.own:q} --delta {params.delta}"
-        " --abstain-cost {params.cost} --bounds {output.bounds:q} --stages {output.stages:q}"
-        " 2> {log:q}"
+        "step evaluation.evaluate --fits {input.fits:q} --own {params.own:q}"
+        " --delta {params.delta} --abstain-cost {params.cost} --bounds {output.bounds:q}"
+        " --stages {output.stages:q} 2> {log:q}"
 
 
 rule tabulate:

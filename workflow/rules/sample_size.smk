@@ -23,16 +23,15 @@ use rule train as train_sizes with:
     input:
         table=TABLE,
         splits=rules.nest.output,
-        # The whole training set is one of the sizes, and is fitted there.
-        whole=rules.train.output,
+        checked=CHECKED,
     output:
         "results/sample_size/{dataset}/fits.json",
     log:
         logged("train_sizes/{dataset}"),
     benchmark:
         timed("train_sizes/{dataset}")
-    priority: lambda w: effort.training_sizes(jobs, w.dataset)
-    threads: lambda w: cores(effort.cores_for(effort.training_sizes(jobs, w.dataset)))
+    priority: lambda w: effort.training_sizes(jobs, w.dataset).seconds
+    threads: lambda w: cores(effort.training_sizes(jobs, w.dataset).cores)
     params:
         learners=lambda w: json.dumps(jobs.compared_learners(w.dataset)),
 
@@ -40,7 +39,9 @@ use rule train as train_sizes with:
 use rule evaluate as evaluate_sizes with:
     """Evaluate at each sample size."""
     input:
-        rules.train_sizes.output,
+        fits=rules.train_sizes.output,
+        # The whole training set is one of the sizes, and is fitted there.
+        whole=rules.train.output,
     output:
         bounds="results/sample_size/{dataset}/bounds.csv",
         stages=temp("results/sample_size/{dataset}/ensemble_size.csv"),

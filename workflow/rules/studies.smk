@@ -55,10 +55,10 @@ rule simulate:
         logged("study/simulations"),
     benchmark:
         timed("study/simulations")
-    priority: effort.simulating(jobs)
+    priority: effort.simulating(jobs).seconds
     conda:
         ENV
-    threads: cores(effort.cores_for(effort.simulating(jobs)))
+    threads: cores(effort.simulating(jobs).cores)
     params:
         samples=settings["coverage_samples"],
         seed=settings["seed"],

@@ -87,8 +87,8 @@ class Fits:
             for number in range(len(self.splits))
             for group in self._groups(number, self._missing(number))
         ]
-        # A short part is the best one to end on.
-        parts.sort(key=lambda part: -len(self.splits[part.split].train))
+        # The largest splits start first. On a large set, a learner's parts take about equally long.
+        parts.sort(key=lambda p: (-len(self.splits[p.split].train), learners.index(p.learners[0])))
         for failures in spread(self._fit_part, parts):
             self.failures |= failures
         # In order, since the parts end in any.
@@ -137,11 +137,13 @@ class Fits:
         ]
 
     def _missing(self, number: int) -> list[str]:
-        return [
-            name
-            for name, keys in self.keys.items()
-            if not (self._reusable(name) and self.store.has(keys[number]))
-        ]
+        names = list(self.keys)
+        if self.splits[number].repeats is not None:
+            # Another job does these fits. But if a user's learner fails, only the job that
+            # tried it knows.
+            names = [name for name in names if name in self.additions.own_learners]
+        stored = {name for name in names if self.store.has(self.keys[name][number])}
+        return [name for name in names if not (name in stored and self._reusable(name))]
 
     def _groups(self, number: int, learners: list[str]) -> list[list[str]]:
         """The learners that are fitted in one process, where they can share voters."""

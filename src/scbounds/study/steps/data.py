@@ -27,7 +27,7 @@ def split(table: Path, splits: int, seed: int, max_rows: int, share: float, out:
 def nest(splits: Path, sizes: list[int], out: Path) -> None:
     """Cut each split's training rows, which are in shuffled order, to each of the sizes.
 
-    A size that takes them all gives the split itself, whose fits are in the store already.
+    A size that takes them all gives the split itself, whose fits are shared with the main run.
     """
     nested = []
     for number, split in enumerate(read_splits(splits)):
