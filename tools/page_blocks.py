@@ -13,7 +13,7 @@ from scbounds.study.claim_text import TEXTS
 from scbounds.study.claims import CLAIMS
 from scbounds.study.compared import TUNED_ON
 from scbounds.study.published.cells import FAR, UNEXPLAINED
-from scbounds.study.report.claim_sections import answer, tally, verdicts
+from scbounds.study.report.claim_sections import answer, outcomes, tally, verdicts
 from scbounds.study.report.reference import read_table
 from scbounds.study.tables import vote_methods
 from scbounds.study.tables.comparison import BASELINES, OURS, overall
@@ -61,7 +61,12 @@ def headline() -> str:
 
 
 def verdict() -> str:
-    return tally(read_table(FULL, "claims")).replace("this run", "our longest run")
+    claims = read_table(FULL, "claims")
+    contradicted = (
+        f"- {says[0].upper()}{says[1:]}." for _, says in outcomes(claims)["contradicted"]
+    )
+    counts = tally(claims).replace("this run", "our full run")
+    return "\n".join([f"{counts} These claims are contradicted:", "", *contradicted])
 
 
 def claims() -> str:

@@ -22,7 +22,12 @@ def test_fit_says_the_guarantee_its_assumption_the_rules_and_the_columns(fit):
     assert (result.status, result.err) == (0, "")
     assert "With 95% confidence" in first
     assert "one row per independent subject" in first
-    for words in ("That beats always guessing", "else predict", "categorical", "truly 'yes'"):
+    for words in (
+        "certificate beats always guessing",
+        "else predict",
+        "categorical",
+        "truly 'yes'",
+    ):
         assert words in result.out
 
 

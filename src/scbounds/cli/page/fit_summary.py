@@ -42,7 +42,7 @@ def summarise(document: Document, table: LabelledRows, certifier: Certifier) -> 
 
 
 def guessing_sentence(summary: Record, miss_cost: float) -> str:
-    verdict = "That beats" if summary["beats_guessing"] else "This certificate does not beat"
+    verdict = "This certificate " + ("beats" if summary["beats_guessing"] else "does not beat")
     guess = f"always guessing {quoted(summary['guess'])}"
     if miss_cost == 1:
         return (
