@@ -14,6 +14,7 @@ from checkout import ROOT
 from support import disc
 
 from scbounds import certify, evidence_of, load_run
+from scbounds.learners.registry import LEARNERS
 from scbounds.study.datasets.prepared import PreparedData
 from scbounds.study.fits import dataset_fits as fits
 from scbounds.study.results import read_results
@@ -328,3 +329,11 @@ def test_a_sample_size_that_takes_all_training_rows_takes_their_fits():
     assert sizes.complete(["scm"]) == 2
     assert [len(split.train) for split in sizes.splits] == [20, 40, 20, 40]
     assert sizes.keys["scm"][1::2] == fits.Fits.read(Path("results/fits/disc.json")).keys["scm"]
+
+
+def test_the_evidence_for_every_bound_can_be_read_from_the_store():
+    # For each bound, the first learner that reports it.
+    learners = {bound: name for name in reversed(LEARNERS) for bound in LEARNERS[name].bounds}
+    run(learners=sorted({*learners.values()}), splits=1)
+    stored = fits.Fits.read(Path("results/fits/disc.json"))
+    assert [name for name, (key,) in stored.keys.items() if not stored.store.get(key)] == []

@@ -17,6 +17,7 @@ from scbounds.bounds.by_row import ByRow, RowTables
 from scbounds.bounds.evidence import Evidence
 from scbounds.bounds.expected import ExpectedEvidence
 from scbounds.bounds.pairs import PairEvidence
+from scbounds.bounds.pool import PoolEvidence
 from scbounds.bounds.surrogate import SurrogateEvidence
 from scbounds.core.counts import Counts
 from scbounds.study.fits.outcome import Outcome, Stage
@@ -29,6 +30,7 @@ _CLASSES = (
     Evidence,
     ExpectedEvidence,
     PairEvidence,
+    PoolEvidence,
     Counts,
     ByRow,
     RowTables,
