@@ -66,9 +66,14 @@ def record(arguments: list[str], path: Path) -> int:
 def replay(job: Job, files: list[str], timed: Path) -> None:
     time.sleep(job.length(int(os.environ["OMP_NUM_THREADS"])))
     for name in files:
-        if not Path(name).exists() and (timed / name).exists():
-            copy = shutil.copytree if (timed / name).is_dir() else shutil.copy
-            copy(timed / name, name)
+        if Path(name).exists():
+            continue
+        if (timed / name).is_dir():
+            shutil.copytree(timed / name, name)
+        elif (timed / name).exists():
+            shutil.copy(timed / name, name)
+        else:  # Snakemake has deleted this temporary output.
+            Path(name).touch()
 
 
 if __name__ == "__main__":

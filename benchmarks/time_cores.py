@@ -68,11 +68,11 @@ class TimedRun:
         self.measure(config | {"per_dataset": sets, "coverage_samples": samples})
         for path in (self.timed / "jobs").iterdir():
             job = Job.read(path)
-            times = {"studies.simulate": FEWER_SAMPLES, "studies.study": FEWER_SPLITS}.get(job.step)
-            if job.step == "training.train":
-                name = job.arguments[1].removeprefix("--dataset=")
-                times = splits[name] // fewer[name]
-            if times:
+            if job.step.startswith(("training", "evaluation")):
+                name = next(name for name in splits if f"/{name}" in " ".join(job.arguments))
+                _repeated(job, splits[name] // fewer[name]).write(path)
+            elif job.step.startswith("studies"):
+                times = FEWER_SAMPLES if job.step == "studies.simulate" else FEWER_SPLITS
                 _repeated(job, times).write(path)
 
     def replay(self, config: Config, cores: int) -> float:
@@ -98,6 +98,8 @@ class TimedRun:
 
 def _repeated(job: Job, times: int) -> Job:
     """A part that covers all splits or samples gets longer, and any other is repeated."""
+    if not job.parts:
+        return job._replace(serial=job.serial * times)
     whole = [(seconds * times, name) for seconds, name in job.parts if "None" in name]
     others = [part for part in job.parts if "None" not in part[1] for _ in range(times)]
     return job._replace(parts=whole + others)

@@ -30,8 +30,8 @@ use rule train as train_sizes with:
         logged("train_sizes/{dataset}"),
     benchmark:
         timed("train_sizes/{dataset}")
-    priority: lambda w: effort.training_sizes(jobs, w.dataset).seconds
-    threads: lambda w: cores(effort.training_sizes(jobs, w.dataset).cores)
+    priority: lambda w: effort.training_sizes(jobs, w.dataset)
+    threads: lambda w: cores(effort.cores_for(jobs, effort.training_sizes(jobs, w.dataset)))
     params:
         learners=lambda w: json.dumps(jobs.compared_learners(w.dataset)),
 

@@ -55,10 +55,10 @@ rule simulate:
         logged("study/simulations"),
     benchmark:
         timed("study/simulations")
-    priority: effort.simulating(jobs).seconds
+    priority: effort.simulating(jobs)
     conda:
         ENV
-    threads: cores(effort.simulating(jobs).cores)
+    threads: cores(effort.cores_for(jobs, effort.simulating(jobs)))
     params:
         samples=settings["coverage_samples"],
         seed=settings["seed"],

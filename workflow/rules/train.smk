@@ -10,10 +10,10 @@ rule train:
         logged("train/{dataset}"),
     benchmark:
         timed("train/{dataset}")
-    priority: lambda w: effort.training(jobs, w.dataset).seconds
+    priority: lambda w: effort.training(jobs, w.dataset)
     conda:
         ENV
-    threads: lambda w: cores(effort.training(jobs, w.dataset).cores)
+    threads: lambda w: cores(effort.cores_for(jobs, effort.training(jobs, w.dataset)))
     params:
         learners=lambda w: json.dumps(jobs.learners(w.dataset)),
         name=lambda w: jobs.names.get(w.dataset, w.dataset),
