@@ -101,8 +101,7 @@ def cores(wanted):
 
 # The longest jobs start first, by their seconds. These short ones go before all, since others wait.
 AT_ONCE = 10**9
-# The threads of each job that follows the training. All else waits for these.
-LAST_JOBS = cores(max(4, len(jobs.datasets) // 2))
+LAST_JOBS = cores(effort.cores_at_the_end(jobs))
 
 
 def matching(datasets):

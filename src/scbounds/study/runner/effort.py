@@ -8,7 +8,7 @@ from scbounds.study.runner.jobs import Jobs
 # A job's cores each get at least this much work, since each spends about 2 seconds on imports.
 LEAST_SECONDS = 15
 # The slowest learner takes about this many times as long as the mean one.
-SLOWEST = 8
+SLOWEST = 9
 # A user's table has not been read yet when the jobs are planned.
 ASSUMED_ROWS = 2000
 
@@ -17,6 +17,11 @@ def cores_for(jobs: Jobs, seconds: float) -> int:
     """No run ends before its longest fit, so no job needs more cores than it takes to keep up."""
     largest = max((_training_rows(jobs, name) for name in jobs.datasets), default=0)
     return max(1, round(seconds / max(LEAST_SECONDS, SLOWEST * _one_fit(largest))))
+
+
+def cores_at_the_end(jobs: Jobs) -> int:
+    """For the studies and the drawing, which follow the training and find the cores free."""
+    return max(4, round(sum(training(jobs, name) for name in jobs.datasets) / 200))
 
 
 def training(jobs: Jobs, dataset: str) -> float:
@@ -42,5 +47,5 @@ def _fitting(jobs: Jobs, dataset: str, learners: list[str], sizes: Iterable[floa
 
 
 def _one_fit(rows: float) -> float:
-    """Most learners look at all pairs of rows, up to the number that their memory allows."""
-    return 0.025 + rows / 10_000 + min(rows, 5000) ** 2 / 4e6
+    """The mean over learners. Those that look at all pairs of rows refuse a large table."""
+    return 0.01 + rows / 2400 + (rows**2 / 6e6 if rows < 5000 else 0)
