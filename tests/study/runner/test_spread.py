@@ -18,6 +18,9 @@ def work(part):
         time.sleep(60)
     if sys.argv[1] == "fail" and part == 2:
         raise ValueError("The third part is wrong.")
+    if sys.argv[1] == "nest":
+        import joblib
+        joblib.Parallel(2)(joblib.delayed(abs)(n) for n in range(2))
     return part**2, os.getpid(), os.environ["OPENBLAS_NUM_THREADS"]
 
 if __name__ == "__main__":
@@ -51,6 +54,11 @@ def test_a_part_that_fails_fails_the_job(tmp_path):
     job = start(tmp_path, 2, "fail")
     assert "The third part is wrong." in job.communicate()[1]
     assert job.returncode
+
+
+def test_a_part_that_asks_for_processes_does_not_hold_up_the_job(tmp_path):
+    out, _ = start(tmp_path, 2, "nest").communicate(timeout=60)
+    assert out.startswith("(0, 1, 4, 9, 16)")
 
 
 def test_no_process_outlives_a_killed_job(tmp_path):

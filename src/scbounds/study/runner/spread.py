@@ -56,8 +56,12 @@ def _timed(work: Callable[[Part], Result], part: Part) -> Result:
 
 
 def _begin(work: Callable[[Any], Any]) -> None:
+    import joblib
+
     global _processes, _work
     _processes, _work = 1, work
+    # A user's estimator may ask for processes, and this one would wait minutes for them at its end.
+    joblib.parallel_config(backend="sequential")
     threading.Thread(target=_end_with_the_job, daemon=True).start()
 
 
