@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from scbounds.study.datasets.catalogue import CATALOGUE
 from scbounds.study.runner.jobs import Jobs
 
-# A job's cores each get at least this much work, since each spends about 2 seconds on imports.
-LEAST_SECONDS = 15
+# Each core of a job gets at least this much work. Wider jobs pack badly, and repeat imports.
+LEAST_SECONDS = 40
 # The slowest learner takes about this many times as long as the mean one.
 SLOWEST = 9
 # A user's table has not been read yet when the jobs are planned.
