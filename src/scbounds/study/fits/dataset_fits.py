@@ -91,8 +91,6 @@ class Fits:
         parts.sort(key=lambda p: (-len(self.splits[p.split].train), learners.index(p.learners[0])))
         for failures in spread(self._fit_part, parts):
             self.failures |= failures
-        # In order, since the parts end in any.
-        self.failures = dict(sorted(self.failures.items()))
         return sum(len(part.learners) for part in parts)
 
     def outcome(self, learner: str, number: int) -> Outcome:
@@ -155,7 +153,7 @@ class Fits:
         return list(groups.values())
 
     def _fit_part(self, part: Part) -> dict[str, str]:
-        """Do these fits, and return the failures so far."""
+        """Do these fits, and return why those that failed did."""
         own = self.additions.own_learners
         with sharing_voters():
             for name in (name for name in part.learners if name not in own):
@@ -163,7 +161,8 @@ class Fits:
         # Sharing needs a hash of the estimator, and a user's may hold a lambda.
         for name in (name for name in part.learners if name in own):
             self._fit(name, part.split)
-        return self.failures
+        keys = (self.keys[name][part.split] for name in part.learners)
+        return {key: self.failures[key] for key in keys if key in self.failures}
 
     def _tables(self, name: str, number: int, stored: Outcome, home: Path) -> tuple[Flags, Flags]:
         """Fit again, for a bound that reads errors by row which the store does not hold."""
